@@ -1,0 +1,89 @@
+import type { JsonObject } from './json.js';
+
+export interface ErrorOptions {
+  /** The next move, for whoever reads the error. */
+  readonly hint?: string | undefined;
+  /** Further members of the `error` object that a caller receives. */
+  readonly details?: JsonObject | undefined;
+  readonly cause?: unknown;
+}
+
+/** An expected failure. Its text is safe to show to an agent or a person. */
+export class AdapterError extends Error {
+  readonly code: string;
+  readonly hint: string | undefined;
+  readonly details: JsonObject;
+
+  constructor(code: string, message: string, options: ErrorOptions = {}) {
+    super(message, { cause: options.cause });
+    this.name = new.target.name;
+    this.code = code;
+    this.hint = options.hint;
+    this.details = options.details ?? {};
+  }
+
+  toJSON(): JsonObject {
+    return { code: this.code, message: this.message, hint: this.hint, ...this.details };
+  }
+}
+
+/** How far a failed request got, which decides whether it may be retried and whether it may have acted. */
+export type Fault =
+  /** It never reached the site's code: no connection, a firewall, maintenance, a rate limit. */
+  | 'unreached'
+  /** It was sent, and no usable answer came. */
+  | 'unanswered'
+  | 'timeout'
+  /** A PHP fatal error or an uncaught exception. */
+  | 'crashed'
+  /** The site answered with an error of its own choosing. */
+  | 'refused';
+
+export interface SiteErrorOptions extends ErrorOptions {
+  readonly fault: Fault;
+  readonly status?: number | undefined;
+  readonly retryAfterMs?: number | undefined;
+}
+
+/** A request to a source failed. `code` is WordPress's own where it gave one. */
+export class SiteError extends AdapterError {
+  readonly fault: Fault;
+  readonly status: number | undefined;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(code: string, message: string, options: SiteErrorOptions) {
+    super(code, message, options);
+    this.fault = options.fault;
+    this.status = options.status;
+    this.retryAfterMs = options.retryAfterMs;
+  }
+
+  /** The same failure, with better advice from a layer that knows more. */
+  withHint(hint: string, details: JsonObject = {}): SiteError {
+    const { fault, status, retryAfterMs } = this;
+    return new SiteError(this.code, this.message, {
+      fault,
+      status,
+      retryAfterMs,
+      hint,
+      details: { ...this.details, ...details },
+    });
+  }
+}
+
+/** The command line, the environment or a file asks for something that cannot be done. Exit code 2. */
+export class UsageError extends AdapterError {
+  constructor(message: string, hint?: string) {
+    super('usage', message, { hint });
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function asAdapterError(error: unknown): AdapterError {
+  return error instanceof AdapterError
+    ? error
+    : new AdapterError('internal_error', messageOf(error), { cause: error });
+}

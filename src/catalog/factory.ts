@@ -1,0 +1,120 @@
+import { createHash } from 'node:crypto';
+import type { Ability, AbilityDefinition, Effect } from './ability.js';
+import { buildCard } from './card.js';
+import { isDispatcher } from './dispatcher.js';
+import { inferEffect, readAnnotations } from './effect.js';
+import { asObject, asStrings, type JsonObject } from './json.js';
+import { type NamePattern, namePattern } from './patterns.js';
+import { oneLine } from './text.js';
+
+/** What config may say about an ability. The card's keys are spelt as in `meta.ai`. */
+export interface AbilityOverride {
+  readonly effect?: Effect;
+  readonly capability?: string | readonly string[];
+  readonly description?: string;
+  readonly use_when?: string | readonly string[];
+  readonly avoid_when?: string | readonly string[];
+  readonly keywords?: string | readonly string[];
+  readonly examples?: readonly unknown[];
+  readonly errors?: unknown;
+  readonly fixed?: JsonObject;
+}
+
+export interface CatalogRules {
+  /** Group name to the name patterns of its members. */
+  readonly defineGroups?: Readonly<Record<string, readonly string[]>>;
+  /** Name pattern to override. Where several match, later ones win. */
+  readonly abilities?: Readonly<Record<string, AbilityOverride>>;
+}
+
+/** Core checks these in its permission callbacks and does not declare them. */
+const CORE_CAPABILITIES = new Map([
+  ['core/get-site-info', 'manage_options'],
+  ['core/get-environment-info', 'manage_options'],
+]);
+
+/** Turns definitions into abilities, and hands out one object for equal definitions while any is in use. */
+export class AbilityFactory {
+  readonly #groups: readonly (readonly [string, NamePattern[]])[];
+  readonly #overrides: readonly (readonly [NamePattern, AbilityOverride])[];
+  readonly #built = new Map<string, WeakRef<Ability>>();
+  readonly #collected = new FinalizationRegistry<string>((hash) => {
+    if (!this.#built.get(hash)?.deref()) this.#built.delete(hash);
+  });
+
+  constructor(rules: CatalogRules = {}) {
+    this.#groups = Object.entries(rules.defineGroups ?? {}).map(([name, list]) => [
+      name,
+      list.map(namePattern),
+    ]);
+    this.#overrides = Object.entries(rules.abilities ?? {}).map(([key, value]) => [namePattern(key), value]);
+  }
+
+  create(definition: AbilityDefinition): Ability {
+    const { name } = definition;
+    const override = this.#overrideFor(name);
+    const groups = this.#groups
+      .filter(([, list]) => list.some((p) => p.matches(name)))
+      .map(([group]) => group);
+    const hash = createHash('sha256')
+      .update(JSON.stringify([definition, override, groups]))
+      .digest('base64url')
+      .slice(0, 22);
+    const known = this.#built.get(hash)?.deref();
+    if (known) return known;
+    const ability = derive(definition, override, groups, hash);
+    this.#built.set(hash, new WeakRef(ability));
+    this.#collected.register(ability, hash);
+    return ability;
+  }
+
+  #overrideFor(name: string): AbilityOverride {
+    let merged: AbilityOverride = {};
+    for (const [pattern, override] of this.#overrides) {
+      if (pattern.matches(name))
+        merged = { ...merged, ...override, fixed: { ...merged.fixed, ...override.fixed } };
+    }
+    return merged;
+  }
+}
+
+function derive(
+  definition: AbilityDefinition,
+  override: AbilityOverride,
+  groups: string[],
+  hash: string,
+): Ability {
+  const { name, input_schema: inputSchema = [], output_schema: outputSchema = [] } = definition;
+  const meta = asObject(definition.meta);
+  const label = oneLine(text(definition.label) || name, 120);
+  const description = text(definition.description) || label;
+  const category = oneLine(text(definition.category), 64) || 'uncategorized';
+  const annotations = readAnnotations(meta);
+  const inferred = inferEffect(name, annotations);
+  const { type } = asObject(meta.mcp);
+  const [firstGroup = category, ...otherGroups] = groups;
+  return Object.freeze({
+    name,
+    namespace: name.split('/', 1)[0] ?? name,
+    label,
+    category,
+    groups: [firstGroup, ...otherGroups] as const,
+    kind: type === 'resource' || type === 'prompt' ? type : 'tool',
+    annotations,
+    effect: override.effect ?? inferred.effect,
+    effectBasis: override.effect ? 'config' : inferred.basis,
+    dispatcher: isDispatcher(name, description, inputSchema),
+    capabilities: asStrings(override.capability ?? meta.capability ?? CORE_CAPABILITIES.get(name)),
+    card: buildCard(description, inputSchema, meta, { ...override }),
+    inputSchema,
+    outputSchema,
+    fixedArguments: override.fixed ?? {},
+    meta,
+    definition,
+    hash,
+  });
+}
+
+function text(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}

@@ -1,0 +1,61 @@
+import type { AbilityDefinition } from './ability.js';
+
+export interface Category {
+  readonly slug: string;
+  readonly label?: string;
+  readonly description?: string;
+}
+
+export interface SiteFacts {
+  readonly name: string;
+  readonly url: string;
+  readonly description?: string;
+  readonly timezone?: string;
+}
+
+export interface UserFacts {
+  readonly id: number;
+  readonly login: string;
+  readonly name: string;
+  readonly roles: readonly string[];
+  /** As stored on the user: without super-admin grants, or those that a plugin adds by filter. */
+  readonly capabilities: readonly string[];
+}
+
+/** `depends` means on the input. Only `denied` hides an ability. */
+export type Access = 'allowed' | 'denied' | 'depends' | 'unknown';
+
+/** What an administrator has switched off in wp-admin. */
+export interface SiteToggles {
+  readonly readOnly: boolean;
+  readonly groups: readonly string[];
+  readonly plugins: readonly string[];
+  readonly abilities: readonly string[];
+  /** Hidden from REST by their authors, and switched on by the administrator. */
+  readonly exposed: readonly string[];
+}
+
+/** What only the companion plugin can tell. */
+export interface CompanionFacts {
+  readonly version: string;
+  /** False when the plugin has vanished, and these are its last toggles. */
+  readonly active: boolean;
+  /** By ability name. */
+  readonly access: Readonly<Record<string, Access>>;
+  /** The plugin that registered each ability, by ability name. */
+  readonly plugins: Readonly<Record<string, string>>;
+  readonly toggles: SiteToggles;
+}
+
+/** Everything that a source says about itself to one caller. Plain JSON, so that it can be cached. */
+export interface Listing {
+  readonly abilities: readonly AbilityDefinition[];
+  readonly categories: readonly Category[];
+  readonly site?: SiteFacts;
+  readonly user?: UserFacts;
+  readonly companion?: CompanionFacts;
+  /** Things that went wrong while reading, and did not stop it. */
+  readonly warnings?: readonly string[];
+  /** Private to the source, which gets it back with the next load or run. */
+  readonly state?: unknown;
+}
