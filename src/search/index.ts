@@ -1,0 +1,12 @@
+export { SearchEngine } from './engine.js';
+export { nextSteps } from './next-steps.js';
+export type {
+  Evidence,
+  Hit,
+  LlmOptions,
+  Ranker,
+  SearchOptions,
+  SearchRequest,
+  SearchResult,
+  Stage,
+} from './types.js';
