@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import { choice, conditions, count, list, seconds, secret, section, text, toggle } from './values.js';
+
+const effect = () => choice(['read', 'write', 'destructive']);
+const lines = () => z.union([z.string(), z.array(z.string())]);
+const budget = () => count(0, 1_000_000);
+
+/** What a profile, a header or a URL may set. Each of them can only narrow a connection. */
+export const scopeShape = {
+  namespace: list().describe('Show only these namespaces'),
+  category: list().describe('Show only these categories'),
+  groups: list().describe('Show only these groups'),
+  disableGroups: list().describe('Hide these groups'),
+  meta: conditions().describe('Show only abilities whose meta has PATH=VALUE'),
+  include: list().describe('Show only these: exact names, * wildcards or /regex/'),
+  exclude: list().describe('Hide these, even if included'),
+  exposure: choice(['rest', 'opt-in', 'all']).describe(
+    'What REST lists, only what is marked public, or all that the source gives',
+  ),
+  allow: effect().describe('The highest effect that may run'),
+  readOnly: toggle().describe('The same as --allow read'),
+  allowWrites: list().describe('Hide everything but reads and these names or patterns'),
+  confirm: choice(['none', 'destructive', 'writes']).describe('What needs confirmation'),
+  requireHuman: toggle().describe('Only a person can confirm: by elicitation, or with the approve command'),
+  pin: list().describe('Abilities to list as always-loaded tools of their own'),
+  maxCalls: budget().describe('Calls per caller and window, each weighed by its cost'),
+  maxWrites: budget().describe('Writes per caller and window, destructive ones included'),
+  maxDestructive: budget().describe('Destructive calls per caller and window'),
+  budgetWindow: seconds().describe('The length of a budget window, in seconds'),
+};
+
+/** Each of these is a flag, a WP_ABILITIES_* variable and a config key. */
+export const optionShape = {
+  site: text().describe('The address of the WordPress site'),
+  catalog: z
+    .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text()))
+    .describe('Work offline on a snapshot file; repeatable'),
+  builtin: toggle().describe('Leave out the built-in wp/* abilities'),
+  capabilityCheck: toggle().describe("Do not hide abilities by the user's stored capabilities"),
+  ...scopeShape,
+  profile: text().describe('A named persona, shipped or from the config file'),
+  lock: text().describe('Hold abilities that differ from this lock file'),
+  surface: choice(['search', 'toolsets', 'facades', 'code', 'direct', 'mcp-adapter']).describe(
+    'How abilities are shown as tools',
+  ),
+  dialect: choice(['mcp', 'anthropic', 'anthropic-strict', 'openai', 'openai-strict', 'gemini']).describe(
+    'The schema rules that tools must meet',
+  ),
+  maxNameLength: count(20, 128).describe('The longest tool name'),
+  maxResultTokens: count(500, 1_000_000).describe('The budget for one result'),
+  ranker: choice(['auto', 'lexical', 'semantic']).describe('How search ranks'),
+  model: text().describe('The embedding model: a Hugging Face name or a folder'),
+  selectionLog: text().describe('Append the evidence for each search to this file'),
+  timeout: seconds().describe('Seconds to wait for one request to the site'),
+  refresh: seconds().describe('Seconds after which the catalogue is read again'),
+  concurrency: count(1, 256).describe('Requests in flight per site'),
+  stateDir: text().describe('Where logins, caches and the audit log are kept'),
+};
+
+const abilityOverride = section({
+  effect: effect(),
+  capability: lines().describe('The user needs all of these'),
+  description: z.string(),
+  use_when: lines(),
+  avoid_when: lines(),
+  keywords: lines(),
+  examples: z.array(z.unknown()),
+  errors: z.union([lines(), z.record(z.string(), z.string())]),
+  fixed: z.record(z.string(), z.unknown()).describe('Arguments that the model neither sees nor changes'),
+  cost: count(0, 1000).describe('What one call counts against maxCalls'),
+  backup: text().describe('An ability to use when this one is failing'),
+});
+
+export const scopeSchema = section({ description: z.string(), ...scopeShape });
+
+const siteEntry = section({
+  url: text(),
+  username: text(),
+  password: secret(),
+  token: secret(),
+  headers: z.record(z.string(), secret()),
+});
+
+export const configSchema = section({
+  $schema: z.string(),
+  version: z.literal(1, 'this release reads version 1; the file is from a newer one'),
+  ...optionShape,
+  defineGroups: z.record(z.string(), list()).describe('Group name to the names or patterns of its members'),
+  abilities: z.record(z.string(), abilityOverride).describe('Overrides, by name or pattern'),
+  profiles: z.record(z.string(), scopeSchema).describe('Named personas'),
+  sites: z.record(z.string().regex(/^[\w.-]{1,64}$/), siteEntry).describe('Several sites, by name'),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type Scope = z.output<typeof scopeSchema>;
+export type SiteEntry = z.output<typeof siteEntry>;
+export type OptionKey = keyof typeof optionShape;
+
+export const DEFAULTS = {
+  builtin: true,
+  capabilityCheck: true,
+  exposure: 'rest',
+  allow: 'destructive',
+  confirm: 'destructive',
+  budgetWindow: 3600,
+  surface: 'search',
+  dialect: 'mcp',
+  maxNameLength: 48,
+  maxResultTokens: 6000,
+  ranker: 'auto',
+  timeout: 60,
+  refresh: 60,
+  concurrency: 4,
+} as const satisfies Config;
+
+/** Config with the defaults filled in. */
+export type Settings = Config & Required<Pick<Config, keyof typeof DEFAULTS | 'stateDir'>>;
