@@ -1,0 +1,10 @@
+export { type CheckResult, checkArguments } from './arguments/check.js';
+export { type CompiledSchema, type CompileOptions, compileSchema } from './dialects/compile.js';
+export { measureSchema } from './dialects/measure.js';
+export { DIALECTS, type Dialect, RULES } from './dialects/rules.js';
+export { type Change, type JsonSchema, SchemaError } from './model.js';
+export { type Repaired, type RepairOptions, repairSchema } from './repair/repair.js';
+export { declareType } from './views/declaration.js';
+export { outlines } from './views/outlines.js';
+export { schemaAt } from './views/paths.js';
+export { signature } from './views/signature.js';
