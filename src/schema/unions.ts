@@ -1,5 +1,5 @@
 import { distinct, hasType, own } from './json.js';
-import { type JsonSchema, type JsonType, ORIGIN } from './model.js';
+import { JSON_TYPES, type JsonSchema, type JsonType, ORIGIN } from './model.js';
 import { MAX_NOTE_LENGTH, noteFor, withNote } from './notes.js';
 import { clip, listWithin, literal, propertyKey } from './text.js';
 import { KEYWORDS_OF_TYPE, typesOf, without } from './tree.js';
@@ -129,38 +129,42 @@ function onePerType(branches: Branch[]): Branch[] {
   return [...groups.values()].map(mergeBranches);
 }
 
-/** The alternatives of a schema, each of one type. None means any value. */
-function branchesOf(schema: JsonSchema, merge: boolean): Branch[] {
-  const types = typesOf(schema);
-  const variants = (schema.anyOf ?? []).map((variant) => {
-    const branches = branchesOf(
-      variant.type || typesOf(variant).length ? variant : { ...variant, type: types },
-      merge,
-    );
-    return branches.map((branch) => ({
-      ...branch,
-      ...pick(variant, ['title']),
-      ...withNote(branch, variant.description),
-    }));
-  }) as Branch[][];
-  const ownTypes = types.filter((type) => type !== 'integer' || !types.includes('number'));
-  const own = ownTypes.flatMap((type) => ownBranch(schema, type) ?? []);
-  if (variants.length === 0 || variants.some((branches) => branches.length === 0)) return own;
+const isNumeric = (type: JsonType): boolean => type === 'integer' || type === 'number';
+
+function variantBranches(schema: JsonSchema, merge: boolean): Branch[] {
+  const variants = schema.anyOf ?? [];
+  // Beside declared properties, a variant that allows anything is spelled out, so that they are not lost.
+  const declares = (part: JsonSchema): boolean => Boolean(part.properties || part.items?.properties);
+  const isAny = (variant: JsonSchema): boolean => typesOf(variant).length === 0;
+  if (variants.some(isAny) && !variants.some(declares)) return [];
+  return variants.flatMap((variant) =>
+    branchesOf(variant, merge, true).map(
+      (branch) => withNote({ ...pick(variant, ['title']), ...branch }, variant.description) as Branch,
+    ),
+  );
+}
+
+/** The alternatives of a schema, each of one type. None means any value, unless that is to be spelled out. */
+function branchesOf(schema: JsonSchema, merge: boolean, spellOut = false): Branch[] {
+  const variants = variantBranches(schema, merge);
+  const known = typesOf(schema);
+  const types = known.length === 0 && (spellOut || variants.length > 0) ? JSON_TYPES : known;
+  const parents = types
+    .filter((type) => type !== 'integer' || !types.includes('number'))
+    .flatMap((type) => ownBranch(schema, type) ?? []);
 
   // Copying the parent's properties into every variant would multiply the schema's size.
-  const hasShape = Boolean(
-    schema.properties || schema.additionalProperties || Object.keys(schema.items ?? {}).length,
-  );
-  const alternatives = merge || hasShape ? onePerType(variants.flat()) : distinct(variants.flat());
-  const combined = alternatives.flatMap((variant) => {
-    const parent = own.find(
-      ({ type }) => type === variant.type || [type, variant.type].sort().join() === 'integer,number',
+  const hasShape =
+    schema.properties || schema.additionalProperties || Object.keys(schema.items ?? {}).length > 0;
+  const combined = (merge || hasShape ? onePerType(variants) : distinct(variants)).flatMap((variant) => {
+    const parent = parents.find(
+      ({ type }) => type === variant.type || (isNumeric(type) && isNumeric(variant.type)),
     );
-    return parent
-      ? [{ ...both(parent, variant), type: parent.type === 'integer' ? 'integer' : variant.type } as Branch]
-      : [];
+    if (!parent) return [];
+    const type = parent.type === 'integer' ? parent.type : variant.type;
+    return { ...both(parent, variant), type, [ORIGIN]: variant[ORIGIN] } as Branch;
   });
-  return combined.length > 0 ? combined : own;
+  return combined.length > 0 ? combined : parents;
 }
 
 /** The inverse of `joinBranches`, for a schema that `splitByType` has been over. */

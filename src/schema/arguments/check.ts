@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { WRAPPER } from '../dialects/root.js';
-import { isEmptyContainer, isObject, type JsonObject, own, parseJson } from '../json.js';
+import { isEmptyContainer, isObject, type JsonObject, own } from '../json.js';
 import { Allowance, describeExcess, INPUT_LIMIT } from '../limits.js';
 import { type JsonSchema, SchemaError } from '../model.js';
 import { hasSchema, type RepairOptions, repairWithMarks } from '../repair/repair.js';
 import { partsOf, typesOf } from '../tree.js';
 import { signature } from '../views/signature.js';
+import { embeddedJson } from './coerce.js';
 import { Normaliser } from './normalise.js';
 import { explain, placeIn, ROOT } from './problems.js';
 import { Validator } from './validator.js';
@@ -43,11 +44,19 @@ function checkerFor(raw: object): Checker {
 
 const refuse = (...problems: string[]): CheckResult => ({ ok: false, problems });
 
+function refuseExcess(value: unknown): CheckResult | undefined {
+  const excess = new Allowance(INPUT_LIMIT).spend(value);
+  return excess && refuse(`input ${describeExcess(INPUT_LIMIT, excess)}; send less in one call`);
+}
+
 function judge({ schema, validator }: Checker, value: unknown): CheckResult {
   const normaliser = new Normaliser(validator);
   const input = normaliser.normalise(value, schema);
-  const errors = normaliser.undecided ? [] : validator.errors(schema, input);
-  return errors.length === 0 ? { ok: true, input } : refuse(...explain(errors, input, ROOT, validator));
+  // Text that held JSON or a list is larger once it is read.
+  const refusal = input === value ? undefined : refuseExcess(input);
+  if (refusal) return refusal;
+  if (normaliser.undecided || validator.accepts(schema, input)) return { ok: true, input };
+  return refuse(...explain(validator.errors(schema, input), input, ROOT, validator));
 }
 
 function judgeNoArguments(checker: Checker, raw: object): CheckResult {
@@ -81,7 +90,7 @@ function judgeWithFixed(checker: Checker, value: unknown, fixed: JsonObject): Ch
 function readRoot(input: unknown, takesText: boolean, takesList: boolean): unknown {
   let value = input;
   if (typeof input === 'string' && !takesText) {
-    const parsed = /^\s*(?:[[{]|null\s*$)/.test(input) ? parseJson(input) : undefined;
+    const parsed = embeddedJson(input);
     value = input.trim() === '' ? null : parsed === undefined ? input : parsed;
   }
   return value === null || (isEmptyContainer(value) && !(takesList && Array.isArray(value)))
@@ -101,8 +110,8 @@ export function checkArguments(
   const checker = hasSchema(raw) ? checkerFor(raw) : undefined;
   const types = checker ? typesOf(checker.schema) : [];
   const value = readRoot(input, types.includes('string'), types.includes('array'));
-  const excess = new Allowance(INPUT_LIMIT).spend(value);
-  if (excess) return refuse(`input ${describeExcess(INPUT_LIMIT, excess)}; send less in one call`);
+  const refusal = refuseExcess(value);
+  if (refusal) return refusal;
 
   const hasFixed = !isEmptyContainer(fixed);
   if (!checker) {

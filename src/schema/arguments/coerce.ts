@@ -1,4 +1,5 @@
-import { isContainer, isObject } from '../json.js';
+import { isContainer, isObject, parseJson } from '../json.js';
+import { INPUT_LIMIT } from '../limits.js';
 import type { JsonType } from '../model.js';
 import { asNumber } from '../php.js';
 
@@ -12,6 +13,11 @@ const BOOLEANS = new Map([
 /** A list that a model wrote as broken JSON must not be split at its commas and spaces. */
 const JSON_START = /^\s*(?:\[\s*["[{\d]|\{\s*")/;
 
+/** The object, list or null that a model wrote as JSON in a string. */
+export function embeddedJson(value: unknown): unknown {
+  return typeof value === 'string' && /^\s*(?:[[{]|null\s*$)/.test(value) ? parseJson(value) : undefined;
+}
+
 function toList(value: unknown): unknown[] | undefined {
   if (isObject(value))
     return Object.keys(value).every((key) => /^(?:0|-?[1-9]\d*)$/.test(key))
@@ -20,7 +26,7 @@ function toList(value: unknown): unknown[] | undefined {
   if (typeof value === 'boolean') return value ? ['1'] : [];
   if (value === null || JSON_START.test(String(value))) return undefined;
   return String(value)
-    .split(/[ \t-\r,]+/)
+    .split(/[ \t-\r,]+/, INPUT_LIMIT.values + 2)
     .filter(Boolean);
 }
 

@@ -1,15 +1,15 @@
-import { hasType, isContainer, isObject, mapValues, own, parseJson } from '../json.js';
-import { Allowance, INPUT_LIMIT } from '../limits.js';
+import { hasType, isContainer, isObject, mapValues, own } from '../json.js';
+import { INPUT_LIMIT } from '../limits.js';
 import { type JsonSchema, UNCHECKED } from '../model.js';
 import { declaredTypes, typesOf } from '../tree.js';
-import { COERCIONS } from './coerce.js';
+import { COERCIONS, embeddedJson } from './coerce.js';
 import type { Validator } from './validator.js';
 import { possibleVariants } from './variants.js';
 
 /** Unions within unions multiply the work. Past this many steps, WordPress decides. */
-const MAX_STEPS = 1_000_000;
+const MAX_STEPS = INPUT_LIMIT.values * 2;
 
-/** Gives one input the types that its schema asks for. It returns copies, and changes nothing in place. */
+/** Gives one input the types that its schema asks for. It copies what it changes. */
 export class Normaliser {
   /** Set when WordPress may accept a value that has no faithful typed form, so that Ajv cannot judge it. */
   undecided = false;
@@ -29,11 +29,10 @@ export class Normaliser {
   private convert(value: unknown, schema: JsonSchema): unknown {
     const types = typesOf(schema);
     if (types.length === 0 || hasType(value, types)) return value;
-    const parsed =
-      typeof value === 'string' && /^\s*(?:[[{]|null\s*$)/.test(value) ? parseJson(value) : undefined;
+    const parsed = embeddedJson(value);
     const isWanted =
       parsed !== undefined && (hasType(parsed, types) || (isContainer(parsed) && types.includes('object')));
-    if (isWanted && !new Allowance(INPUT_LIMIT).spend(parsed)) return this.convert(parsed, schema);
+    if (isWanted) return this.convert(parsed, schema);
 
     for (const type of declaredTypes(schema)) {
       const coerced = COERCIONS[type](value);
@@ -48,12 +47,17 @@ export class Normaliser {
   }
 
   private members(value: unknown, { items, properties, additionalProperties }: JsonSchema): unknown {
-    if (Array.isArray(value)) return items ? value.map((item) => this.normalise(item, items)) : value;
-    if (!isObject(value) || !(properties || additionalProperties)) return value;
-    return mapValues(value, (member, name) => {
-      const schema = own(properties, name) ?? additionalProperties;
-      return schema ? this.normalise(member, schema) : member;
-    });
+    let changed = false;
+    const typed = (member: unknown, schema: JsonSchema | false | undefined): unknown => {
+      const result = schema ? this.normalise(member, schema) : member;
+      changed ||= result !== member;
+      return result;
+    };
+    let copy = value;
+    if (Array.isArray(value) && items) copy = value.map((item) => typed(item, items));
+    else if (isObject(value))
+      copy = mapValues(value, (member, name) => typed(member, own(properties, name) ?? additionalProperties));
+    return changed ? copy : value;
   }
 
   /** A value that fits a variant as it is stays as it is. Otherwise the first variant that it can fit wins. */
@@ -61,15 +65,20 @@ export class Normaliser {
     const { validator } = this;
     const candidates = possibleVariants(variants, typed);
     if (candidates.some((variant) => validator.accepts(variant, typed))) return typed;
-    const fits = (value: unknown) => (variant: JsonSchema) =>
-      validator.accepts(variant, this.normalise(value, variant));
-    const match = variants.find((variant) => candidates.includes(variant) && fits(typed)(variant));
-    const attempt = this.normalise(typed, match ?? candidates[0] ?? {});
+    const attempts = new Map<JsonSchema, unknown>();
+    const fits = (value: unknown, variant: JsonSchema): boolean => {
+      attempts.set(variant, this.normalise(value, variant));
+      return !this.undecided && validator.accepts(variant, attempts.get(variant));
+    };
+    const possible = new Set(candidates);
+    const match = variants.find((variant) => possible.has(variant) && fits(typed, variant));
+    const attempt = attempts.get(match ?? (candidates[0] as JsonSchema));
+    if (this.undecided) return typed;
     if (!hasOwnRules(schema) || (match && validator.accepts(schema, attempt))) return attempt;
     // WordPress coerces for a variant and for its parent apart, so it may accept what no one value fits.
-    if (!match && !variants.some(fits(original))) return attempt;
-    this.undecided = true;
-    return original;
+    if (match || (typed !== original && variants.some((variant) => fits(original, variant))))
+      this.undecided = true;
+    return this.undecided ? original : attempt;
   }
 }
 

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
-import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
+import type { ErrorObject, ValidateFunction } from 'ajv';
 import { own } from '../json.js';
+import { Allowance, INPUT_LIMIT, type Limit } from '../limits.js';
 import { type JsonSchema, UNCHECKED } from '../model.js';
 import { mapChildren, without } from '../tree.js';
 
@@ -23,37 +24,39 @@ function checkable(schema: JsonSchema): JsonSchema {
   return proto ? { ...result, patternProperties: { '^__proto__$': proto } } : result;
 }
 
+/** Past this size only the first error is sought: a list of unions has errors by the million. */
+const EXPLAINED_IN_FULL: Limit = { ...INPUT_LIMIT, values: 2000 };
+
+function compile(schema: JsonSchema, allErrors: boolean): ValidateFunction {
+  // Loaded on first use, to keep it out of start-up. An instance holds on to all that it compiled, so each
+  // validator has its own, and both are collected together.
+  const { Ajv }: typeof import('ajv') = createRequire(import.meta.url)('ajv');
+  const options = { strict: false, meta: false, validateSchema: false, ownProperties: true, messages: false };
+  return new Ajv({ ...options, allErrors, verbose: true, code: { optimize: false } }).compile(
+    checkable(schema),
+  );
+}
+
 /** Validates against the parts of one schema, compiling each when it is first needed. */
 export class Validator {
-  private readonly compiled = new Map<JsonSchema, ValidateFunction>();
-  private readonly ajv: Ajv;
+  private readonly toFirstError = new Map<JsonSchema, ValidateFunction>();
+  private readonly toLastError = new Map<JsonSchema, ValidateFunction>();
 
-  constructor() {
-    // Loaded on first use, to keep it out of start-up. An instance holds on to all that it compiled, so
-    // each schema has its own, and both are collected together.
-    const library: typeof import('ajv') = createRequire(import.meta.url)('ajv');
-    this.ajv = new library.Ajv({
-      strict: false,
-      meta: false,
-      validateSchema: false,
-      allErrors: true,
-      ownProperties: true,
-      messages: false,
-      verbose: true,
-      code: { optimize: false },
-    });
+  accepts(schema: JsonSchema, value: unknown): boolean {
+    return this.run(schema, value, false).length === 0;
   }
 
   errors(schema: JsonSchema, value: unknown): ErrorObject[] {
-    const validate = this.compiled.get(schema) ?? this.ajv.compile(checkable(schema));
-    this.compiled.set(schema, validate);
+    return this.run(schema, value, !new Allowance(EXPLAINED_IN_FULL).spend(value));
+  }
+
+  private run(schema: JsonSchema, value: unknown, allErrors: boolean): ErrorObject[] {
+    const compiled = allErrors ? this.toLastError : this.toFirstError;
+    const validate = compiled.get(schema) ?? compile(schema, allErrors);
+    compiled.set(schema, validate);
     const errors = validate(value) ? [] : (validate.errors ?? []);
     // The errors hold the caller's input, which the cache must not keep alive.
     validate.errors = null;
     return errors;
-  }
-
-  accepts(schema: JsonSchema, value: unknown): boolean {
-    return this.errors(schema, value).length === 0;
   }
 }

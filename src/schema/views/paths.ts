@@ -2,6 +2,7 @@ import { distinct, own, pointerKeys } from '../json.js';
 import { type JsonSchema, SchemaError } from '../model.js';
 import { clip, likelyMeant, listWithin, literal } from '../text.js';
 import type { Step } from '../tree.js';
+import { splitByType } from '../unions.js';
 
 const VARIANT = /^#(\d+)$/;
 const OFFSET = /^@(\d+)$/;
@@ -10,19 +11,18 @@ const ITEMS = '[]';
 /** Keeps a name apart from the separator and from the parts above. An empty name is written `\e`. */
 const escapeName = (name: string): string => name.replace(/[.\\[]|^[#@*/]/g, '\\$&') || '\\e';
 
+const joined = (path: string, part: string): string => path + (path && part !== ITEMS ? '.' : '') + part;
+
 export function extendPath(path: string, step: Step): string {
-  const part = { property: '', others: OTHERS, items: ITEMS, variant: '' }[step.kind];
-  if (step.kind === 'items') return path + part;
-  const text =
-    step.kind === 'property' ? escapeName(step.name) : step.kind === 'variant' ? `#${step.index}` : part;
-  return path ? `${path}.${text}` : text;
+  if (step.kind === 'property') return joined(path, escapeName(step.name));
+  if (step.kind === 'variant') return joined(path, `#${step.index}`);
+  return joined(path, step.kind === 'items' ? ITEMS : OTHERS);
 }
 
 /** The path of the same part with its first `count` names, variants or members skipped. */
 export function pathAfter(path: string, count: number): string {
-  const [, base = path, skipped = 0] = /^(?:|(.*[^\\])\.)@(\d+)$/s.exec(path) ?? [];
-  const parent = OFFSET.test(path) ? '' : base;
-  return `${parent}${parent ? '.' : ''}@${Number(skipped) + count}`;
+  const [suffix = '', skipped = 0] = /(?:^|(?<!\\)\.)@(\d+)$/.exec(path) ?? [];
+  return joined(path.slice(0, path.length - suffix.length), `@${Number(skipped) + count}`);
 }
 
 /** The same part with a window on its lists. */
@@ -48,7 +48,11 @@ function transparent(schema: JsonSchema): JsonSchema[] {
 function property(schema: JsonSchema, name: string): JsonSchema | undefined {
   const declared = transparent(schema).map((part) => own(part.properties, name));
   const found = distinct(declared.filter((part) => part !== undefined));
-  return found.length > 1 ? { anyOf: found } : found[0];
+  if (found.length <= 1) return found[0];
+  // The property that tells variants apart reads best as one list of choices.
+  return found.every((part) => part.enum?.length === 1)
+    ? splitByType({ anyOf: found }, true)
+    : { anyOf: found };
 }
 
 function follow(schema: JsonSchema, part: string): JsonSchema | undefined {
@@ -61,19 +65,20 @@ function follow(schema: JsonSchema, part: string): JsonSchema | undefined {
   if (part === ITEMS) return first((inner) => inner.items);
   if (part === OTHERS) return first((inner) => inner.additionalProperties) || undefined;
   const name = part === '\\e' ? '' : part.replace(/\\(.)/gs, '$1');
-  // A number is how people write a position in a list: `items.0.name`.
-  return property(schema, name) ?? (/^\d+$/.test(part) ? schema.items : undefined);
+  // People also step into a list with `rows.0.name` and `rows.items.name`.
+  return property(schema, name) ?? (/^(?:\d+|items)$/.test(part) ? schema.items : undefined);
 }
 
 /** Reads a pointer into the schema (`/properties/a/items`) or into a value (`/a/0`). */
 function pointerParts(pointer: string): string[] {
   const keys = pointerKeys(pointer);
+  const intoSchema = keys.includes('properties');
   const parts: string[] = [];
   for (let key = keys.shift(); key !== undefined; key = keys.shift()) {
     if (key === 'properties' && keys.length > 0) parts.push(escapeName(keys.shift() as string));
     else if (/^(?:any|one)Of$/.test(key) && keys.length > 0) parts.push(`#${keys.shift()}`);
     else if (key === 'additionalProperties') parts.push(OTHERS);
-    else parts.push(key === 'items' ? ITEMS : escapeName(key));
+    else parts.push(key === 'items' && intoSchema ? ITEMS : escapeName(key));
   }
   return parts;
 }
@@ -106,7 +111,7 @@ export function locate(root: JsonSchema, path: string): { schema: JsonSchema; pa
     const part = parts.splice(0, taken || 1).join('\\.');
     const next = follow(schema, part);
     if (!next) throw notFound(schema, found.path, part);
-    found = { schema: next, path: found.path + (found.path && part !== ITEMS ? '.' : '') + part };
+    found = { schema: next, path: joined(found.path, part) };
   }
   return found;
 }
