@@ -1,49 +1,159 @@
 import type { Ability } from '../catalog/ability.js';
 import { canonicalName } from '../catalog/names.js';
-import { best } from './best.js';
+import { clip } from '../catalog/text.js';
+import { Candidate, sortCandidates } from './candidate.js';
+import { confidence } from './confidence.js';
+import { unlessAborted } from './deadline.js';
+import { evidenceOf } from './evidence.js';
 import { Analyser } from './lexical/analyser.js';
-import { TermIndex } from './lexical/term-index.js';
-import { SlicedJob } from './sliced-job.js';
-import type { SearchOptions, SearchRequest, SearchResult } from './types.js';
+import { keywordScores } from './lexical/bm25.js';
+import { type Concept, conceptsOf } from './lexical/concepts.js';
+import { Indexes } from './lexical/indexes.js';
+import { intentOf, verbEffects } from './lexical/intent.js';
+import { joinParticles } from './lexical/particles.js';
+import { Thesaurus } from './lexical/thesaurus.js';
+import { VOCABULARY } from './lexical/vocabulary.js';
+import { spaced, words } from './lexical/words.js';
+import { Models } from './models.js';
+import { guardLead, preferReplacements, spreadDuplicates } from './rerank/order.js';
+import { applyRules } from './rerank/rules.js';
+import { retrieve } from './retrieve.js';
+import type { SearchOptions, SearchRequest, SearchResult, Stage } from './types.js';
 
+const MAX_QUERY_LENGTH = 1000;
+/** How many candidates the models rerank, and the evidence shows. */
+const SHORTLIST = 30;
+
+/** Finds the abilities that fit a query. One engine serves any number of snapshots and callers. */
 export class SearchEngine {
-  readonly #analyser = new Analyser();
-  readonly #indexes = new WeakMap<readonly Ability[], SlicedJob<TermIndex>>();
+  readonly #without: readonly Stage[];
   readonly #closing = new AbortController();
+  readonly #analyser = new Analyser();
+  readonly #indexes = new Indexes(this.#analyser);
+  readonly #models: Models;
+  #thesaurus: Thesaurus | undefined;
 
-  constructor(readonly options: SearchOptions = {}) {}
-
-  prepare(abilities: readonly Ability[]): void {
-    void this.#index(abilities).start(this.#closing.signal);
+  constructor(options: SearchOptions = {}) {
+    this.#without = options.without ?? [];
+    this.#models = new Models(options, this.#closing.signal);
   }
 
-  async search({ abilities, accept, query }: SearchRequest): Promise<SearchResult> {
-    const index = await this.#index(abilities).result();
-    const scores = new Float32Array(index.size);
-    for (const term of new Set(this.#analyser.terms(query.slice(0, 1000)))) {
-      const { positions, weights } = index.postings(term);
-      const rarity = Math.log(1 + index.size / positions.length);
-      positions.forEach((position, at) => {
-        (scores[position] as number) += rarity * (weights[at] as number);
-      });
-    }
-    const name = canonicalName(query);
-    const named = abilities.findIndex((ability) => ability.name === name);
-    if (named >= 0) scores[named] = 1000;
-    const hits = best(scores, 50, (at) => accept(abilities[at] as Ability)).map((at) => ({
-      ability: abilities[at] as Ability,
-      score: scores[at] as number,
-    }));
-    return { hits, noMatch: hits.length === 0, notes: [] };
+  /** Starts indexing in the background. It never throws, blocks or keeps the process alive. */
+  prepare(abilities: readonly Ability[]): void {
+    void this.#indexes.of(abilities).start(this.#closing.signal);
+    this.#models.prepare(abilities);
+  }
+
+  async search(request: SearchRequest): Promise<SearchResult> {
+    request.signal?.throwIfAborted();
+    return unlessAborted(this.#search(request), request.signal);
   }
 
   async close(): Promise<void> {
     this.#closing.abort();
+    await this.#models.close();
   }
 
-  #index(abilities: readonly Ability[]): SlicedJob<TermIndex> {
-    const job = this.#indexes.get(abilities) ?? new SlicedJob(TermIndex.build(abilities, this.#analyser));
-    this.#indexes.set(abilities, job);
-    return job;
+  async #search(request: SearchRequest): Promise<SearchResult> {
+    const { abilities, accept, signals = {}, signal } = request;
+    const analyser = this.#analyser;
+    const query = clip(request.query.trim(), MAX_QUERY_LENGTH);
+    const notes =
+      query === request.query.trim() ? [] : [`Only the first ${MAX_QUERY_LENGTH} characters were searched.`];
+    const admit = admission(abilities, accept);
+    // A word that starts in lower case and has a capital is an identifier; "WooCommerce" is not.
+    const typed = joinParticles(words(query.replace(/\b[a-z]+[A-Z]\w*/g, spaced)));
+
+    const [{ concepts, keywords }, meaning] = await Promise.all([
+      this.#match(abilities, typed, admit),
+      typed.length > 0 ? this.#models.meaning(abilities, query, admit, notes) : undefined,
+    ]);
+    const candidates = retrieve(abilities, admit, keywords, meaning);
+
+    const terms = new Map(concepts.flatMap((concept) => [...concept.terms]).sort(([, a], [, b]) => a - b));
+    const context = { intent: intentOf(typed), terms, signals, analyser };
+    if (this.#uses('rules')) {
+      applyRules(candidates, context);
+      spreadDuplicates(candidates, context);
+    }
+    const named = namedBy(query, abilities, admit);
+    if (!named)
+      await this.#models.rerank(query, sortCandidates(candidates).slice(0, SHORTLIST), notes, signal);
+    if (this.#uses('rules')) {
+      preferReplacements(candidates);
+      guardLead(candidates, verbEffects(typed), context);
+    }
+    if (named) putFirst(named, candidates);
+    sortCandidates(candidates);
+
+    const sureness = named ? 1 : confidence(candidates);
+    const result = {
+      hits: candidates.map(({ ability, score }) => ({ ability, score })),
+      noMatch: sureness < 0,
+      notes,
+    };
+    if (!request.explain) return result;
+    const findings = {
+      query,
+      concepts,
+      intent: context.intent,
+      routes: meaning?.routes,
+      confidence: sureness,
+    };
+    return { ...result, evidence: evidenceOf({ ...findings, candidates: candidates.slice(0, SHORTLIST) }) };
   }
+
+  async #match(
+    abilities: readonly Ability[],
+    typed: readonly string[],
+    admit: (position: number) => boolean,
+  ): Promise<{ concepts: Concept[]; keywords: Float32Array }> {
+    const index = await this.#indexes.of(abilities).result();
+    if (this.#uses('vocabulary')) this.#thesaurus ??= new Thesaurus(VOCABULARY);
+    const concepts = conceptsOf(typed, {
+      index,
+      thesaurus: this.#thesaurus,
+      correctsTypos: this.#uses('typos'),
+      admit,
+    });
+    return { concepts, keywords: keywordScores(this.#uses('keywords') ? concepts : [], index) };
+  }
+
+  #uses(stage: Stage): boolean {
+    return !this.#without.includes(stage);
+  }
+}
+
+/** Every stage passes an ability through this before using it. Policy is asked once, and only about contenders. */
+function admission(
+  abilities: readonly Ability[],
+  accept: (ability: Ability) => boolean,
+): (position: number) => boolean {
+  const verdicts = new Int8Array(abilities.length);
+  return (position) => {
+    verdicts[position] ||= accept(abilities[position] as Ability) ? 1 : -1;
+    return verdicts[position] === 1;
+  };
+}
+
+function namedBy(
+  query: string,
+  abilities: readonly Ability[],
+  admit: (position: number) => boolean,
+): Ability | undefined {
+  const wanted = canonicalName(query);
+  if (!wanted.includes('/')) return undefined;
+  return abilities.find(
+    ({ name }, at) => name.length === wanted.length && name.toLowerCase() === wanted && admit(at),
+  );
+}
+
+function putFirst(ability: Ability, candidates: Candidate[]): void {
+  const top = Math.max(0, ...candidates.map(({ score }) => score));
+  let candidate = candidates.find((each) => each.ability === ability);
+  if (!candidate) {
+    candidate = new Candidate(ability);
+    candidates.push(candidate);
+  }
+  candidate.add('exact', top + 1 - candidate.score, 'the query is its name');
 }

@@ -24,6 +24,8 @@ export interface SearchOptions {
   /** A cross-encoder: a Hugging Face name or a folder. */
   readonly reranker?: string | undefined;
   readonly llm?: LlmOptions | undefined;
+  /** How long after a snapshot is first seen an `auto` search may wait for its embeddings. 1,000 by default. */
+  readonly patienceMs?: number | undefined;
   readonly warn?: ((message: string) => void) | undefined;
   readonly without?: readonly Stage[] | undefined;
 }

@@ -1,12 +1,17 @@
 import { LRUCache } from 'lru-cache';
-import type { Ability } from '../../catalog/ability.js';
+import type { Ability, Effect } from '../../catalog/ability.js';
 import { asObject, asStrings } from '../../catalog/json.js';
+import { verbEffects } from './intent.js';
 import { isStopWord, spaced, stem, words } from './words.js';
 
 /** An ability's terms, each with its BM25F weight before rarity. */
 export interface Analysis {
   readonly terms: readonly string[];
   readonly weights: readonly number[];
+  /** The terms of its name, without the namespace. */
+  readonly nameTerms: readonly string[];
+  /** The effect that the verb in its name suggests. */
+  readonly verb: Effect | undefined;
 }
 
 interface Field {
@@ -70,7 +75,12 @@ export class Analyser {
       const share = boost / (1 - LENGTH_PENALTY + (LENGTH_PENALTY * terms.length) / usualLength);
       for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + share);
     }
-    return { terms: [...counts.keys()], weights: [...counts.values()].map((n) => n / (n + SATURATION)) };
+    return {
+      terms: [...counts.keys()],
+      weights: [...counts.values()].map((count) => count / (count + SATURATION)),
+      nameTerms: this.terms(localName(ability)),
+      verb: verbEffects(words(localName(ability)))[0],
+    };
   }
 }
 

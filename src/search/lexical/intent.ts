@@ -1,0 +1,38 @@
+import type { Effect } from '../../catalog/ability.js';
+
+const either = (list: string): string =>
+  `(?:${list
+    .trim()
+    .split(/\s*,\s*/)
+    .join('|')})`;
+
+const DESTROYS = either(`
+  delete, deleting, remove, removing, erase, destroy, discard, drop, wipe, purge, prune, trash, bin, uninstall,
+  revoke, truncate, clear, flush, empty, reset, clean, cleanup, tidy, get rid, throw away, throw out, take down,
+  take off, cancel`);
+const WRITES = either(`
+  create, add, new, insert, make, write, compose, build, set, register, put, update, edit, modify, change, fix,
+  correct, adjust, rename, rewrite, replace, raise, lower, increase, decrease, mark, move, reorder, publish,
+  unpublish, schedule, upload, import, install, upgrade, activate, deactivate, enable, disable, turn, switch,
+  approve, reject, reply, assign, attach, duplicate, copy, clone, restore, undo, revert, roll back, bring back,
+  send, save, start, stop, give, generate, regenerate, hide, apply`);
+const READS = either(`
+  get, list, show, view, see, read, find, search, look, fetch, retrieve, display, check, count, browse, inspect,
+  tell, give me, what, whats, which, who, when, where, why, how many, how much`);
+
+const VERB = new RegExp(`\\b(?:(${DESTROYS})|(${READS})|${WRITES})\\b`, 'g');
+const QUESTION = /^(is|are|was|were|do|does|did|has|have|am|any|how(?! (do|to|can)\b))\b/;
+/** After these, the word is a noun ("in the trash") or the very thing not wanted ("do not delete"). */
+const NOT_A_COMMAND = /\b(the|a|an|my|in|from|of|not|dont|never|without) $/;
+
+/** The effect that a query's first verb asks for, if it has one. */
+export function intentOf(words: readonly string[]): Effect | undefined {
+  return QUESTION.test(words.join(' ')) ? 'read' : verbEffects(words)[0];
+}
+
+export function verbEffects(words: readonly string[]): Effect[] {
+  const text = words.join(' ');
+  return [...text.matchAll(VERB)]
+    .filter(({ index }) => !NOT_A_COMMAND.test(text.slice(0, index)))
+    .map(([, destroys, reads]) => (destroys ? 'destructive' : reads ? 'read' : 'write'));
+}

@@ -1,0 +1,151 @@
+import { type Address, FLOAT_BYTES, Kernel, type Linear, type PackedRows } from './kernel.js';
+import type { Safetensors } from './safetensors.js';
+
+/** An even number, since rows are multiplied in pairs. */
+export const MAX_TOKENS = 128;
+
+export interface BertShape {
+  readonly width: number;
+  readonly innerWidth: number;
+  readonly heads: number;
+  readonly layers: number;
+  readonly epsilon: number;
+}
+
+interface Norm {
+  readonly gain: Float32Array;
+  readonly bias: Float32Array;
+}
+
+type Layer = Record<'query' | 'key' | 'value' | 'merge' | 'expand' | 'contract', Linear> &
+  Record<'afterAttention' | 'afterFeedForward', Norm>;
+
+/** The forward pass of a BERT encoder, the family of MiniLM. */
+export class Bert {
+  readonly #shape: BertShape;
+  readonly #tensors: Safetensors;
+  readonly #kernel: Kernel;
+  readonly #layers: readonly Layer[];
+  readonly #inputNorm: Norm;
+  readonly #positions: Float32Array;
+  readonly #segments: Float32Array;
+  readonly #packed: PackedRows;
+  readonly #at: Record<'state' | 'queries' | 'keys' | 'values' | 'change' | 'inner', Address>;
+
+  constructor(shape: BertShape, tensors: Safetensors) {
+    const { width, innerWidth, heads, layers } = shape;
+    const kernel = new Kernel(width, innerWidth, width / heads);
+    const rows = () => kernel.allocate(MAX_TOKENS * width);
+    this.#shape = shape;
+    this.#tensors = tensors;
+    this.#kernel = kernel;
+    this.#packed = kernel.allocatePacked(MAX_TOKENS, innerWidth);
+    const inner = kernel.allocate(Math.max(MAX_TOKENS, width) * innerWidth);
+    this.#at = { state: rows(), queries: rows(), keys: rows(), values: rows(), change: rows(), inner };
+    this.#positions = tensors.read('embeddings.position_embeddings.weight', MAX_TOKENS * width);
+    this.#segments = tensors.read('embeddings.token_type_embeddings.weight', 2 * width);
+    this.#inputNorm = this.#readNorm('embeddings');
+    this.#layers = Array.from({ length: layers }, (_, index) => this.#readLayer(`encoder.layer.${index}`));
+  }
+
+  /** One row of `width` floats for each token, valid until the next call. */
+  encode(ids: readonly number[], segments: readonly number[] = []): Float32Array {
+    const { width, innerWidth } = this.#shape;
+    const { state, queries, keys, values, change, inner } = this.#at;
+    const kernel = this.#kernel;
+    const packed = this.#packed;
+    const tokens = ids.length;
+    this.#lookUp(ids, segments);
+    for (const layer of this.#layers) {
+      kernel.pack(state, tokens, width, packed);
+      kernel.multiply(packed, tokens, layer.query, queries);
+      kernel.multiply(packed, tokens, layer.key, keys);
+      kernel.multiply(packed, tokens, layer.value, values);
+      this.#attend(tokens);
+      kernel.pack(change, tokens, width, packed);
+      kernel.multiply(packed, tokens, layer.merge, change);
+      this.#addAndNormalise(tokens, layer.afterAttention);
+
+      kernel.pack(state, tokens, width, packed);
+      kernel.multiply(packed, tokens, layer.expand, inner);
+      kernel.gelu(inner, tokens * innerWidth);
+      kernel.pack(inner, tokens, innerWidth, packed);
+      kernel.multiply(packed, tokens, layer.contract, change);
+      this.#addAndNormalise(tokens, layer.afterFeedForward);
+    }
+    return kernel.view(state, tokens * width);
+  }
+
+  #lookUp(ids: readonly number[], segments: readonly number[]): void {
+    const { width } = this.#shape;
+    const state = this.#kernel.view(this.#at.state, ids.length * width);
+    const change = this.#kernel.view(this.#at.change, ids.length * width);
+    for (const [token, id] of ids.entries()) {
+      const start = token * width;
+      const segment = (segments[token] ?? 0) * width;
+      state.set(this.#tensors.read('embeddings.word_embeddings.weight', width, id * width), start);
+      for (let i = 0; i < width; i++)
+        change[start + i] = (this.#positions[start + i] as number) + (this.#segments[segment + i] as number);
+    }
+    this.#addAndNormalise(ids.length, this.#inputNorm);
+  }
+
+  #attend(tokens: number): void {
+    const { queries, keys, values, change, inner } = this.#at;
+    const rowBytes = this.#shape.width * FLOAT_BYTES;
+    for (let head = 0; head < rowBytes; head += rowBytes / this.#shape.heads) {
+      for (let at = head; at < tokens * rowBytes; at += rowBytes)
+        this.#kernel.attend(queries + at, keys + head, values + head, tokens, inner, change + at);
+    }
+  }
+
+  #addAndNormalise(tokens: number, { gain, bias }: Norm): void {
+    const { width, epsilon } = this.#shape;
+    const state = this.#kernel.view(this.#at.state, tokens * width);
+    const change = this.#kernel.view(this.#at.change, tokens * width);
+    for (let start = 0; start < state.length; start += width) {
+      let sum = 0;
+      let squares = 0;
+      for (let i = start; i < start + width; i++) {
+        const value = (state[i] as number) + (change[i] as number);
+        state[i] = value;
+        sum += value;
+        squares += value * value;
+      }
+      const mean = sum / width;
+      const scale = 1 / Math.sqrt(squares / width - mean * mean + epsilon);
+      for (let i = 0; i < width; i++)
+        state[start + i] =
+          ((state[start + i] as number) - mean) * scale * (gain[i] as number) + (bias[i] as number);
+    }
+  }
+
+  #readLayer(prefix: string): Layer {
+    const { width, innerWidth } = this.#shape;
+    return {
+      query: this.#readLinear(`${prefix}.attention.self.query`, width, width),
+      key: this.#readLinear(`${prefix}.attention.self.key`, width, width),
+      value: this.#readLinear(`${prefix}.attention.self.value`, width, width),
+      merge: this.#readLinear(`${prefix}.attention.output.dense`, width, width),
+      afterAttention: this.#readNorm(`${prefix}.attention.output`),
+      expand: this.#readLinear(`${prefix}.intermediate.dense`, width, innerWidth),
+      contract: this.#readLinear(`${prefix}.output.dense`, innerWidth, width),
+      afterFeedForward: this.#readNorm(`${prefix}.output`),
+    };
+  }
+
+  #readLinear(name: string, inputs: number, outputs: number): Linear {
+    const kernel = this.#kernel;
+    const weights = kernel.allocatePacked(outputs, inputs);
+    const bias = kernel.allocate(outputs);
+    kernel.view(bias, outputs).set(this.#tensors.read(`${name}.bias`, outputs));
+    kernel.view(this.#at.inner, inputs * outputs).set(this.#tensors.read(`${name}.weight`, inputs * outputs));
+    kernel.pack(this.#at.inner, outputs, inputs, weights);
+    return { weights, bias, inputs, outputs };
+  }
+
+  #readNorm(prefix: string): Norm {
+    const read = (part: string) => this.#tensors.read(`${prefix}.LayerNorm.${part}`, this.#shape.width);
+    return { gain: read('weight'), bias: read('bias') };
+  }
+}

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { parentPort, workerData } from 'node:worker_threads';
+import { messageOf } from '../../catalog/errors.js';
+import type { Vector } from '../semantic/vector.js';
+import { openModel } from './hub.js';
+import { TextModel } from './text-model.js';
+import { VectorCache } from './vector-cache.js';
+
+export interface WorkerSetup {
+  readonly model: string;
+  readonly cacheDir: string;
+}
+
+export interface Operations {
+  embedQuery(text: string): Promise<Vector>;
+  embedPassages(texts: readonly string[]): Promise<Vector[]>;
+  judge(pairs: { query: string; passages: readonly string[] }): Promise<number[]>;
+}
+
+export interface Call {
+  readonly id: number;
+  readonly operation: keyof Operations;
+  readonly input: unknown;
+}
+
+export type Reply = { readonly id: number } & ({ readonly output: unknown } | { readonly error: string });
+
+/** Time grows with length, and what an ability or a query is about comes early. */
+const MOST_TOKENS = 64;
+
+async function start({ model: name, cacheDir }: WorkerSetup): Promise<Operations> {
+  const model = await openModel(name, cacheDir, (folder) => new TextModel(folder));
+  const embed = (text: string) => model.embed(text, MOST_TOKENS);
+  const cache = await VectorCache.open(join(cacheDir, 'vectors-v1', model.fingerprint()), model.width);
+  return {
+    embedQuery: async (text) => embed(text),
+    async embedPassages(texts) {
+      const vectors: Vector[] = [];
+      for (const text of texts) {
+        vectors.push(cache.obtain(text, embed));
+        // Lets a waiting query in.
+        await setImmediate();
+      }
+      await cache.save();
+      return vectors;
+    },
+    judge: async ({ query, passages }) => passages.map((passage) => model.relevance(query, passage)),
+  };
+}
+
+const started = start(workerData);
+// Each call reports the failure.
+started.catch(() => {});
+
+parentPort?.on('message', async ({ id, operation, input }: Call) => {
+  const reply: Reply = await started
+    .then(async (operations) => ({ id, output: await operations[operation](input as never) }))
+    .catch((error) => ({ id, error: messageOf(error) }));
+  parentPort?.postMessage(reply);
+});

@@ -1,0 +1,112 @@
+import { Worker } from 'node:worker_threads';
+import { AdapterError, messageOf } from '../../catalog/errors.js';
+import { byDeadline } from '../deadline.js';
+import type { Call, Operations, Reply, WorkerSetup } from '../neural/worker.js';
+
+const RETRY_AFTER_MS = 10 * 60_000;
+
+interface Waiter {
+  resolve(output: unknown): void;
+  reject(error: AdapterError): void;
+}
+
+/** A model in a worker thread, started by the first call. It keeps the process alive only within `hold`. */
+export class ModelThread {
+  readonly #setup: WorkerSetup;
+  readonly #warn: (message: string) => void;
+  readonly #waiters = new Map<number, Waiter>();
+  #worker: Worker | undefined;
+  #failure: { readonly error: AdapterError; readonly until: number } | undefined;
+  #loading: { readonly since: number; readonly done: Promise<unknown> } | undefined;
+  #calls = 0;
+  #holds = 0;
+
+  constructor(setup: WorkerSetup, warn: (message: string) => void) {
+    this.#setup = setup;
+    this.#warn = warn;
+  }
+
+  async call<Name extends keyof Operations>(
+    operation: Name,
+    input: Parameters<Operations[Name]>[0],
+  ): Promise<Awaited<ReturnType<Operations[Name]>>> {
+    if (this.#failure && Date.now() < this.#failure.until) throw this.#failure.error;
+    const call: Call = { id: this.#calls++, operation, input };
+    this.#worker ??= this.#start();
+    this.#worker.postMessage(call);
+    return new Promise<never>((resolve, reject) => this.#waiters.set(call.id, { resolve, reject }));
+  }
+
+  /** Starts the model, and tells whether it was ready within this long of its start. */
+  async loadsWithin(patienceMs: number): Promise<boolean> {
+    this.#loading ??= { since: performance.now(), done: this.call('embedPassages', []) };
+    const { since, done } = this.#loading;
+    done.catch(() => {
+      this.#loading = undefined;
+    });
+    return (await byDeadline(done, since + patienceMs)) !== undefined;
+  }
+
+  /** Waits for work that someone needs, as opposed to work in the background. */
+  async hold<Result>(work: Promise<Result>): Promise<Result> {
+    this.#holds++;
+    this.#worker?.ref();
+    try {
+      return await work;
+    } finally {
+      if (--this.#holds === 0) this.#worker?.unref();
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#stop(
+      new AdapterError('search_closed', 'Search has been shut down.'),
+      Number.POSITIVE_INFINITY,
+    );
+  }
+
+  #start(): Worker {
+    const worker = spawn(this.#setup);
+    const fail = (reason: string) => worker === this.#worker && this.#fail(reason);
+    worker.on('error', (error) => fail(messageOf(error)));
+    worker.on('exit', () => fail('its thread ended'));
+    worker.on('message', (reply: Reply) => {
+      if ('error' in reply) return fail(reply.error);
+      this.#waiters.get(reply.id)?.resolve(reply.output);
+      return this.#waiters.delete(reply.id);
+    });
+    if (this.#holds === 0) worker.unref();
+    return worker;
+  }
+
+  #fail(reason: string): void {
+    const error = new AdapterError(
+      'model_unavailable',
+      `The search model ${this.#setup.model} is unavailable: ${reason}.`,
+      {
+        hint: 'Check the network, name a folder that holds the model, or use --ranker lexical.',
+      },
+    );
+    if (error.message !== this.#failure?.error.message) this.#warn(`${error.message} ${error.hint}`);
+    void this.#stop(error, Date.now() + RETRY_AFTER_MS);
+  }
+
+  async #stop(error: AdapterError, until: number): Promise<void> {
+    const worker = this.#worker;
+    this.#worker = undefined;
+    this.#failure = { error, until };
+    for (const waiter of this.#waiters.values()) waiter.reject(error);
+    this.#waiters.clear();
+    await worker?.terminate();
+  }
+}
+
+function spawn(workerData: WorkerSetup): Worker {
+  const options = { workerData, execArgv: [] };
+  if (!import.meta.url.endsWith('.ts'))
+    return new Worker(new URL('../neural/worker.js', import.meta.url), options);
+  // Run from source, a worker does not inherit the TypeScript loader.
+  const entry = JSON.stringify(new URL('../neural/worker.ts', import.meta.url).href);
+  const loader = `require('node:module').createRequire(${entry})('tsx/esm/api').register(); import(${entry});`;
+  return new Worker(loader, { ...options, eval: true });
+}
