@@ -1,0 +1,87 @@
+import type { AbilityDefinition } from '../../catalog/ability.js';
+import { SiteError } from '../../catalog/errors.js';
+import { asObject, asStrings, isObject, type JsonObject } from '../../catalog/json.js';
+import type { Access, Category, CompanionFacts, SiteToggles } from '../../catalog/listing.js';
+import type { RestClient, RestRequest } from '../../catalog/source.js';
+import { readCategories } from '../snapshot-format.js';
+
+export const COMPANION_NAMESPACE = 'wp-abilities-companion/v1';
+
+/** The newest catalogue format that this release understands in full. */
+const FORMAT = 1;
+
+export interface CompanionCatalog {
+  readonly abilities: readonly AbilityDefinition[];
+  readonly categories: readonly Category[];
+  readonly companion: CompanionFacts;
+  readonly etag: string | undefined;
+}
+
+/**
+ * Reads the whole catalogue in one request. What an older plugin leaves out counts as unknown, and what a newer
+ * one adds is ignored, unless it says that it must be understood.
+ */
+export async function loadFromCompanion(
+  rest: RestClient,
+  etag: string | undefined,
+  signal?: AbortSignal,
+): Promise<CompanionCatalog | 'unchanged'> {
+  const response = await rest.request({
+    route: `/${COMPANION_NAMESPACE}/catalog`,
+    headers: etag ? { 'if-none-match': etag } : undefined,
+    signal,
+  });
+  const latest = response.headers.get('etag') ?? asStrings(asObject(response.body).etag)[0];
+  // A proxy may drop the condition, and the answer is then a full one that says the same.
+  if (response.status === 304 || (etag && latest === etag)) return 'unchanged';
+
+  const body = asObject(response.body);
+  const version = asStrings(body.version)[0] ?? 'unknown';
+  if (Number(body.min_format) > FORMAT) throw unreadable(version, 'Update wp-abilities-adapter.');
+  if (!Array.isArray(body.abilities)) throw unreadable(version, 'Update the companion plugin.');
+  return {
+    abilities: body.abilities as AbilityDefinition[],
+    categories: readCategories(body.categories),
+    companion: {
+      version,
+      active: true,
+      access: entriesWhere(body.access, isAccess),
+      plugins: entriesWhere(body.plugins, (plugin) => typeof plugin === 'string'),
+      toggles: readToggles(body.toggles),
+    },
+    etag: latest,
+  };
+}
+
+/** Runs any ability with typed JSON. `input` is undefined when there is none. */
+export function companionRunRequest(name: string, input: unknown): RestRequest {
+  return { route: `/${COMPANION_NAMESPACE}/run/${name}`, method: 'POST', body: { input } };
+}
+
+function readToggles(value: unknown): SiteToggles {
+  const toggles: JsonObject = asObject(value);
+  return {
+    readOnly: toggles.read_only === true,
+    groups: asStrings(toggles.groups),
+    plugins: asStrings(toggles.plugins),
+    abilities: asStrings(toggles.abilities),
+    exposed: asStrings(toggles.exposed),
+  };
+}
+
+function isAccess(value: unknown): value is Access {
+  return value === 'allowed' || value === 'denied' || value === 'depends';
+}
+
+function entriesWhere<T>(map: unknown, accepts: (value: unknown) => value is T): Record<string, T> {
+  const entries = isObject(map) ? Object.entries(map) : [];
+  return Object.fromEntries(entries.filter((entry): entry is [string, T] => accepts(entry[1])));
+}
+
+function unreadable(version: string, hint: string): SiteError {
+  return new SiteError(
+    'companion_incompatible',
+    `The site's companion plugin (version ${version.slice(0, 20)}) sends a catalogue that this release cannot read.`,
+    { fault: 'refused', hint },
+  );
+}
