@@ -1,8 +1,6 @@
-export type JsonObject = Record<string, unknown>;
+import { isObject, type JsonObject } from '../schema/json.js';
 
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+export { isObject, type JsonObject };
 
 /** PHP serialises an empty map as `[]`, so whatever is not an object reads as an empty one. */
 export function asObject(value: unknown): JsonObject {
