@@ -1,4 +1,4 @@
-import { distinct, hasType, own } from './json.js';
+import { distinct, hasType, isEmptyContainer, own } from './json.js';
 import { JSON_TYPES, type JsonSchema, type JsonType, ORIGIN } from './model.js';
 import { MAX_NOTE_LENGTH, noteFor, withNote } from './notes.js';
 import { clip, listWithin, literal, propertyKey } from './text.js';
@@ -82,11 +82,16 @@ function mergeObjects(variants: Branch[]): JsonSchema {
       byName.get(name)?.push(property) ?? byName.set(name, [property]);
     for (const name of required) demands.set(name, (demands.get(name) ?? 0) + 1);
   }
+  // A variant that is a map may use any name. One with properties of its own has no use for its siblings'.
+  const maps = variants.filter(({ properties = {}, additionalProperties: others }) =>
+    others === undefined ? isEmptyContainer(properties) : others,
+  );
   const merged: JsonSchema = {};
   if (byName.size > 0)
     merged.properties = Object.fromEntries(
       [...byName].map(([name, schemas]) => {
-        const property = either(schemas);
+        const undeclaring = maps.filter((variant) => !own(variant.properties, name));
+        const property = either([...schemas, ...undeclaring.map((map) => map.additionalProperties || {})]);
         return [name, property.anyOf ? splitByType(property, true) : property];
       }),
     );

@@ -23,7 +23,12 @@ export class Normaliser {
       return value;
     }
     const typed = this.members(this.convert(value, schema), schema);
-    return schema.anyOf ? this.variant(typed, value, schema, schema.anyOf) : typed;
+    const result = schema.anyOf ? this.variant(typed, value, schema, schema.anyOf) : typed;
+    // PHP takes a list for an object too, so making one of a scalar could change which rules apply.
+    const madeList = Array.isArray(result) && !isContainer(value) && embeddedJson(value) === undefined;
+    if (!madeList || !typesOf(schema).includes('object')) return result;
+    this.undecided = true;
+    return value;
   }
 
   private convert(value: unknown, schema: JsonSchema): unknown {
