@@ -1,17 +1,17 @@
 import type { Ability } from '../catalog/ability.js';
+import type { Vector } from './semantic/vector.js';
 
 /** An ability on its way through the stages, with what each has added to its score and why. */
 export class Candidate {
   readonly ability: Ability;
-  /** The cosine between it and the query, where there are embeddings. */
-  readonly similarity: number | undefined;
+  readonly vector: Vector | undefined;
   readonly stages: Record<string, number> = {};
   readonly why: string[] = [];
   score = 0;
 
-  constructor(ability: Ability, similarity?: number) {
+  constructor(ability: Ability, vector?: Vector) {
     this.ability = ability;
-    this.similarity = similarity;
+    this.vector = vector;
   }
 
   add(stage: string, amount: number, why: string): void {

@@ -26,7 +26,6 @@ const SHORTLIST = 30;
 
 /** Finds the abilities that fit a query. One engine serves any number of snapshots and callers. */
 export class SearchEngine {
-  readonly #without: readonly Stage[];
   readonly #closing = new AbortController();
   readonly #analyser = new Analyser();
   readonly #indexes = new Indexes(this.#analyser);
@@ -34,7 +33,6 @@ export class SearchEngine {
   #thesaurus: Thesaurus | undefined;
 
   constructor(options: SearchOptions = {}) {
-    this.#without = options.without ?? [];
     this.#models = new Models(options, this.#closing.signal);
   }
 
@@ -56,6 +54,7 @@ export class SearchEngine {
 
   async #search(request: SearchRequest): Promise<SearchResult> {
     const { abilities, accept, signals = {}, signal } = request;
+    const uses = (stage: Stage) => !request.without?.includes(stage);
     const analyser = this.#analyser;
     const query = clip(request.query.trim(), MAX_QUERY_LENGTH);
     const notes =
@@ -65,28 +64,30 @@ export class SearchEngine {
     const typed = joinParticles(words(query.replace(/\b[a-z]+[A-Z]\w*/g, spaced)));
 
     const [{ concepts, keywords }, meaning] = await Promise.all([
-      this.#match(abilities, typed, admit),
-      typed.length > 0 ? this.#models.meaning(abilities, query, admit, notes) : undefined,
+      this.#match(abilities, typed, admit, uses),
+      typed.length > 0 && uses('meaning')
+        ? this.#models.meaning({ abilities, query, admit, routing: uses('routing') }, notes)
+        : undefined,
     ]);
     const candidates = retrieve(abilities, admit, keywords, meaning);
 
     const terms = new Map(concepts.flatMap((concept) => [...concept.terms]).sort(([, a], [, b]) => a - b));
-    const context = { intent: intentOf(typed), terms, signals, analyser };
-    if (this.#uses('rules')) {
+    const context = { intent: intentOf(typed), concepts, terms, signals, analyser };
+    if (uses('rules')) {
       applyRules(candidates, context);
       spreadDuplicates(candidates, context);
     }
     const named = namedBy(query, abilities, admit);
     if (!named)
       await this.#models.rerank(query, sortCandidates(candidates).slice(0, SHORTLIST), notes, signal);
-    if (this.#uses('rules')) {
+    if (uses('rules')) {
       preferReplacements(candidates);
       guardLead(candidates, verbEffects(typed), context);
     }
     if (named) putFirst(named, candidates);
     sortCandidates(candidates);
 
-    const sureness = named ? 1 : confidence(candidates);
+    const sureness = named ? 1 : confidence(candidates, concepts, analyser, meaning);
     const result = {
       hits: candidates.map(({ ability, score }) => ({ ability, score })),
       noMatch: sureness < 0,
@@ -107,20 +108,17 @@ export class SearchEngine {
     abilities: readonly Ability[],
     typed: readonly string[],
     admit: (position: number) => boolean,
+    uses: (stage: Stage) => boolean,
   ): Promise<{ concepts: Concept[]; keywords: Float32Array }> {
     const index = await this.#indexes.of(abilities).result();
-    if (this.#uses('vocabulary')) this.#thesaurus ??= new Thesaurus(VOCABULARY);
+    this.#thesaurus ??= new Thesaurus(VOCABULARY);
     const concepts = conceptsOf(typed, {
       index,
-      thesaurus: this.#thesaurus,
-      correctsTypos: this.#uses('typos'),
+      thesaurus: uses('vocabulary') ? this.#thesaurus : undefined,
+      correctsTypos: uses('typos'),
       admit,
     });
-    return { concepts, keywords: keywordScores(this.#uses('keywords') ? concepts : [], index) };
-  }
-
-  #uses(stage: Stage): boolean {
-    return !this.#without.includes(stage);
+    return { concepts, keywords: keywordScores(uses('keywords') ? concepts : [], index) };
   }
 }
 

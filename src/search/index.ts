@@ -1,3 +1,4 @@
+export { chat } from './chat.js';
 export { SearchEngine } from './engine.js';
 export { nextSteps } from './next-steps.js';
 export type {

@@ -2,34 +2,43 @@ import envPaths from 'env-paths';
 import type { Ability } from '../catalog/ability.js';
 import { messageOf } from '../catalog/errors.js';
 import { type Candidate, sortCandidates } from './candidate.js';
+import { DEFAULT_MODEL } from './neural/location.js';
 import { crossEncode } from './rerank/cross-encoder.js';
 import { LlmReranker } from './rerank/llm.js';
 import type { Meaning } from './retrieve.js';
-import { Embeddings } from './semantic/embeddings.js';
+import { Embeddings, type Space } from './semantic/embeddings.js';
 import { ModelThread } from './semantic/model-thread.js';
 import { chooseRoutes } from './semantic/routes.js';
 import type { SearchOptions } from './types.js';
 
-export const DEFAULT_MODEL = 'sentence-transformers/all-MiniLM-L6-v2';
 const DEFAULT_PATIENCE_MS = 1000;
+/** A wait longer than this is explained. */
+const SILENT_WAIT_MS = 3000;
+
+interface Question {
+  readonly abilities: readonly Ability[];
+  readonly query: string;
+  readonly routing: boolean;
+  admit(position: number): boolean;
+}
 
 /** The stages that need a model. Each may be absent, slow or broken; search then goes on, with a note. */
 export class Models {
   readonly #options: SearchOptions;
   readonly #stop: AbortSignal;
-  readonly #threads: ModelThread[] = [];
   readonly #embeddings: Embeddings | undefined;
   readonly #crossEncoder: ModelThread | undefined;
   readonly #llm: LlmReranker | undefined;
 
   constructor(options: SearchOptions, stop: AbortSignal) {
-    const { ranker = 'lexical', model = DEFAULT_MODEL, reranker, llm } = options;
+    const { ranker = 'lexical', model = DEFAULT_MODEL, reranker, llm, warn = () => {} } = options;
+    const { cacheDir = envPaths('wp-abilities-adapter', { suffix: '' }).cache } = options;
     this.#options = options;
     this.#stop = stop;
     this.#llm = llm && new LlmReranker(llm);
     if (ranker === 'lexical') return;
-    this.#embeddings = new Embeddings(this.#thread(model), stop);
-    this.#crossEncoder = reranker ? this.#thread(reranker) : undefined;
+    this.#embeddings = new Embeddings(new ModelThread({ model, cacheDir }, warn), stop);
+    this.#crossEncoder = reranker ? new ModelThread({ model: reranker, cacheDir }, warn) : undefined;
   }
 
   prepare(abilities: readonly Ability[]): void {
@@ -37,28 +46,27 @@ export class Models {
   }
 
   async meaning(
-    abilities: readonly Ability[],
-    text: string,
-    admit: (position: number) => boolean,
+    { abilities, query: text, admit, routing }: Question,
     notes: string[],
   ): Promise<Meaning | undefined> {
-    if (!this.#embeddings) return undefined;
-    const { ranker, patienceMs = DEFAULT_PATIENCE_MS, without } = this.#options;
+    const embeddings = this.#embeddings;
+    if (!embeddings) return undefined;
     try {
-      const space = await this.#embeddings.space(
-        abilities,
-        ranker === 'semantic' ? Number.POSITIVE_INFINITY : patienceMs,
-      );
+      const space = await this.#space(embeddings, abilities);
       if (!space) {
-        notes.push('Search is by keywords until the embeddings are ready.');
+        notes.push(
+          embeddings.thread.needsDownload
+            ? 'Ranked by keywords until the search model is downloaded; --ranker semantic waits for it.'
+            : 'Ranked by keywords until the abilities are embedded.',
+        );
         return undefined;
       }
-      const query = await this.#embeddings.query(text);
-      const routes = without?.includes('routing') ? undefined : await space.routes?.result();
-      return { query, vectors: space.vectors, routes: routes && chooseRoutes(routes, query, admit) };
+      const query = await embeddings.query(text);
+      const routes = routing ? await space.routes?.result() : undefined;
+      return { ...space, query, routes: routes && chooseRoutes(routes, query, admit) };
     } catch (error) {
-      if (ranker === 'semantic') throw error;
-      notes.push('Search is by keywords only, because the embedding model is unavailable.');
+      if (this.#options.ranker === 'semantic') throw error;
+      notes.push('Ranked by keywords only, because the search model is unavailable.');
       return undefined;
     }
   }
@@ -85,28 +93,37 @@ export class Models {
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#threads.map((thread) => thread.close()));
+    await Promise.all([this.#embeddings?.thread.close(), this.#crossEncoder?.close()]);
+  }
+
+  async #space(embeddings: Embeddings, abilities: readonly Ability[]): Promise<Space | undefined> {
+    const explain = () =>
+      this.#options.warn?.(
+        `Preparing search by meaning for ${abilities.length} abilities. This is done once.`,
+      );
+    const timer = setTimeout(explain, SILENT_WAIT_MS);
+    try {
+      return await embeddings.space(abilities, this.#patience(embeddings.thread));
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   async #crossEncode(query: string, candidates: Candidate[], notes: string[]): Promise<void> {
     const thread = this.#crossEncoder;
     if (!thread) return;
-    const { ranker, patienceMs = DEFAULT_PATIENCE_MS } = this.#options;
     try {
-      if (ranker === 'semantic' || (await thread.loadsWithin(patienceMs)))
-        await crossEncode(thread, query, candidates);
+      if (await thread.loadsWithin(this.#patience(thread))) await crossEncode(thread, query, candidates);
       else notes.push('The reranking model is not ready yet.');
     } catch (error) {
-      if (ranker === 'semantic') throw error;
+      if (this.#options.ranker === 'semantic') throw error;
       notes.push('The reranking model is unavailable.');
     }
   }
 
-  #thread(model: string): ModelThread {
-    const { cacheDir = envPaths('wp-abilities-adapter', { suffix: '' }).cache, warn = () => {} } =
-      this.#options;
-    const thread = new ModelThread({ model, cacheDir }, warn);
-    this.#threads.push(thread);
-    return thread;
+  #patience(thread: ModelThread): number {
+    const { ranker, patienceMs = DEFAULT_PATIENCE_MS } = this.#options;
+    if (ranker === 'semantic') return Number.POSITIVE_INFINITY;
+    return thread.needsDownload ? 0 : patienceMs;
   }
 }

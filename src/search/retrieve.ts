@@ -1,55 +1,57 @@
 import type { Ability } from '../catalog/ability.js';
 import { best } from './best.js';
-import { Candidate, sortCandidates } from './candidate.js';
+import { Candidate } from './candidate.js';
 import type { Route } from './semantic/routes.js';
 import { similarity, type Vector } from './semantic/vector.js';
 
 const MOST_CANDIDATES = 50;
-const WEIGHTS = { keywords: 1, meaning: 2 };
+/** Routing never hides this many of the best keyword matches. */
+const KEPT_BY_KEYWORDS = 500;
+const WEIGHTS = { keywords: 1.2, meaning: 3.3 };
+/** Added to the best BM25 score before dividing by it, so that the best of a weak field stays weak. */
+const WEAK_MATCH = 3;
 /** Below this cosine, an ability that shares no word with the query is unrelated to it. */
 const UNRELATED = 0.15;
 
 export interface Meaning {
   readonly query: Vector;
+  /** The abilities', by position. */
   readonly vectors: readonly Vector[];
+  readonly otherSubjects: readonly Vector[];
   /** Where to look, beyond the best keyword matches. Everywhere, if undefined. */
   readonly routes: readonly Route[] | undefined;
 }
 
-/** The best abilities by keywords and meaning together. Keyword scores count as a share of the best one. */
+/** The best abilities by keywords and meaning together. */
 export function retrieve(
   abilities: readonly Ability[],
   admit: (position: number) => boolean,
   keywords: Float32Array,
   meaning: Meaning | undefined,
 ): Candidate[] {
-  const byKeywords = best(keywords, MOST_CANDIDATES * (meaning?.routes ? 4 : 1), admit);
-  const keywordWeight = WEIGHTS.keywords / (keywords[byKeywords[0] ?? -1] ?? Number.POSITIVE_INFINITY);
+  const byKeywords = best(keywords, meaning?.routes ? KEPT_BY_KEYWORDS : MOST_CANDIDATES, admit);
+  const keywordWeight = WEIGHTS.keywords / (WEAK_MATCH + (keywords[byKeywords[0] ?? 0] ?? 0));
   const keywordScore = (position: number) => (keywords[position] as number) * keywordWeight;
-  const cosine = (position: number) =>
-    meaning && similarity(meaning.query, meaning.vectors[position] as Vector);
+  const meaningScore = (position: number) => {
+    const cosine = meaning ? similarity(meaning.query, meaning.vectors[position] as Vector) : 0;
+    return cosine > (keywords[position] ? 0 : UNRELATED) ? WEIGHTS.meaning * cosine : 0;
+  };
 
   let positions = byKeywords;
   if (meaning) {
     const scores = new Float32Array(abilities.length);
-    const routed = meaning.routes && [byKeywords, ...meaning.routes.map((route) => route.positions)].flat();
-    for (const position of routed ?? abilities.keys()) {
-      const nearness = Math.max(0, cosine(position) ?? 0);
-      if (keywordScore(position) > 0 || nearness > UNRELATED)
-        scores[position] = keywordScore(position) + WEIGHTS.meaning * nearness;
+    const lists = meaning.routes
+      ? [byKeywords, ...meaning.routes.map((route) => route.positions)]
+      : [abilities.keys()];
+    for (const list of lists) {
+      for (const position of list) scores[position] ||= keywordScore(position) + meaningScore(position);
     }
     positions = best(scores, MOST_CANDIDATES, admit);
   }
-  return sortCandidates(
-    positions.map((position) => {
-      const candidate = new Candidate(abilities[position] as Ability, cosine(position));
-      candidate.add('keywords', keywordScore(position), 'shares words with the query');
-      candidate.add(
-        'meaning',
-        WEIGHTS.meaning * Math.max(0, candidate.similarity ?? 0),
-        'is near in meaning',
-      );
-      return candidate;
-    }),
-  );
+  return positions.map((position) => {
+    const candidate = new Candidate(abilities[position] as Ability, meaning?.vectors[position]);
+    candidate.add('keywords', keywordScore(position), 'shares words with the query');
+    candidate.add('meaning', meaningScore(position), 'is near in meaning');
+    return candidate;
+  });
 }

@@ -5,7 +5,7 @@ import type { Signals } from '../catalog/signals.js';
 export type Ranker = 'auto' | 'lexical' | 'semantic';
 
 /** The parts that can be turned off, to measure what each earns. */
-export type Stage = 'routing' | 'keywords' | 'vocabulary' | 'typos' | 'rules';
+export type Stage = 'routing' | 'keywords' | 'meaning' | 'vocabulary' | 'typos' | 'rules';
 
 export interface LlmOptions {
   /** The base of an OpenAI-compatible API, or its `/chat/completions` address. */
@@ -24,10 +24,12 @@ export interface SearchOptions {
   /** A cross-encoder: a Hugging Face name or a folder. */
   readonly reranker?: string | undefined;
   readonly llm?: LlmOptions | undefined;
-  /** How long after a snapshot is first seen an `auto` search may wait for its embeddings. 1,000 by default. */
+  /**
+   * How long after a snapshot is first seen an `auto` search may wait for its embeddings; 1,000 by default. It
+   * never waits for a download. A process that makes one search and ends should allow a minute or two.
+   */
   readonly patienceMs?: number | undefined;
   readonly warn?: ((message: string) => void) | undefined;
-  readonly without?: readonly Stage[] | undefined;
 }
 
 export interface SearchRequest {
@@ -37,6 +39,7 @@ export interface SearchRequest {
   readonly accept: (ability: Ability) => boolean;
   readonly query: string;
   readonly signals?: Signals | undefined;
+  readonly without?: readonly Stage[] | undefined;
   readonly explain?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
 }

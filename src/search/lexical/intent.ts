@@ -18,16 +18,24 @@ const WRITES = either(`
   send, save, start, stop, give, generate, regenerate, hide, apply`);
 const READS = either(`
   get, list, show, view, see, read, find, search, look, fetch, retrieve, display, check, count, browse, inspect,
-  tell, give me, what, whats, which, who, when, where, why, how many, how much`);
+  tell, give me, describe, explain, analyse, analyze, audit, review, compare, report, summarise, summarize, preview,
+  validate, verify, query, locate, open, what, whats, which, who, when, where, why, how many, how much`);
 
 const VERB = new RegExp(`\\b(?:(${DESTROYS})|(${READS})|${WRITES})\\b`, 'g');
-const QUESTION = /^(is|are|was|were|do|does|did|has|have|am|any|how(?! (do|to|can)\b))\b/;
+/** "Were" may be "we're" without its apostrophe, and "have" or "do" may start an order. */
+const QUESTION =
+  /^(is|are|was|does|did|has|am|any|(were|have|do) (there|any|i|we|you|they)|how(?! (do|to|can)\b))\b/;
+/** Few verbs read and countless verbs write, so "crop the…" and "we need a…" most likely ask for a change. */
+const ORDER =
+  /^(please |(can|could|would) you )*(?!(all|about|for|from|in|of|on) )\w+ (the|a|an|my|our|this|that|these|it)\b|\b(need|want)s? an? (?!list|report)/;
 /** After these, the word is a noun ("in the trash") or the very thing not wanted ("do not delete"). */
 const NOT_A_COMMAND = /\b(the|a|an|my|in|from|of|not|dont|never|without) $/;
 
 /** The effect that a query's first verb asks for, if it has one. */
 export function intentOf(words: readonly string[]): Effect | undefined {
-  return QUESTION.test(words.join(' ')) ? 'read' : verbEffects(words)[0];
+  const text = words.join(' ');
+  if (QUESTION.test(text)) return 'read';
+  return verbEffects(words)[0] ?? (ORDER.test(text) ? 'write' : undefined);
 }
 
 export function verbEffects(words: readonly string[]): Effect[] {

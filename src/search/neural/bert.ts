@@ -1,16 +1,9 @@
 import { type Address, FLOAT_BYTES, Kernel, type Linear, type PackedRows } from './kernel.js';
 import type { Safetensors } from './safetensors.js';
+import type { BertShape } from './shape.js';
 
 /** An even number, since rows are multiplied in pairs. */
 export const MAX_TOKENS = 128;
-
-export interface BertShape {
-  readonly width: number;
-  readonly innerWidth: number;
-  readonly heads: number;
-  readonly layers: number;
-  readonly epsilon: number;
-}
 
 interface Norm {
   readonly gain: Float32Array;

@@ -3,9 +3,9 @@ import { mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../catalog/errors.js';
+import { locate } from './location.js';
+import { readShape } from './shape.js';
 
-const MODEL_FILES = ['config.json', 'tokenizer_config.json', 'tokenizer.json', 'model.safetensors'];
-const MODEL_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 const MAX_FILE_BYTES = 1_000_000_000;
 const STALL_MS = 30_000;
 const ABANDONED_AFTER_MS = 3_600_000;
@@ -18,10 +18,12 @@ export async function openModel<Model>(
   open: (folder: string) => Model,
   env: NodeJS.ProcessEnv = process.env,
 ): Promise<Model> {
-  if (existsSync(model)) return open(model);
-  if (!MODEL_NAME.test(model)) throw new Error('it is neither a folder nor a name of the form owner/model');
-  const folder = join(cacheDir, 'models-v1', model.replace('/', '--'));
-  if (!existsSync(folder)) await download(model, folder, env);
+  const { folder, remotePath } = locate(model, cacheDir);
+  if (!remotePath) {
+    if (existsSync(folder)) return open(folder);
+    throw new Error('it is neither a folder nor a name of the form owner/model');
+  }
+  if (!existsSync(folder)) await download(remotePath, folder, env);
   try {
     return open(folder);
   } catch (error) {
@@ -32,7 +34,7 @@ export async function openModel<Model>(
 }
 
 /** The folder appears whole or not at all, even when several processes fetch it at once. */
-async function download(model: string, folder: string, env: NodeJS.ProcessEnv): Promise<void> {
+async function download(remotePath: string, folder: string, env: NodeJS.ProcessEnv): Promise<void> {
   if (/^(1|true|yes|on)$/i.test(env.HF_HUB_OFFLINE ?? ''))
     throw new Error('it is not in the cache, and HF_HUB_OFFLINE is set');
   const endpoint = (env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
@@ -40,12 +42,16 @@ async function download(model: string, folder: string, env: NodeJS.ProcessEnv): 
   await mkdir(dirname(folder), { recursive: true });
   await removeAbandoned(dirname(folder));
   const staging = await mkdtemp(join(dirname(folder), UNFINISHED));
+  const fetchFile = (file: string) =>
+    save(`${endpoint}/${remotePath}/${file}`, join(staging, file)).catch((error: Error) => {
+      throw new Error(`${file} could not be fetched from ${new URL(endpoint).host}: ${messageOf(error)}`);
+    });
   try {
-    for (const file of MODEL_FILES) {
-      await save(`${endpoint}/${model}/resolve/main/${file}`, join(staging, file)).catch((error: Error) => {
-        throw new Error(`${file} could not be fetched from ${new URL(endpoint).host}: ${messageOf(error)}`);
-      });
-    }
+    await fetchFile('config.json');
+    // A model that cannot be run is refused before its weights are fetched.
+    readShape(staging);
+    for (const file of ['tokenizer_config.json', 'tokenizer.json', 'model.safetensors'])
+      await fetchFile(file);
     await rename(staging, folder).catch((error) => {
       if (!existsSync(folder)) throw error;
     });

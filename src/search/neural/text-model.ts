@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { toVector, type Vector } from '../semantic/vector.js';
-import { Bert, type BertShape, MAX_TOKENS } from './bert.js';
+import { Bert, MAX_TOKENS } from './bert.js';
 import { Safetensors } from './safetensors.js';
+import { readJson, readShape } from './shape.js';
 
 /** A sentence-embedding model or a cross-encoder, from a folder in Hugging Face's layout. */
 export class TextModel {
@@ -14,10 +14,12 @@ export class TextModel {
   readonly width: number;
 
   constructor(folder: string) {
-    const json = (file: string) => JSON.parse(readFileSync(join(folder, file), 'utf8'));
-    const shape = shapeOf(json('config.json'));
+    const shape = readShape(folder);
     this.width = shape.width;
-    this.#tokenizer = new Tokenizer(json('tokenizer.json'), json('tokenizer_config.json'));
+    this.#tokenizer = new Tokenizer(
+      readJson(folder, 'tokenizer.json'),
+      readJson(folder, 'tokenizer_config.json'),
+    );
     this.#tensors = new Safetensors(join(folder, 'model.safetensors'));
     this.#bert = new Bert(shape, this.#tensors);
   }
@@ -58,22 +60,4 @@ export class TextModel {
 /** Keeps the closing separator. */
 function shorten(ids: number[], most: number): number[] {
   return ids.length > most ? [...ids.slice(0, most - 1), ...ids.slice(-1)] : ids;
-}
-
-function shapeOf(config: Record<string, unknown>): BertShape {
-  if (config.model_type !== 'bert' || config.hidden_act !== 'gelu')
-    throw new Error(
-      `it is a ${config.model_type} model, and only BERT models with GELU, such as MiniLM, can be run`,
-    );
-  const shape = {
-    width: Number(config.hidden_size),
-    innerWidth: Number(config.intermediate_size),
-    heads: Number(config.num_attention_heads),
-    layers: Number(config.num_hidden_layers),
-    epsilon: Number(config.layer_norm_eps ?? 1e-12),
-  };
-  const fitsLanes = [shape.innerWidth, shape.width / shape.heads].every((size) => size % 8 === 0);
-  if (!fitsLanes || shape.innerWidth < shape.width)
-    throw new Error('its layers have sizes that cannot be run');
-  return shape;
 }

@@ -3,7 +3,7 @@ import type { ModelThread } from '../semantic/model-thread.js';
 import { passageOf } from '../semantic/passage.js';
 
 /** What one logit is worth. A cross-encoder's logits run from about -11 to 11. */
-const WEIGHT = 0.05;
+const WEIGHT = 0.07;
 
 /** Has a model read the query together with each candidate. It only adds, so these stay ahead of the rest. */
 export async function crossEncode(

@@ -1,11 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import { messageOf } from '../../catalog/errors.js';
-import { valueAt } from '../../catalog/json.js';
 import type { Candidate } from '../candidate.js';
+import { chat } from '../chat.js';
 import type { LlmOptions } from '../types.js';
 
-const DEFAULT_TIMEOUT_MS = 5000;
-const MAX_REPLY_BYTES = 1_000_000;
 const MOST_PICKS = 5;
 const STEP = 0.01;
 
@@ -43,35 +40,12 @@ export class LlmReranker {
   }
 
   async #ask(question: string, signal: AbortSignal): Promise<unknown> {
-    const { url, model, apiKey, timeoutMs = DEFAULT_TIMEOUT_MS } = this.#options;
-    const { EnvHttpProxyAgent, request } = await import('undici');
-    const endpoint = new URL(url);
-    endpoint.pathname = endpoint.pathname.replace(/(\/chat\/completions)?\/*$/, '/chat/completions');
-    const dispatcher = new EnvHttpProxyAgent({ maxResponseSize: MAX_REPLY_BYTES });
-    const deadline = AbortSignal.timeout(timeoutMs);
     const messages = [
       { role: 'system', content: INSTRUCTIONS },
       { role: 'user', content: question },
     ];
-    try {
-      // Redirects are not followed, so the key goes to this origin alone.
-      const { statusCode, body } = await request(endpoint, {
-        method: 'POST',
-        headers: { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
-        body: JSON.stringify({ model, messages }),
-        dispatcher,
-        signal: AbortSignal.any([signal, deadline]),
-      });
-      const text = await body.text();
-      if (statusCode !== 200) throw new Error(`HTTP ${statusCode}`);
-      return valueAt(JSON.parse(text), 'choices.0.message.content');
-    } catch (error) {
-      // A parser's message quotes the reply, which may echo the key.
-      const reason = error instanceof SyntaxError ? 'its reply is not JSON' : messageOf(error);
-      throw new Error(deadline.aborted ? `no answer in ${timeoutMs} ms` : reason);
-    } finally {
-      await dispatcher.destroy();
-    }
+    const { message } = await chat(this.#options, { messages }, signal);
+    return message.content;
   }
 }
 

@@ -2,9 +2,12 @@ import type { Ability, Effect } from '../../catalog/ability.js';
 import type { Signals } from '../../catalog/signals.js';
 import type { Candidate } from '../candidate.js';
 import type { Analyser } from '../lexical/analyser.js';
+import type { Concept } from '../lexical/concepts.js';
+import { coverage } from '../lexical/coverage.js';
 
 export interface RuleContext {
   readonly intent: Effect | undefined;
+  readonly concepts: readonly Concept[];
   /** Every term that stands for a word of the query, with how closely. */
   readonly terms: ReadonlyMap<string, number>;
   readonly signals: Signals;
@@ -23,21 +26,27 @@ const RECENT_CALLS = 5;
 
 const RULES: readonly Rule[] = [
   {
+    stage: 'coverage',
+    weight: 1.6,
+    why: 'is about much of what the query says',
+    measure: (ability, { analyser, concepts }) => coverage(concepts, analyser.analyse(ability)).prominence,
+  },
+  {
     stage: 'name',
-    weight: 0.3,
+    weight: 0.22,
     why: 'the query covers its name',
-    measure: (ability, { analyser, terms }) => shareOf(analyser.analyse(ability).nameTerms, terms),
+    measure: (ability, { analyser, terms }) => shareOf(analyser.analyse(ability).nameTerms, terms) > 0.69,
   },
   {
     stage: 'effect',
-    weight: -0.2,
+    weight: -0.35,
     why: 'its effect is not what the verb asks for',
     measure: contradictsIntent,
   },
-  { stage: 'deprecated', weight: -0.5, why: 'is deprecated', measure: ({ card }) => card.deprecated },
+  { stage: 'deprecated', weight: -0.7, why: 'is deprecated', measure: ({ card }) => card.deprecated },
   {
     stage: 'avoid_when',
-    weight: -0.6,
+    weight: -0.8,
     why: 'its author advises against it for this',
     measure: advisedAgainst,
   },

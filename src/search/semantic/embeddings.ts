@@ -3,17 +3,21 @@ import pLimit from 'p-limit';
 import type { Ability } from '../../catalog/ability.js';
 import { byDeadline } from '../deadline.js';
 import { SlicedJob } from '../sliced-job.js';
+import { OTHER_SUBJECTS } from './elsewhere.js';
 import type { ModelThread } from './model-thread.js';
-import { passageOf } from './passage.js';
+import { passageOf, titleOf } from './passage.js';
 import { buildRoutes, ROUTING_BUDGET, type Route } from './routes.js';
-import type { Vector } from './vector.js';
+import { blend, type Vector } from './vector.js';
 
 const BATCH = 64;
+/** A title is embedded apart, since in a mean over tokens the description would drown it. */
+const TITLE_SHARE = 0.4;
 const REMEMBERED_QUERIES = 500;
 
 /** A snapshot's vectors, by position, and its routes if it is large. */
 export interface Space {
   readonly vectors: readonly Vector[];
+  readonly otherSubjects: readonly Vector[];
   readonly routes: SlicedJob<Route[]> | undefined;
 }
 
@@ -24,16 +28,17 @@ interface Progress {
 
 /** Embeds each ability once, in the background, however many snapshots hold it. */
 export class Embeddings {
-  readonly #thread: ModelThread;
+  readonly thread: ModelThread;
   readonly #stop: AbortSignal;
   readonly #vectors = new WeakMap<Ability, Vector>();
   readonly #snapshots = new WeakMap<readonly Ability[], Progress>();
   readonly #queries = new LRUCache<string, Vector>({ max: REMEMBERED_QUERIES });
   // Snapshots take turns by batch, so a huge one does not hold up the rest.
   readonly #inTurn = pLimit(1);
+  #otherSubjects: readonly Vector[] | undefined;
 
   constructor(thread: ModelThread, stop: AbortSignal) {
-    this.#thread = thread;
+    this.thread = thread;
     this.#stop = stop;
   }
 
@@ -51,31 +56,38 @@ export class Embeddings {
   /** Gives `undefined` if the vectors are still not ready `patienceMs` after the snapshot was first seen. */
   async space(abilities: readonly Ability[], patienceMs: number): Promise<Space | undefined> {
     const { since, space } = this.prepare(abilities);
-    return this.#thread.hold(byDeadline(space, since + patienceMs));
+    return this.thread.hold(byDeadline(space, since + patienceMs));
   }
 
   async query(text: string): Promise<Vector> {
-    const vector =
-      this.#queries.get(text) ?? (await this.#thread.hold(this.#thread.call('embedQuery', text)));
+    const vector = this.#queries.get(text) ?? (await this.thread.hold(this.thread.call('embedQuery', text)));
     this.#queries.set(text, vector);
     return vector;
   }
 
   async #embed(abilities: readonly Ability[]): Promise<Space> {
+    this.#otherSubjects ??= await this.thread.call('embedPassages', OTHER_SUBJECTS);
     const lacksVector = (ability: Ability) => !this.#vectors.has(ability);
     const lacking = abilities.filter(lacksVector);
     for (let start = 0; start < lacking.length; start += BATCH) {
       await this.#inTurn(async () => {
         const batch = lacking.slice(start, start + BATCH).filter(lacksVector);
         if (batch.length === 0) return;
-        const vectors = await this.#thread.call('embedPassages', batch.map(passageOf));
-        for (const [at, ability] of batch.entries()) this.#vectors.set(ability, vectors[at] as Vector);
+        const vectors = await this.thread.call('embedPassages', [
+          ...batch.map(passageOf),
+          ...batch.map(titleOf),
+        ]);
+        for (const [at, ability] of batch.entries())
+          this.#vectors.set(
+            ability,
+            blend(vectors[at] as Vector, vectors[batch.length + at] as Vector, TITLE_SHARE),
+          );
       });
     }
     const vectors = abilities.map((ability) => this.#vectors.get(ability) as Vector);
     const routes =
       abilities.length > ROUTING_BUDGET ? new SlicedJob(buildRoutes(abilities, vectors)) : undefined;
     void routes?.start(this.#stop);
-    return { vectors, routes };
+    return { vectors, otherSubjects: this.#otherSubjects, routes };
   }
 }

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { AdapterError, messageOf } from '../../catalog/errors.js';
 import { byDeadline } from '../deadline.js';
+import { locate } from '../neural/location.js';
 import type { Call, Operations, Reply, WorkerSetup } from '../neural/worker.js';
 
 const RETRY_AFTER_MS = 10 * 60_000;
@@ -37,6 +39,12 @@ export class ModelThread {
     return new Promise<never>((resolve, reject) => this.#waiters.set(call.id, { resolve, reject }));
   }
 
+  /** It has yet to come from Hugging Face, which may take any time. */
+  get needsDownload(): boolean {
+    const { folder, remotePath } = locate(this.#setup.model, this.#setup.cacheDir);
+    return remotePath !== undefined && !existsSync(folder);
+  }
+
   /** Starts the model, and tells whether it was ready within this long of its start. */
   async loadsWithin(patienceMs: number): Promise<boolean> {
     this.#loading ??= { since: performance.now(), done: this.call('embedPassages', []) };
@@ -44,7 +52,7 @@ export class ModelThread {
     done.catch(() => {
       this.#loading = undefined;
     });
-    return (await byDeadline(done, since + patienceMs)) !== undefined;
+    return (await this.hold(byDeadline(done, since + patienceMs))) !== undefined;
   }
 
   /** Waits for work that someone needs, as opposed to work in the background. */

@@ -8,6 +8,11 @@ export function toVector(values: Float32Array): Vector {
   return new Int16Array(values.map((value) => Math.round((value * LENGTH) / length)));
 }
 
+/** The direction that lies `share` of the way from `a` to `b`. */
+export function blend(a: Vector, b: Vector, share: number): Vector {
+  return toVector(new Float32Array(a).map((value, i) => value + share * ((b[i] as number) - value)));
+}
+
 /** The cosine of two vectors, whose width is a multiple of four. */
 export function similarity(a: Vector, b: Vector): number {
   let sum = 0;
