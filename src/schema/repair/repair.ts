@@ -27,7 +27,7 @@ const IGNORED_CONSTRAINTS = [
   ...['const', 'not', 'if', 'then', 'else', 'contains', 'prefixItems', 'propertyNames'],
   ...['dependencies', 'dependentRequired', 'dependentSchemas'],
 ];
-const KNOWN_KEYWORDS = new Set([
+export const KNOWN_KEYWORDS: ReadonlySet<string> = new Set([
   ...['type', 'title', 'description', 'default', 'examples', 'enum', 'anyOf', 'oneOf', 'allOf', '$ref'],
   ...['patternProperties', ...IGNORED_CONSTRAINTS, ...Object.values(KEYWORDS_OF_TYPE).flat()],
 ]);

@@ -1,0 +1,61 @@
+import type { AbilityDefinition } from '../../catalog/ability.js';
+import { valueAt } from '../../catalog/json.js';
+
+/** One call of `wp_register_ability()` by a plugin, and what came of it. */
+export interface Registration {
+  readonly name: string;
+  /** Why WordPress refused it, in WordPress's words. */
+  readonly rejection?: string | undefined;
+  /** Why REST does not list it. */
+  readonly hidden?: string | undefined;
+  /** Where the call stands, from the plugin's folder. */
+  readonly file: string;
+  readonly line: number;
+}
+
+interface Call {
+  readonly name: string;
+  readonly is_category: boolean;
+  /** From the folder of all plugins. */
+  readonly file: string;
+  readonly line: number;
+}
+
+/** What probe.php reports. */
+export interface ProbeReport {
+  readonly abilities: readonly AbilityDefinition[];
+  readonly calls: readonly (Call & { readonly keys: readonly string[] })[];
+  readonly complaints: readonly (Call & { readonly message: string })[];
+  /** The plugin waits for the hook's name from before WordPress 6.9. */
+  readonly old_hook: boolean;
+}
+
+function whyHidden({ meta }: AbilityDefinition, keys: readonly string[]): string | undefined {
+  if (valueAt(meta, 'show_in_rest') === true) return undefined;
+  if (keys.includes('show_in_rest')) return 'show_in_rest stands beside meta, and belongs inside it.';
+  if (valueAt(meta, 'mcp.public')) return 'meta.mcp.public does not imply meta.show_in_rest.';
+  return 'meta.show_in_rest is not true.';
+}
+
+const placeOf = ({ name, file, line }: Call) => ({ name, file: file.replace(/^[^/]*\//, ''), line });
+
+export function registrationsIn({ abilities, calls, complaints }: ProbeReport): Registration[] {
+  const registered = new Map(abilities.map((definition) => [definition.name, definition]));
+  const accepted = calls.flatMap((call) => {
+    const definition = registered.get(call.name);
+    return definition ? { ...placeOf(call), hidden: whyHidden(definition, call.keys) } : [];
+  });
+  const rejected = complaints
+    .filter(
+      ({ name, is_category, message }) =>
+        !is_category && (!registered.has(name) || message.includes('already registered')),
+    )
+    .map((complaint) => {
+      const cause = complaints.find(
+        ({ name, is_category }) => is_category && complaint.message.includes(`category "${name}"`),
+      );
+      const rejection = complaint.message + (cause ? ` The category was rejected: ${cause.message}` : '');
+      return { ...placeOf(complaint), rejection };
+    });
+  return [...accepted, ...rejected];
+}
