@@ -31,11 +31,11 @@ export async function loadFromCompanion(
     headers: etag ? { 'if-none-match': etag } : undefined,
     signal,
   });
-  const latest = response.headers.get('etag') ?? asStrings(asObject(response.body).etag)[0];
-  // A proxy may drop the condition, and the answer is then a full one that says the same.
+  const body = asObject(response.body);
+  // A proxy may drop either header. The answer is then a full one, with the same tag in its body.
+  const latest = asStrings(body.etag)[0] ?? response.headers.get('etag') ?? undefined;
   if (response.status === 304 || (etag && latest === etag)) return 'unchanged';
 
-  const body = asObject(response.body);
   const version = asStrings(body.version)[0] ?? 'unknown';
   if (Number(body.min_format) > FORMAT) throw unreadable(version, 'Update wp-abilities-adapter.');
   if (!Array.isArray(body.abilities)) throw unreadable(version, 'Update the companion plugin.');

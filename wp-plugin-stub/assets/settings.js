@@ -1,0 +1,189 @@
+/* global wp, ajaxurl */
+(() => {
+  const { __, _n, sprintf } = wp.i18n;
+  const page = document.getElementById('wpac');
+  const element = (id) => document.getElementById(`wpac-${id}`);
+  const number = new Intl.NumberFormat(document.documentElement.lang || undefined).format;
+
+  const groups = [...element('abilities').tBodies].map((body) => {
+    const [head, ...rows] = body.rows;
+    const slug = head.querySelector('input').value;
+    const label = head.querySelector('button').textContent;
+    const abilities = rows.map((row) => ({
+      row,
+      group: slug,
+      name: row.querySelector('input').value,
+      plugin: row.dataset.plugin,
+      effect: row.dataset.effect,
+      offered: row.dataset.offered === '1',
+      inRest: row.dataset.inRest === '1',
+      tokens: Number(row.querySelector('.wpac-tokens').textContent),
+      text: `${label} ${row.textContent}`.toLowerCase(),
+    }));
+    return { body, head, abilities, button: head.querySelector('button'), open: false };
+  });
+  const abilities = groups.flatMap((group) => group.abilities);
+  const byName = new Map(abilities.map((ability) => [ability.name, ability]));
+
+  let toggles = JSON.parse(page.dataset.toggles);
+  let access = {};
+  let queue = Promise.resolve();
+  let pending = 0;
+
+  function isOn(kind, name) {
+    if (kind === 'read_only') return toggles.read_only;
+    if (kind !== 'ability') return !toggles[`${kind}s`].includes(name);
+    return !toggles.abilities.includes(name) && (byName.get(name).offered || toggles.exposed.includes(name));
+  }
+
+  /** Why agents cannot use an ability, if they cannot. */
+  function objection({ name, group, plugin, effect, inRest }) {
+    if (toggles.abilities.includes(name)) return __('Off', 'wp-abilities-companion');
+    if (!isOn('group', group)) return __('Off with its group', 'wp-abilities-companion');
+    if (!isOn('plugin', plugin)) return __('Off with its plugin', 'wp-abilities-companion');
+    if (toggles.read_only && effect !== 'read') return __('Off while read-only', 'wp-abilities-companion');
+    if (!isOn('ability', name)) {
+      return inRest
+        ? __('Hidden by its author, but still in the REST API', 'wp-abilities-companion')
+        : __('Hidden by its author', 'wp-abilities-companion');
+    }
+    return access[name] === 'denied' ? __('Not for this role', 'wp-abilities-companion') : '';
+  }
+
+  function write(row, selector, text) {
+    const cell = row.querySelector(selector);
+    if (cell.textContent !== text) cell.textContent = text;
+  }
+
+  function showState() {
+    for (const box of page.querySelectorAll('[data-kind]')) box.checked = isOn(box.dataset.kind, box.value);
+
+    const available = new Set();
+    for (const ability of abilities) {
+      const reason = objection(ability);
+      const usable =
+        access[ability.name] === 'depends'
+          ? __('Depends on the input', 'wp-abilities-companion')
+          : __('Available', 'wp-abilities-companion');
+      if (!reason) available.add(ability);
+      ability.row.classList.toggle('is-off', Boolean(reason));
+      write(ability.row, '.wpac-status', reason || usable);
+    }
+
+    const count = (some) =>
+      sprintf(
+        /* translators: 1: How many abilities agents can use. 2: How many there are. */
+        __('%1$s of %2$s available', 'wp-abilities-companion'),
+        number(some.filter((ability) => available.has(ability)).length),
+        number(some.length),
+      );
+    const tokens = (some) =>
+      number(some.reduce((sum, one) => sum + (available.has(one) ? one.tokens : 0), 0));
+    for (const group of groups) {
+      write(group.head, '.wpac-status', count(group.abilities));
+      write(group.head, '.wpac-tokens', tokens(group.abilities));
+    }
+    for (const box of page.querySelectorAll('[data-kind="plugin"]')) {
+      write(box.parentNode, 'span', count(abilities.filter(({ plugin }) => plugin === box.value)));
+    }
+    element('summary').textContent = sprintf(
+      /* translators: 1: Such as "3 of 5 available". 2: A number of tokens. */
+      __('Abilities of this site: %1$s, about %2$s tokens.', 'wp-abilities-companion'),
+      count(abilities),
+      tokens(abilities),
+    );
+  }
+
+  /** Shows the rows that match the search, in open groups, and gives the number of matches. */
+  function showRows() {
+    const words = element('search').value.toLowerCase().split(/\s+/);
+    let total = 0;
+    for (const group of groups) {
+      let matches = 0;
+      for (const { row, text } of group.abilities) {
+        const isMatch = words.every((word) => text.includes(word));
+        if (isMatch) matches += 1;
+        row.hidden = !(isMatch && group.open);
+      }
+      group.body.hidden = matches === 0;
+      group.button.setAttribute('aria-expanded', group.open);
+      total += matches;
+    }
+    element('none').hidden = total > 0;
+    return total;
+  }
+
+  async function post(action, fields) {
+    const body = new URLSearchParams({
+      action: `wp_abilities_companion_${action}`,
+      _ajax_nonce: page.dataset.nonce,
+      ...fields,
+    });
+    const answer = await fetch(ajaxurl, { method: 'POST', body })
+      .then((response) => response.json())
+      .catch(() => null);
+    if (answer?.success) return answer.data;
+    throw new Error(
+      answer?.data ?? __('The site did not answer. Reload the page and try again.', 'wp-abilities-companion'),
+    );
+  }
+
+  /** Runs changes one at a time, so that none overwrites another, and then shows what the site has stored. */
+  function enqueue(change) {
+    if (pending++ === 0) element('error').hidden = true;
+    page.setAttribute('aria-busy', true);
+    queue = queue
+      .then(change)
+      .catch((error) => {
+        element('error').firstChild.textContent = error.message;
+        element('error').hidden = false;
+      })
+      .then(() => {
+        if (--pending > 0) return;
+        showState();
+        page.removeAttribute('aria-busy');
+        if (element('error').hidden) wp.a11y.speak(element('summary').textContent);
+      });
+  }
+
+  page.addEventListener('change', ({ target: { dataset, value, checked } }) => {
+    if (!dataset.kind) return;
+    enqueue(async () => {
+      toggles = await post('turn', { kind: dataset.kind, name: value, on: Number(checked) });
+    });
+  });
+
+  element('role').addEventListener('change', ({ target: { value } }) =>
+    enqueue(async () => {
+      access = {};
+      if (value) access = await post('view_as', { role: value });
+    }),
+  );
+
+  element('search').addEventListener('input', ({ target }) => {
+    for (const group of groups) group.open = target.value.trim() !== '';
+    const found = showRows();
+    /* translators: %s: A number of abilities. */
+    const message = _n('%s ability found.', '%s abilities found.', found, 'wp-abilities-companion');
+    wp.a11y.speak(sprintf(message, number(found)));
+  });
+
+  for (const group of groups) {
+    group.button.addEventListener('click', () => {
+      group.open = !group.open;
+      showRows();
+    });
+  }
+
+  element('copy').addEventListener('click', () => {
+    element('config').select();
+    // The Clipboard API is missing on sites without HTTPS.
+    if (document.execCommand('copy')) wp.a11y.speak(__('Copied.', 'wp-abilities-companion'));
+  });
+
+  window.addEventListener('beforeunload', (event) => pending > 0 && event.preventDefault());
+
+  showState();
+  showRows();
+  element('columns').hidden = false;
+})();

@@ -1,0 +1,113 @@
+<?php
+/**
+ * What there is to switch.
+ *
+ * @package WP_Abilities_Companion
+ */
+
+namespace WP_Abilities_Companion;
+
+use WP_Ability;
+use WP_Error;
+
+/**
+ * The site's abilities, groups and plugins.
+ */
+final class Inventory {
+
+	/**
+	 * Who registered what.
+	 *
+	 * @var Origins
+	 */
+	private Origins $origins;
+
+	/**
+	 * Constructor.
+	 *
+	 * @param Origins $origins Who registered what.
+	 */
+	public function __construct( Origins $origins ) {
+		$this->origins = $origins;
+	}
+
+	/**
+	 * Describes an ability.
+	 *
+	 * @param WP_Ability $ability The ability.
+	 */
+	public function entry( WP_Ability $ability ): Entry {
+		$name = $ability->get_name();
+		return new Entry( $name, $ability->get_category(), $this->origins->of( $name ), $ability->get_meta() );
+	}
+
+	/**
+	 * Describes the ability of a name.
+	 *
+	 * @param mixed $name What a request gave as a name.
+	 */
+	public function find( $name ): ?Entry {
+		return is_string( $name ) && wp_has_ability( $name ) ? $this->entry( wp_get_ability( $name ) ) : null;
+	}
+
+	/**
+	 * The labels of the plugins that have abilities, by slug.
+	 *
+	 * @return array<string, string>
+	 */
+	public function plugins(): array {
+		$labels  = Origins::labels();
+		$plugins = array();
+		foreach ( wp_get_abilities() as $ability ) {
+			$slug             = $this->origins->of( $ability->get_name() );
+			$plugins[ $slug ] = $labels[ $slug ] ?? $slug;
+		}
+		natcasesort( $plugins );
+		return $plugins;
+	}
+
+	/**
+	 * The labels of the groups of the adapter's own `wp/*` abilities, by slug. They use the ordinary REST API, so
+	 * only the adapter can enforce these switches.
+	 *
+	 * @return array<string, string>
+	 */
+	public static function built_in_groups(): array {
+		return array(
+			'wp-content'  => __( 'Posts and pages', 'wp-abilities-companion' ),
+			'wp-terms'    => __( 'Categories and tags', 'wp-abilities-companion' ),
+			'wp-media'    => __( 'Media', 'wp-abilities-companion' ),
+			'wp-comments' => __( 'Comments', 'wp-abilities-companion' ),
+			'wp-users'    => __( 'Users', 'wp-abilities-companion' ),
+			'wp-menus'    => __( 'Menus', 'wp-abilities-companion' ),
+			'wp-settings' => __( 'Settings', 'wp-abilities-companion' ),
+			'wp-plugins'  => __( 'Plugins', 'wp-abilities-companion' ),
+			'wp-themes'   => __( 'Themes', 'wp-abilities-companion' ),
+			'wp-health'   => __( 'Site health', 'wp-abilities-companion' ),
+		);
+	}
+
+	/**
+	 * Stores one switch, if there is such a thing to switch.
+	 *
+	 * @param string $kind `group`, `plugin` or `ability`.
+	 * @param string $name Which one.
+	 * @param bool   $on   Whether agents may use it.
+	 * @return WP_Error|null Null once it is stored.
+	 */
+	public function turn( string $kind, string $name, bool $on ): ?WP_Error {
+		$toggles = new Toggles();
+		$entry   = 'ability' === $kind ? $this->find( $name ) : null;
+		if ( $entry ) {
+			$toggles->set_ability( $entry, $on );
+		} elseif ( 'group' === $kind && ( isset( self::built_in_groups()[ $name ] ) || wp_has_ability_category( $name ) ) ) {
+			$toggles->set( 'groups', $name, $on );
+		} elseif ( 'plugin' === $kind && isset( $this->plugins()[ $name ] ) ) {
+			$toggles->set( 'plugins', $name, $on );
+		} else {
+			/* translators: %s: The name of an ability, a group or a plugin. */
+			return new WP_Error( 'unknown_switch', sprintf( __( 'This site has no switch of that kind named "%s".', 'wp-abilities-companion' ), $name ) );
+		}
+		return null;
+	}
+}

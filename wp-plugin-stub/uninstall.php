@@ -1,0 +1,28 @@
+<?php
+/**
+ * Removes all that the plugin stored, on every site of a network.
+ *
+ * @package WP_Abilities_Companion
+ */
+
+namespace WP_Abilities_Companion;
+
+defined( 'WP_UNINSTALL_PLUGIN' ) || exit;
+
+/**
+ * Removes what the plugin stored on the current site.
+ */
+function forget_site(): void {
+	delete_option( 'wp_abilities_companion_toggles' );
+	delete_transient( 'wp_abilities_companion_fatal' );
+}
+
+if ( is_multisite() ) {
+	foreach ( get_sites( 'fields=ids&number=0' ) as $wp_abilities_companion_site ) {
+		switch_to_blog( $wp_abilities_companion_site );
+		forget_site();
+		restore_current_blog();
+	}
+} else {
+	forget_site();
+}

@@ -1,0 +1,63 @@
+<?php
+/**
+ * Plugin Name:       WP Abilities Companion
+ * Description:       Choose which abilities AI agents may use, and let wp-abilities-adapter show each user only what they can run.
+ * Version:           0.1.0
+ * Requires at least: 6.9
+ * Requires PHP:      7.4
+ * License:           GPL-2.0-or-later
+ * License URI:       https://www.gnu.org/licenses/gpl-2.0.html
+ * Update URI:        false
+ * Text Domain:       wp-abilities-companion
+ *
+ * @package WP_Abilities_Companion
+ */
+
+namespace WP_Abilities_Companion;
+
+defined( 'ABSPATH' ) || exit;
+
+const VERSION        = '0.1.0';
+const PLUGIN_FILE    = __FILE__;
+const REST_NAMESPACE = 'wp-abilities-companion/v1';
+
+spl_autoload_register(
+	static function ( string $class_name ): void {
+		if ( 0 === strpos( $class_name, __NAMESPACE__ . '\\' ) ) {
+			$name = strtolower( strtr( substr( $class_name, strlen( __NAMESPACE__ ) + 1 ), '_', '-' ) );
+			$file = __DIR__ . "/includes/class-$name.php";
+			if ( is_file( $file ) ) {
+				require $file;
+			}
+		}
+	}
+);
+
+/**
+ * Builds the plugin's objects and hooks them in.
+ */
+function start(): void {
+	// WordPress checks "Requires at least" on activation, but not after a downgrade.
+	if ( ! function_exists( 'wp_get_abilities' ) ) {
+		return;
+	}
+
+	$origins   = new Origins();
+	$inventory = new Inventory( $origins );
+	$guard     = new Run_Guard( $inventory );
+
+	$origins->add_hooks();
+	$guard->add_hooks();
+	( new Self_Protection() )->add_hooks();
+	( new Catalog_Route( $inventory ) )->add_hooks();
+	( new Run_Route( $inventory, $guard ) )->add_hooks();
+
+	if ( is_admin() ) {
+		( new Settings_Page( $inventory ) )->add_hooks();
+	}
+	if ( defined( 'WP_CLI' ) && WP_CLI ) {
+		\WP_CLI::add_command( 'abilities-companion', new Command( $inventory ) );
+	}
+}
+
+start();
