@@ -7,8 +7,16 @@ import { similarity, type Vector } from './semantic/vector.js';
 
 const LEADERS = 10;
 /** Logistic regressions, fitted on the tuning queries. Long queries are forgiven the words that miss. */
-const BY_KEYWORDS = { bias: -12.8, covered: 8.4, length: 6.5 };
-const BY_MEANING = { bias: -8.1, covered: 4.8, length: 6.8, nearest: 5.4, elsewhere: -18, offered: 3.8 };
+const BY_KEYWORDS = { bias: -9.4, covered: 7.3, length: 4.45 };
+const BY_MEANING = {
+  bias: -4.85,
+  covered: 2.4,
+  length: 3.3,
+  nearest: 6.7,
+  website: 13.4,
+  elsewhere: -14.4,
+  offered: 3.8,
+};
 /** Either settles it: an ability that has nearly every word, or one far nearer than any other subject. */
 const ENOUGH = { covered: 0.8, margin: 0.25 };
 
@@ -32,14 +40,16 @@ export function confidence(
   return settled ? Math.max(0, odds) : odds;
 }
 
-/** How near the query is to the leaders and to another subject, and how near the leaders are to that subject. */
-function compare(leaders: readonly Candidate[], { query, otherSubjects }: Meaning) {
+/** How near the query is to the leaders, to websites and to another subject; and the leaders to that subject. */
+function compare(leaders: readonly Candidate[], { query, subjects }: Meaning) {
   const vectors = leaders.flatMap(({ vector }) => (vector ? [vector] : []));
   const nearestTo = (target: Vector) => Math.max(0, ...vectors.map((vector) => similarity(vector, target)));
-  const cosines = otherSubjects.map((subject) => similarity(subject, query));
+  const cosines = subjects.other.map((subject) => similarity(subject, query));
   const elsewhere = Math.max(...cosines);
-  const subject = otherSubjects[cosines.indexOf(elsewhere)] as Vector;
-  return { nearest: nearestTo(query), elsewhere, offered: nearestTo(subject) };
+  const subject = subjects.other[cosines.indexOf(elsewhere)] as Vector;
+  const website =
+    subjects.website.reduce((sum, each) => sum + similarity(each, query), 0) / subjects.website.length;
+  return { nearest: nearestTo(query), website, elsewhere, offered: nearestTo(subject) };
 }
 
 function weigh<Name extends string>(weights: Record<Name, number>, features: Record<NoInfer<Name>, number>) {

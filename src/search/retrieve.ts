@@ -2,6 +2,7 @@ import type { Ability } from '../catalog/ability.js';
 import { best } from './best.js';
 import { Candidate } from './candidate.js';
 import type { Route } from './semantic/routes.js';
+import type { Subjects } from './semantic/subjects.js';
 import { similarity, type Vector } from './semantic/vector.js';
 
 const MOST_CANDIDATES = 50;
@@ -17,7 +18,7 @@ export interface Meaning {
   readonly query: Vector;
   /** The abilities', by position. */
   readonly vectors: readonly Vector[];
-  readonly otherSubjects: readonly Vector[];
+  readonly subjects: Subjects;
   /** Where to look, beyond the best keyword matches. Everywhere, if undefined. */
   readonly routes: readonly Route[] | undefined;
 }

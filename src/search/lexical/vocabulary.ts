@@ -118,4 +118,39 @@ pay, credit card, paypal, stripe, checkout = payment, gateway
 rating, star, testimonial = review
 basket = cart
 multisite, subsite = network, site
+merge, combine, consolidate
+replace, swap, substitute
+compress, shrink, optimize, optimise, minify = optimize, compress
+resize, crop, rotate, scale = edit, resize, crop
+ban, blacklist, blocklist, lock out, suspend = block, ban, suspend
+whitelist, allowlist = allow
+audit trail, audit log, activity, who changed = activity, log, audit
+sign in, log in, sign on = login
+sign up, enrol, enroll, join = register, enroll, subscribe
+opt out, unsubscribe
+two factor, 2fa, mfa
+snapshot, restore point = backup, snapshot
+migrate, migration, transfer = migrate, import, export
+maintenance, coming soon, under construction = maintenance
+sticky, pin = sticky
+structured data, rich result, rich snippet = schema
+crawler, crawl, indexing = robots, sitemap, index
+popup, pop up, modal, lightbox
+slider, carousel, slideshow
+faq = accordion, faq
+multilingual = language, translation
+concert, workshop, webinar, meetup, conference = event
+venue, location, place
+attendee, guest, rsvp, participant = attendee, ticket, guest
+student, learner, pupil = student, enrollment, user
+exam, test = quiz, test
+membership, plan, tier = membership, plan, level
+renewal, recurring payment = subscription, renewal
+donor, donate, fundraiser = donation, donor, campaign
+thread, message board = forum, topic
+help desk, support request = ticket
+receipt, bill = invoice, order
+affiliate, referral
+spreadsheet, excel = csv, export
+notify, alert = notification, alert
 `;

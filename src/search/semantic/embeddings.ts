@@ -3,10 +3,10 @@ import pLimit from 'p-limit';
 import type { Ability } from '../../catalog/ability.js';
 import { byDeadline } from '../deadline.js';
 import { SlicedJob } from '../sliced-job.js';
-import { OTHER_SUBJECTS } from './elsewhere.js';
 import type { ModelThread } from './model-thread.js';
 import { passageOf, titleOf } from './passage.js';
 import { buildRoutes, ROUTING_BUDGET, type Route } from './routes.js';
+import { OTHER_SUBJECTS, type Subjects, WEBSITE_SUBJECTS } from './subjects.js';
 import { blend, type Vector } from './vector.js';
 
 const BATCH = 64;
@@ -17,7 +17,7 @@ const REMEMBERED_QUERIES = 500;
 /** A snapshot's vectors, by position, and its routes if it is large. */
 export interface Space {
   readonly vectors: readonly Vector[];
-  readonly otherSubjects: readonly Vector[];
+  readonly subjects: Subjects;
   readonly routes: SlicedJob<Route[]> | undefined;
 }
 
@@ -35,7 +35,7 @@ export class Embeddings {
   readonly #queries = new LRUCache<string, Vector>({ max: REMEMBERED_QUERIES });
   // Snapshots take turns by batch, so a huge one does not hold up the rest.
   readonly #inTurn = pLimit(1);
-  #otherSubjects: readonly Vector[] | undefined;
+  #subjects: Subjects | undefined;
 
   constructor(thread: ModelThread, stop: AbortSignal) {
     this.thread = thread;
@@ -66,7 +66,11 @@ export class Embeddings {
   }
 
   async #embed(abilities: readonly Ability[]): Promise<Space> {
-    this.#otherSubjects ??= await this.thread.call('embedPassages', OTHER_SUBJECTS);
+    const embedLines = (lines: string) => this.thread.call('embedPassages', lines.trim().split('\n'));
+    this.#subjects ??= {
+      website: await embedLines(WEBSITE_SUBJECTS),
+      other: await embedLines(OTHER_SUBJECTS),
+    };
     const lacksVector = (ability: Ability) => !this.#vectors.has(ability);
     const lacking = abilities.filter(lacksVector);
     for (let start = 0; start < lacking.length; start += BATCH) {
@@ -88,6 +92,6 @@ export class Embeddings {
     const routes =
       abilities.length > ROUTING_BUDGET ? new SlicedJob(buildRoutes(abilities, vectors)) : undefined;
     void routes?.start(this.#stop);
-    return { vectors, otherSubjects: this.#otherSubjects, routes };
+    return { vectors, subjects: this.#subjects, routes };
   }
 }

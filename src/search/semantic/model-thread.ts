@@ -115,6 +115,7 @@ function spawn(workerData: WorkerSetup): Worker {
     return new Worker(new URL('../neural/worker.js', import.meta.url), options);
   // Run from source, a worker does not inherit the TypeScript loader.
   const entry = JSON.stringify(new URL('../neural/worker.ts', import.meta.url).href);
-  const loader = `require('node:module').createRequire(${entry})('tsx/esm/api').register(); import(${entry});`;
+  const tsx = JSON.stringify(import.meta.resolve('tsx/esm/api'));
+  const loader = `import(${tsx}).then(({ register }) => register() && import(${entry}))`;
   return new Worker(loader, { ...options, eval: true });
 }
