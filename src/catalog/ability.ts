@@ -79,6 +79,10 @@ export interface Ability {
   readonly outputSchema: unknown;
   /** Set by config. They leave the schema that a model sees, and it cannot change them. */
   readonly fixedArguments: Readonly<JsonObject>;
+  /** What one call counts against a caller's budget of calls. */
+  readonly cost: number;
+  /** The ability that config names for when this one is failing. */
+  readonly backup: string | undefined;
   readonly meta: Readonly<JsonObject>;
   readonly definition: AbilityDefinition;
   /** Equal for equal definitions under equal config. */

@@ -22,6 +22,24 @@ export class AdapterError extends Error {
     this.details = options.details ?? {};
   }
 
+  /** The same failure, with better advice from a layer that knows more. */
+  withHint(hint: string, details: JsonObject = {}): this {
+    return this.#copy({ hint, details: { ...this.details, ...details } });
+  }
+
+  /** The same failure with every text in it rewritten. */
+  mapText(rewrite: (text: string) => string): this {
+    const { message, hint, details } = this;
+    const revive = (_key: string, value: unknown) => (typeof value === 'string' ? rewrite(value) : value);
+    return this.#copy(JSON.parse(JSON.stringify({ message, hint, details }), revive));
+  }
+
+  #copy(changes: JsonObject): this {
+    // Subclasses' constructors take other arguments, so the copy is built by this one.
+    const copy = Reflect.construct(AdapterError, [this.code, this.message], this.constructor);
+    return Object.assign(copy, this, changes);
+  }
+
   toJSON(): JsonObject {
     return { code: this.code, message: this.message, hint: this.hint, ...this.details };
   }
@@ -56,18 +74,6 @@ export class SiteError extends AdapterError {
     this.fault = options.fault;
     this.status = options.status;
     this.retryAfterMs = options.retryAfterMs;
-  }
-
-  /** The same failure, with better advice from a layer that knows more. */
-  withHint(hint: string, details: JsonObject = {}): SiteError {
-    const { fault, status, retryAfterMs } = this;
-    return new SiteError(this.code, this.message, {
-      fault,
-      status,
-      retryAfterMs,
-      hint,
-      details: { ...this.details, ...details },
-    });
   }
 }
 

@@ -18,6 +18,8 @@ export interface AbilityOverride {
   readonly examples?: readonly unknown[];
   readonly errors?: unknown;
   readonly fixed?: JsonObject;
+  readonly cost?: number;
+  readonly backup?: string;
 }
 
 export interface CatalogRules {
@@ -109,6 +111,8 @@ function derive(
     inputSchema,
     outputSchema,
     fixedArguments: override.fixed ?? {},
+    cost: override.cost ?? 1,
+    backup: override.backup,
     meta,
     definition,
     hash,

@@ -54,6 +54,10 @@ export interface Listing {
   readonly site?: SiteFacts;
   readonly user?: UserFacts;
   readonly companion?: CompanionFacts;
+  /** Which of the abilities are the adapter's own, and what they found out about the site. */
+  readonly builtins?: { readonly names: readonly string[]; readonly model: unknown };
+  /** The source can tell cheaply whether this listing still holds. */
+  readonly pollable?: boolean;
   /** Things that went wrong while reading, and did not stop it. */
   readonly warnings?: readonly string[];
   /** Private to the source, which gets it back with the next load or run. */

@@ -39,6 +39,10 @@ export class Snapshot {
     return this.#byName.get(canonicalName(name));
   }
 
+  isBuiltin(ability: Ability): boolean {
+    return this.facts.builtins?.names.includes(ability.name) ?? false;
+  }
+
   toListing(): Listing {
     return { ...this.facts, abilities: this.abilities.map((ability) => ability.definition) };
   }

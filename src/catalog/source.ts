@@ -1,4 +1,4 @@
-import type { Ability } from './ability.js';
+import type { Ability, AbilityDefinition } from './ability.js';
 import type { JsonObject } from './json.js';
 import type { Listing } from './listing.js';
 import type { Snapshot } from './snapshot.js';
@@ -9,18 +9,32 @@ export interface RunResult {
   readonly warnings?: readonly string[];
 }
 
+/** One field's text before and after a write. */
+export interface TextChange {
+  readonly field: string;
+  readonly before: string;
+  readonly after: string;
+}
+
 /** A call that has passed the source's own checks and has not been sent. */
-export type PreparedRun = (signal?: AbortSignal) => Promise<RunResult>;
+export interface PreparedCall {
+  send(signal?: AbortSignal): Promise<RunResult>;
+  /** What the call would change, for the person who is asked to approve it. It only reads. */
+  preview?(signal?: AbortSignal): Promise<readonly TextChange[]>;
+}
 
 /** Where abilities come from and where they run, for one caller. */
 export interface Source {
-  /** Gives `undefined` when it can tell cheaply that `previous` still holds. */
-  load(previous: Snapshot | undefined, signal?: AbortSignal): Promise<Listing | undefined>;
+  load(previous: Snapshot | undefined, signal?: AbortSignal): Promise<Listing>;
+  /** Tells cheaply that `previous` still holds. Called only for a listing that is `pollable`. */
+  unchanged?(previous: Snapshot, signal?: AbortSignal): Promise<boolean>;
   /**
    * Throws if the call cannot be sent as asked, so that nobody is asked to confirm it. `input` is undefined
    * when there are no arguments.
    */
-  prepare(ability: Ability, input: unknown, snapshot: Snapshot): PreparedRun;
+  prepare(ability: Ability, input: unknown, snapshot: Snapshot): PreparedCall;
+  /** An ability that the source can run for orientation although it does not list it. */
+  unlisted?(name: string): AbilityDefinition | undefined;
 }
 
 export interface RestRequest {

@@ -1,10 +1,16 @@
-import { clip, stripHidden } from '../schema/text.js';
+import { clip, HIDDEN_CHARACTERS, stripHidden } from '../schema/text.js';
 
 export { clip, HIDDEN_CHARACTERS, likelyMeant, nearest, stripHidden } from '../schema/text.js';
 
 /** Foreign text made fit for one line of a terminal or a prompt. */
 export function oneLine(text: string, maxLength: number): string {
   return clip(stripHidden(text.replace(/\s+/g, ' ')).trim(), maxLength);
+}
+
+/** Writes hidden characters as JSON's escapes, so that they keep their value and hide nothing. */
+export function revealHidden(text: string): string {
+  const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return text.replace(HIDDEN_CHARACTERS, (hidden) => hidden.split('').map(escaped).join(''));
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {

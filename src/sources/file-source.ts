@@ -1,0 +1,35 @@
+import type { Ability } from '../catalog/ability.js';
+import { AdapterError } from '../catalog/errors.js';
+import type { Listing } from '../catalog/listing.js';
+import type { PreparedCall, Source } from '../catalog/source.js';
+import { fromSnapshotFile } from './snapshot-format.js';
+
+/** Snapshot files. Their abilities can be searched and described, and not run. */
+export class FileSource implements Source {
+  readonly #paths: readonly string[];
+  readonly #readJson: (path: string) => unknown;
+
+  constructor(paths: readonly string[], readJson: (path: string) => unknown) {
+    this.#paths = paths;
+    this.#readJson = readJson;
+  }
+
+  async load(): Promise<Listing> {
+    const listings = this.#paths.map((path) => fromSnapshotFile(this.#readJson(path), path));
+    return {
+      abilities: listings.flatMap((listing) => listing.abilities),
+      categories: listings.flatMap((listing) => listing.categories),
+      site: listings.find((listing) => listing.site)?.site,
+    };
+  }
+
+  prepare(ability: Ability): PreparedCall {
+    throw new AdapterError(
+      'offline',
+      `${ability.name} comes from a snapshot file, so there is no site to run it on.`,
+      {
+        hint: 'Start with --site in place of --catalog to run abilities.',
+      },
+    );
+  }
+}

@@ -1,0 +1,121 @@
+import { SiteError } from '../../catalog/errors.js';
+import { asObject, asStrings, valueAt } from '../../catalog/json.js';
+import type { SiteFacts } from '../../catalog/listing.js';
+import { oneLine } from '../../catalog/text.js';
+import { homesOf, parseAddress, type SiteAddress } from './address.js';
+import type { HttpResponse, SiteHttp } from './http.js';
+import { interpret, plainText } from './response.js';
+import { WordPressRest } from './rest-client.js';
+
+/** Unfiltered, the index is 190 KB. */
+const INDEX_FIELDS = 'name,description,url,home,namespaces,authentication,timezone_string';
+const API_LINK = /<([^>]+)>\s*;\s*rel="?https:\/\/api\.w\.org\/"?/;
+const MAX_ROOTS = 8;
+
+export interface SiteIndex {
+  readonly rest: WordPressRest;
+  readonly site: SiteFacts;
+  readonly namespaces: readonly string[];
+  /** The authorise-application screen. Absent where application passwords are off. */
+  readonly authorizeUrl: string | undefined;
+}
+
+/** Finds the REST root. `?rest_route=` comes first because it works with any permalink setting. */
+export async function discover(
+  http: SiteHttp,
+  address: SiteAddress,
+  signal?: AbortSignal,
+): Promise<SiteIndex> {
+  let failure: unknown;
+  for (const home of homesOf(address)) {
+    try {
+      return await searchFrom(http, home, signal);
+    } catch (error) {
+      failure = error;
+      // Only a host that has no HTTPS at all is tried in plain, never one whose certificate is bad.
+      if (!(error instanceof SiteError) || error.status || /certificate/.test(error.message)) break;
+    }
+  }
+  throw failure;
+}
+
+/** The home that the REST API was found under, which unlike the site's own claim is known to be its origin. */
+export function homeOf({ rest }: SiteIndex): URL {
+  return parseAddress(rest.root).home;
+}
+
+async function searchFrom(http: SiteHttp, home: URL, signal?: AbortSignal): Promise<SiteIndex> {
+  const roots = new Set([queryRoot(home), `${home.href}wp-json/`, `${home.href}index.php?rest_route=/`]);
+  const failures: SiteError[] = [];
+  for (const root of roots) {
+    const rest = new WordPressRest(http, root);
+    const response = await rest.exchange({ route: '/', query: { _fields: INDEX_FIELDS }, signal });
+    try {
+      const index = await readIndex(rest, response, home);
+      if (index) return index;
+    } catch (error) {
+      if (!(error instanceof SiteError)) throw error;
+      // A site that is down or limiting requests will answer no better at another root.
+      if (error.status === 429 || (error.status ?? 0) >= 500) throw error;
+      failures.push(error);
+    }
+    const lead = leadFrom(response, root);
+    if (lead && !http.mayReach(lead)) failures.unshift(movedError(home, lead));
+    else if (lead && roots.size < MAX_ROOTS) roots.add(lead.href);
+  }
+  throw failures.find(({ code }) => !/^(not_json|site_redirected)$/.test(code)) ?? notWordPress(home);
+}
+
+async function readIndex(
+  rest: WordPressRest,
+  response: HttpResponse,
+  home: URL,
+): Promise<SiteIndex | undefined> {
+  const index = asObject((await interpret(response)).body);
+  if (!index.namespaces) return undefined;
+  const text = (value: unknown) => plainText(asStrings(value)[0] ?? '');
+  return {
+    rest,
+    site: {
+      name: oneLine(await text(index.name), 100),
+      url: oneLine(asStrings(index.home)[0] ?? home.href, 200),
+      description: oneLine(await text(index.description), 200) || undefined,
+      timezone: oneLine(await text(index.timezone_string), 60) || undefined,
+    },
+    namespaces: asStrings(index.namespaces),
+    authorizeUrl: asStrings(
+      valueAt(index, 'authentication.application-passwords.endpoints.authorization'),
+    )[0],
+  };
+}
+
+/** The root that a redirect or a page's `Link` header points to. */
+function leadFrom({ headers }: HttpResponse, from: string): URL | undefined {
+  const link = API_LINK.exec(headers.get('link') ?? '')?.[1];
+  const target = link ?? headers.get('location');
+  if (!target || !URL.canParse(target, from)) return undefined;
+  const url = new URL(target, from);
+  if (!/^https?:$/.test(url.protocol) || url.username || url.password) return undefined;
+  return link ? url : new URL(queryRoot(parseAddress(url.href).home));
+}
+
+function queryRoot(home: URL): string {
+  return `${home.href}?rest_route=/`;
+}
+
+function movedError(home: URL, lead: URL): SiteError {
+  const moved = oneLine(parseAddress(lead.href).home.href, 200);
+  return new SiteError('site_moved', `${home.href} points to another address, ${moved}.`, {
+    fault: 'unreached',
+    status: 301,
+    hint: 'Credentials are never sent to another origin. If that is your site, use that address.',
+  });
+}
+
+function notWordPress(home: URL): SiteError {
+  return new SiteError('not_wordpress', `No WordPress REST API was found at ${home.href}.`, {
+    fault: 'unreached',
+    status: 404,
+    hint: "Use the address of the site's home page, with its subdirectory if it has one.",
+  });
+}

@@ -1,0 +1,134 @@
+import type { LimitFunction } from 'p-limit';
+import { SiteError } from '../../catalog/errors.js';
+import { homesOf, isSameSite, type SiteAddress } from './address.js';
+import { type Credentials, credentialMask, headersFor } from './credentials.js';
+import type { Network } from './network.js';
+import { networkError } from './network-errors.js';
+
+export const MAX_RESPONSE_MEGABYTES = 64;
+
+export interface HttpRequest {
+  readonly url: string;
+  readonly method?: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: string | Uint8Array | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface HttpResponse {
+  readonly status: number;
+  readonly headers: Pick<Headers, 'get'>;
+  readonly text: string;
+}
+
+export interface SiteHttpOptions {
+  readonly address: SiteAddress;
+  readonly credentials: Credentials;
+  readonly network: Network;
+  /** Shared by everyone who uses this site. */
+  readonly limit: LimitFunction;
+  readonly timeoutMs: number;
+}
+
+/** HTTP to one site with one credential. It follows no redirect and sends nothing to another origin. */
+export class SiteHttp {
+  readonly #options: SiteHttpOptions;
+  readonly #headers: Record<string, string>;
+  readonly #mask: (text: string) => string;
+
+  constructor(options: SiteHttpOptions) {
+    this.#options = options;
+    // Without `accept`, WordPress reports fatal errors and maintenance as HTML.
+    this.#headers = {
+      accept: 'application/json',
+      'user-agent': 'wp-abilities',
+      ...headersFor(options.credentials),
+    };
+    this.#mask = credentialMask(options.credentials);
+  }
+
+  mayReach(url: URL): boolean {
+    return homesOf(this.#options.address).some((home) => isSameSite(home, url));
+  }
+
+  async send(request: HttpRequest): Promise<HttpResponse> {
+    const { network, limit, timeoutMs } = this.#options;
+    const url = new URL(request.url);
+    if (!this.mayReach(url)) throw new Error(`Refused to send credentials to ${url.origin}.`);
+    const abort = new AbortController();
+    const cancel = () => abort.abort();
+    const timer = setTimeout(cancel, timeoutMs);
+    request.signal?.addEventListener('abort', cancel);
+    if (request.signal?.aborted) cancel();
+    let sent = false;
+    try {
+      const { fetch, dispatcher } = await network.open();
+      const exchange = limit(async () => {
+        abort.signal.throwIfAborted();
+        sent = true;
+        const response = await fetch(url, {
+          method: request.method ?? 'GET',
+          headers: { ...this.#headers, ...request.headers },
+          body: request.body,
+          redirect: 'manual',
+          signal: abort.signal,
+          dispatcher,
+        });
+        return {
+          status: response.status,
+          headers: response.headers,
+          text: this.#mask(await readText(response.body)),
+        };
+      });
+      // A request that is still queued must not wait for its turn to learn that it is over.
+      return await Promise.race([exchange, rejectOnAbort(abort.signal)]);
+    } catch (error) {
+      if (error instanceof SiteError) throw error;
+      if (request.signal?.aborted) {
+        throw new SiteError('cancelled', 'The call was cancelled.', {
+          fault: sent ? 'unanswered' : 'unreached',
+        });
+      }
+      throw abort.signal.aborted ? timeoutError(url, timeoutMs, sent) : networkError(error, url);
+    } finally {
+      clearTimeout(timer);
+      request.signal?.removeEventListener('abort', cancel);
+    }
+  }
+}
+
+function rejectOnAbort(signal: AbortSignal): Promise<never> {
+  return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+}
+
+function timeoutError(url: URL, timeoutMs: number, sent: boolean): SiteError {
+  const seconds = timeoutMs / 1000;
+  return sent
+    ? new SiteError('timeout', `${url.host} did not answer within ${seconds} s.`, {
+        fault: 'timeout',
+        hint: 'Ask for less, or raise --timeout.',
+      })
+    : new SiteError(
+        'site_busy',
+        `Other requests kept ${url.host} busy for ${seconds} s, so this one was not sent.`,
+        {
+          fault: 'unreached',
+        },
+      );
+}
+
+async function readText(body: AsyncIterable<Uint8Array> | null): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    size += chunk.length;
+    if (size > MAX_RESPONSE_MEGABYTES * 1024 * 1024) {
+      throw new SiteError('response_too_large', `The answer is larger than ${MAX_RESPONSE_MEGABYTES} MB.`, {
+        fault: 'unanswered',
+        hint: 'Ask for less.',
+      });
+    }
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}

@@ -1,0 +1,143 @@
+import type { Ability, AbilityDefinition } from '../../catalog/ability.js';
+import { messageOf, SiteError } from '../../catalog/errors.js';
+import { asObject, asStrings } from '../../catalog/json.js';
+import type { Listing, UserFacts } from '../../catalog/listing.js';
+import type { Snapshot } from '../../catalog/snapshot.js';
+import type { PreparedCall, RestClient, RestRequest, RestResponse, Source } from '../../catalog/source.js';
+import { readCategories } from '../snapshot-format.js';
+import { COMPANION_NAMESPACE, companionRunRequest, loadFromCompanion } from './companion.js';
+import { discover, type SiteIndex } from './discovery.js';
+import { SiteHttp, type SiteHttpOptions } from './http.js';
+import { isRejection, signInError, verifyIdentity } from './identity.js';
+import { readCollection } from './pages.js';
+import { ABILITIES_NAMESPACE, coreRunRequest, withoutArguments } from './run-request.js';
+
+const ABILITY_FIELDS = 'name,label,description,category,input_schema,output_schema,meta';
+
+interface SignedIn extends SiteIndex {
+  readonly user: UserFacts | undefined;
+}
+
+/** A WordPress site as one user. No request but discovery's is sent before the site has taken the credentials. */
+export class WordPressSource implements Source, RestClient {
+  readonly #options: SiteHttpOptions;
+  readonly #http: SiteHttp;
+  #signedIn: SignedIn | undefined;
+  #signingIn: Promise<SignedIn> | undefined;
+
+  constructor(options: SiteHttpOptions) {
+    this.#options = options;
+    this.#http = new SiteHttp(options);
+  }
+
+  /** Finds the REST API and verifies the credentials, afresh. */
+  signIn(signal?: AbortSignal): Promise<SignedIn> {
+    const shared = this.#signingIn;
+    // Whoever began the shared attempt may cancel it, which must not fail the others.
+    if (shared)
+      return shared.catch((error) =>
+        error.code === 'cancelled' ? this.signIn(signal) : Promise.reject(error),
+      );
+    this.#signingIn = this.#signIn(signal).finally(() => {
+      this.#signingIn = undefined;
+    });
+    return this.#signingIn;
+  }
+
+  async request(request: RestRequest): Promise<RestResponse> {
+    const { rest } = this.#signedIn ?? (await this.signIn(request.signal).catch(notSent));
+    try {
+      return await rest.request(request);
+    } catch (error) {
+      // A revoked password shows as a refusal of the ability. Signing in again names the real cause.
+      if (isRejection(error)) await this.signIn(request.signal);
+      if (error instanceof SiteError && error.code === 'site_redirected') this.#signedIn = undefined;
+      throw error;
+    }
+  }
+
+  async load(previous: Snapshot | undefined, signal?: AbortSignal): Promise<Listing> {
+    const { site, user, namespaces } = await this.signIn(signal);
+    const warnings: string[] = [];
+    if (namespaces.includes(COMPANION_NAMESPACE)) {
+      try {
+        const answer = await loadFromCompanion(this, undefined, signal);
+        if (answer !== 'unchanged') {
+          const { etag, ...listing } = answer;
+          return { ...listing, site, user, pollable: Boolean(etag), state: { etag } };
+        }
+      } catch (error) {
+        // Without the companion's toggles nothing may be shown, unless earlier ones are known.
+        if (!previous?.facts.companion) throw error;
+        warnings.push(`The companion plugin failed: ${messageOf(error)}`);
+      }
+    }
+    const [abilities, categories] = await Promise.all([
+      readCollection(this, `/${ABILITIES_NAMESPACE}/abilities`, ABILITY_FIELDS, signal),
+      readCollection(this, `/${ABILITIES_NAMESPACE}/categories`, 'slug,label,description', signal),
+    ]);
+    const last = previous?.facts.companion;
+    if (last) warnings.push('The companion plugin is no longer answering. Its last toggles still apply.');
+    return {
+      abilities: abilities.items as AbilityDefinition[],
+      categories: readCategories(categories.items),
+      site,
+      user,
+      companion: last && { ...last, active: false, access: {} },
+      warnings: [...new Set([...warnings, ...abilities.warnings, ...categories.warnings])],
+    };
+  }
+
+  async unchanged(previous: Snapshot, signal?: AbortSignal): Promise<boolean> {
+    const [etag] = asStrings(asObject(previous.facts.state).etag);
+    // Whatever the fault, the full load that follows will meet it and name it.
+    return (await loadFromCompanion(this, etag, signal).catch(() => undefined)) === 'unchanged';
+  }
+
+  prepare(ability: Ability, given: unknown, snapshot: Snapshot): PreparedCall {
+    const input = given === undefined ? withoutArguments(ability) : given;
+    const request = snapshot.facts.companion?.active
+      ? companionRunRequest(ability.name, input)
+      : coreRunRequest(ability, input);
+    return {
+      send: async (signal) => {
+        const { body, warnings } = await this.request({ ...request, signal });
+        return { value: body, warnings };
+      },
+    };
+  }
+
+  async #signIn(signal?: AbortSignal): Promise<SignedIn> {
+    const { address, credentials } = this.#options;
+    try {
+      const index = await discover(this.#http, address, signal).catch((error) => {
+        throw isRejection(error) ? signInError(error, credentials) : error;
+      });
+      requireAbilitiesApi(index);
+      this.#signedIn = { ...index, user: await verifyIdentity(index, credentials, signal) };
+      return this.#signedIn;
+    } catch (error) {
+      if (error instanceof SiteError && error.status === 401) this.#signedIn = undefined;
+      throw error;
+    }
+  }
+}
+
+export function requireAbilitiesApi({ namespaces, site }: SiteIndex): void {
+  if (namespaces.includes(ABILITIES_NAMESPACE)) return;
+  throw new SiteError(
+    'abilities_api_missing',
+    `${site.url} has no Abilities API, which needs WordPress 6.9 or later.`,
+    {
+      fault: 'unreached',
+      hint: `Update WordPress. If it is up to date, a plugin has removed the ${ABILITIES_NAMESPACE} routes.`,
+    },
+  );
+}
+
+/** However signing in failed, the request that waited for it has done nothing. */
+function notSent(error: unknown): never {
+  if (!(error instanceof SiteError)) throw error;
+  const { code, message, hint, status, retryAfterMs } = error;
+  throw new SiteError(code, message, { fault: 'unreached', hint, status, retryAfterMs });
+}
