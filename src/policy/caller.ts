@@ -1,0 +1,15 @@
+import type { Snapshot } from '../catalog/snapshot.js';
+import type { Layer } from './filters.js';
+import type { Pins } from './lock.js';
+
+/** Everything that a verdict depends on, apart from the ability. */
+export interface Caller {
+  readonly snapshot: Snapshot;
+  /** The operator's own filters first. An ability must pass them all, so a further layer can only narrow. */
+  readonly layers: readonly Layer[];
+  readonly capabilityCheck: boolean;
+  /** The names of abilities that WordPress has lately refused to this user. */
+  readonly refused: ReadonlySet<string>;
+  /** This site's part of the lock file, if there is one. */
+  readonly pins?: Pins | undefined;
+}

@@ -1,0 +1,36 @@
+import { createHash } from 'node:crypto';
+import type { Ability, Effect } from '../catalog/ability.js';
+import { inferEffect } from '../catalog/effect.js';
+import { asStrings, canonicalJson } from '../catalog/json.js';
+
+/** A definition as an admin accepted it. The effect and the description are kept to show what changed. */
+export interface Pin {
+  readonly effect: Effect;
+  readonly description: string;
+  readonly digest: string;
+}
+
+export type Pins = ReadonlyMap<string, Pin>;
+
+/** From the definition alone, so that a change of config is no drift. */
+export function pinOf({ name, definition, annotations }: Ability): Pin {
+  const { label, description, category, input_schema, output_schema, meta } = definition;
+  const content = canonicalJson([label, description, category, input_schema, output_schema, meta]);
+  return {
+    effect: inferEffect(name, annotations).effect,
+    description: asStrings(description)[0] ?? '',
+    digest: createHash('sha256').update(content).digest('hex').slice(0, 32),
+  };
+}
+
+/** How the ability differs from what was accepted, if it does. */
+export function driftOf(ability: Ability, pins: Pins): string | undefined {
+  const accepted = pins.get(ability.name);
+  if (!accepted) return 'it is new';
+  const now = pinOf(ability);
+  if (now.digest === accepted.digest) return undefined;
+  if (now.effect !== accepted.effect) return `its effect changed from ${accepted.effect} to ${now.effect}`;
+  return now.description === accepted.description
+    ? 'its schema, label or meta changed'
+    : 'its description changed';
+}

@@ -1,0 +1,109 @@
+import type { Ability, Effect } from '../catalog/ability.js';
+import { AdapterError } from '../catalog/errors.js';
+import { canonicalName, toolName } from '../catalog/names.js';
+import type { Snapshot } from '../catalog/snapshot.js';
+import { likelyMeant, oneLine } from '../catalog/text.js';
+import { type AccessVerdict, accessOf } from './access.js';
+import type { Caller } from './caller.js';
+import { decide, type RuleName, type Verdict } from './decide.js';
+import { lowestAllow } from './filters.js';
+
+export interface HiddenAbility {
+  readonly ability: Ability;
+  readonly rule: RuleName;
+  readonly reason: string;
+}
+
+/** A snapshot as one caller may see it. Every surface, search and the call pipeline ask this. */
+export class View {
+  readonly caller: Caller;
+  #visible: Set<Ability> | undefined;
+  #abilities: readonly Ability[] | undefined;
+  #groups: ReadonlyMap<string, number> | undefined;
+
+  constructor(caller: Caller) {
+    this.caller = caller;
+  }
+
+  get snapshot(): Snapshot {
+    return this.caller.snapshot;
+  }
+
+  get allow(): Effect {
+    return this.snapshot.facts.companion?.toggles.readOnly ? 'read' : lowestAllow(this.caller.layers);
+  }
+
+  get abilities(): readonly Ability[] {
+    this.#abilities ??= this.snapshot.abilities.filter((ability) => this.verdict(ability).visible);
+    return this.#abilities;
+  }
+
+  /** Visible abilities by group, the largest group first. */
+  get groups(): ReadonlyMap<string, number> {
+    this.#groups ??= tally(this.abilities.flatMap((ability) => ability.groups));
+    return this.#groups;
+  }
+
+  sees(ability: Ability): boolean {
+    this.#visible ??= new Set(this.abilities);
+    return this.#visible.has(ability);
+  }
+
+  verdict(ability: Ability): Verdict {
+    return decide(ability, this.caller);
+  }
+
+  access(ability: Ability): AccessVerdict {
+    return accessOf(ability, this.caller);
+  }
+
+  hidden(): HiddenAbility[] {
+    return this.snapshot.abilities.flatMap((ability) => {
+      const verdict = this.verdict(ability);
+      return verdict.visible ? [] : [{ ability, rule: verdict.rule, reason: verdict.reason }];
+    });
+  }
+
+  /** Finds an ability, hidden or not, by its name or by any tool name that it can have. */
+  lookup(name: string): Ability | undefined {
+    const found = this.snapshot.get(name);
+    if (found || !/_[0-9a-f]{10}$/.test(name)) return found;
+    return this.snapshot.abilities.find((ability) => toolName(ability.name, name.length) === name);
+  }
+
+  /** Finds a visible ability, or throws why there is none. */
+  require(name: string): Ability {
+    const ability = this.lookup(name);
+    if (!ability) throw this.notFound(name);
+    return this.requireVisible(ability);
+  }
+
+  /** With `rules`, only those can object. */
+  requireVisible(ability: Ability, rules?: readonly RuleName[]): Ability {
+    const verdict = decide(ability, this.caller, rules);
+    if (verdict.visible) return ability;
+    throw new AdapterError('ability_hidden', `${ability.name} is not available: ${verdict.reason}.`, {
+      hint: 'Only the person who runs this server or the site can change that.',
+    });
+  }
+
+  notFound(name: string): AdapterError {
+    const typed = canonicalName(name);
+    const names = this.abilities.map((ability) => ability.name);
+    const meant = names.find((known) => known.endsWith(`/${typed}`)) ?? likelyMeant(typed, names);
+    return new AdapterError(
+      'ability_not_found',
+      `There is no ability ${JSON.stringify(oneLine(name, 100))}.`,
+      {
+        hint: meant ? `Did you mean ${meant}?` : 'Search for it by what it should do.',
+      },
+    );
+  }
+}
+
+/** Counts equal values, the most frequent first. */
+export function tally(values: Iterable<string>): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return new Map([...counts].sort(([a, x], [b, y]) => y - x || (a < b ? -1 : 1)));
+}
