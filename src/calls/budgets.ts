@@ -1,0 +1,54 @@
+import type { Ability } from '../catalog/ability.js';
+import { AdapterError } from '../catalog/errors.js';
+import type { Store } from '../store/store.js';
+import type { Call } from './call.js';
+import type { Budget } from './terms.js';
+
+/** Counts each caller's calls in fixed windows, in the store, so that neither a restart nor a second process resets them. */
+export class Budgets {
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** Throws if the call would not fit. */
+  async check(call: Call, budgets: readonly Budget[]): Promise<void> {
+    for (const budget of budgets) {
+      const price = priceOf(call.ability, budget);
+      if (price > 0 && (await this.#add(call, budget, 0)) + price > budget.limit)
+        throw exceeded(budget, price);
+    }
+  }
+
+  /** Counts the call, and throws if another got there since the check. */
+  async spend(call: Call, budgets: readonly Budget[]): Promise<void> {
+    for (const budget of budgets) {
+      const price = priceOf(call.ability, budget);
+      if (price > 0 && (await this.#add(call, budget, price)) > budget.limit) throw exceeded(budget, price);
+    }
+  }
+
+  #add({ caller }: Call, { counts, windowMs }: Budget, amount: number): Promise<number> {
+    const window = `${Math.round(windowMs)}-${Math.floor(Date.now() / windowMs)}`;
+    return this.#store.increment(`budgets/${caller}/${counts.replace(' ', '-')}/${window}`, amount, windowMs);
+  }
+}
+
+function priceOf({ effect, cost }: Ability, { counts }: Budget): number {
+  if (counts === 'calls') return cost;
+  return Number(counts === 'writes' ? effect !== 'read' : effect === 'destructive');
+}
+
+function exceeded({ counts, limit, windowMs }: Budget, price: number): AdapterError {
+  const message = `This call does not fit the budget of ${limit} ${counts} in ${windowMs / 1000} s. Nothing was sent.`;
+  const seconds = Math.ceil((windowMs - (Date.now() % windowMs)) / 1000);
+  return price > limit
+    ? new AdapterError('budget_exceeded', message, {
+        hint: 'Only the person who runs this server can raise it.',
+      })
+    : new AdapterError('budget_exceeded', message, {
+        hint: `The budget is renewed in ${seconds} s.`,
+        details: { retry_after: seconds },
+      });
+}

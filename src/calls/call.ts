@@ -1,0 +1,46 @@
+import type { Ability, Effect } from '../catalog/ability.js';
+import type { Site } from './site.js';
+
+/** A person's reply to a question that an earlier try of the same call raised. */
+export interface Answer {
+  readonly ticket: string;
+  readonly accepted: boolean;
+}
+
+/** How a call arrived. The transport fills this in, and nothing in it comes from a model's arguments. */
+export interface CallContext {
+  /** The program that the caller uses, for the audit log. */
+  readonly client: string;
+  readonly signal?: AbortSignal | undefined;
+  /** A question can be put to a person, and the call then repeated with their `answer`. */
+  readonly canAsk?: boolean | undefined;
+  readonly answer?: Answer | undefined;
+}
+
+export interface CallRequest {
+  readonly name: string;
+  readonly input?: unknown;
+  readonly site?: string | undefined;
+  /** The value from a `confirmation_required` error. */
+  readonly confirm?: string | undefined;
+  /** A read that the adapter itself makes for `site_info`, which the filters do not hide. */
+  readonly orientation?: boolean | undefined;
+  /** The highest effect that the tool in use may have, and what to advise when the ability's is higher. */
+  readonly ceiling?: { readonly effect: Effect; hint(needed: Effect): string } | undefined;
+}
+
+/** A call that has passed policy and the checks of its arguments. */
+export interface Call {
+  readonly caller: string;
+  readonly site: Site;
+  readonly ability: Ability;
+  readonly input: unknown;
+}
+
+export interface CallResult {
+  /** The ability that ran, which is the backup if one stood in. */
+  readonly ability: Ability;
+  readonly site: Site;
+  readonly value: unknown;
+  readonly warnings: readonly string[];
+}

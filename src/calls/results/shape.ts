@@ -1,0 +1,115 @@
+import { messageOf } from '../../catalog/errors.js';
+import type { JsonObject } from '../../catalog/json.js';
+import type { Session } from '../session.js';
+import type { Site } from '../site.js';
+import { selectFields } from './fields.js';
+import { type Image, liftImages } from './images.js';
+import { type Cut, hasLongPath, type Page, Pager, type Position } from './pages.js';
+import { cursorOf, newShelfId, type Shelved } from './shelf.js';
+import { firstFitting, fitsBudget } from './tokens.js';
+
+/** Few texts have more characters to a token than this. */
+const CHARACTERS_PER_TOKEN = 4.5;
+const MAX_MARKS = 4;
+
+export interface Shapeable {
+  readonly site: Site;
+  readonly ability?: { readonly name: string } | undefined;
+  readonly value: unknown;
+  readonly warnings?: readonly string[];
+}
+
+export interface ShapeOptions {
+  readonly fields?: readonly string[] | undefined;
+  /** Puts the value, or a page of it, into the answer. By default it goes under `result`. */
+  wrap?(value: unknown): JsonObject;
+  /** How to read on, for the first page. */
+  readonly hint: string;
+}
+
+export interface Shaped {
+  readonly body: JsonObject;
+  readonly images: readonly Image[];
+}
+
+/** Makes a result fit the budget: valid JSON that marks its cuts, with a cursor to the rest. */
+export async function shapeResult(
+  session: Session,
+  result: Shapeable,
+  options: ShapeOptions,
+): Promise<Shaped> {
+  const { fields = [], wrap = underResult } = options;
+  const { maxResultTokens } = session.terms;
+  const { value, images } = liftImages(result.value ?? null);
+  const selection = selectFields(value, fields);
+  const warnings = [...(result.warnings ?? []), ...(selection.warning ? [selection.warning] : [])];
+  const notes = warnings.length > 0 ? { warnings } : {};
+  const whole = { ...wrap(selection.value), ...notes };
+  if (await fitsBudget(whole, maxResultTokens)) return { body: whole, images };
+
+  const id = newShelfId();
+  const asText = hasLongPath(selection.value, maxResultTokens / 10);
+  const shelved = { site: result.site.name, ability: result.ability?.name, value, fields, asText };
+  // A write has happened by now, so a store that is down must not turn its result into an error.
+  const kept = await session.services.shelf.put(session.caller, id, shelved).then(
+    () => true,
+    (error) => session.services.warn(`A large result could not be kept: ${messageOf(error)}`),
+  );
+  const hint = kept ? options.hint : 'The rest could not be kept. Ask for less.';
+  const extra = { hint: asText ? `The pages are JSON text, to be joined. ${hint}` : hint, ...notes };
+  return { body: await pageOf(session, shelved, [], kept ? id : undefined, wrap, extra), images };
+}
+
+/** The page at a cursor. With other `fields`, the kept result is read again from its start. */
+export async function continueResult(
+  session: Session,
+  cursor: string,
+  options: ShapeOptions,
+): Promise<Shaped> {
+  const { id, position, shelved } = await session.services.shelf.open(session.caller, cursor);
+  const site = session.site(shelved.site);
+  // What has been hidden since is not read any further.
+  const ability = shelved.ability
+    ? session.viewOf(site, await site.catalog.current()).require(shelved.ability)
+    : undefined;
+  if (options.fields?.length && String(options.fields) !== String(shelved.fields)) {
+    const warnings = ['The fields have changed, so this starts again from the beginning.'];
+    return shapeResult(session, { site, ability, value: shelved.value, warnings }, options);
+  }
+  return { body: await pageOf(session, shelved, position, id, options.wrap ?? underResult, {}), images: [] };
+}
+
+function underResult(result: unknown): JsonObject {
+  return { result };
+}
+
+async function pageOf(
+  session: Session,
+  shelved: Shelved,
+  from: Position,
+  id: string | undefined,
+  wrap: (value: unknown) => JsonObject,
+  extra: JsonObject,
+): Promise<JsonObject> {
+  const { maxResultTokens } = session.terms;
+  const { value } = selectFields(shelved.value, shelved.fields);
+  const pager = new Pager(shelved.asText ? JSON.stringify(value) : value);
+  const answer = ({ part, cuts, next }: Page): JsonObject => ({
+    ...wrap(part),
+    cut: marksOf(cuts),
+    next_cursor: id && next && cursorOf(id, next),
+    ...extra,
+  });
+  function* everSmaller(): Generator<JsonObject> {
+    for (let room = maxResultTokens * CHARACTERS_PER_TOKEN; room >= 1; room *= 0.8) {
+      yield answer(pager.page(from, Math.floor(room)));
+    }
+  }
+  return (await firstFitting(everSmaller(), maxResultTokens)) as JsonObject;
+}
+
+/** The outermost and the innermost cuts say the most. */
+function marksOf(cuts: readonly Cut[]): string[] {
+  const shown = cuts.length > MAX_MARKS ? [...cuts.slice(0, 2), ...cuts.slice(-2)] : cuts;
+  return shown.map(({ path, unit, from, to, of }) => `${path}: ${unit} ${from + 1}-${to} of ${of}`);
+}

@@ -1,0 +1,84 @@
+import { AdapterError } from '../catalog/errors.js';
+import type { Snapshot } from '../catalog/snapshot.js';
+import { nearest, oneLine } from '../catalog/text.js';
+import { View } from '../policy/view.js';
+import type { Services } from './services.js';
+import type { Site } from './site.js';
+import type { Terms } from './terms.js';
+
+const NO_REFUSALS: ReadonlySet<string> = new Set();
+
+export interface SessionOptions<T extends Terms> {
+  /** Stable, and no secret. Budgets, confirmations and cursors belong to it. */
+  readonly caller: string;
+  /** The first is the default. */
+  readonly sites: readonly [Site, ...Site[]];
+  /** Asked on every use, so that changed config holds at once. It gives the same object until then. */
+  terms(): T;
+  readonly services: Services;
+}
+
+interface CachedView {
+  readonly terms: Terms;
+  readonly view: View;
+}
+
+/** One caller's standing: their sites, their terms, and what policy lets them see. */
+export class Session<T extends Terms = Terms> {
+  readonly caller: string;
+  readonly sites: readonly [Site, ...Site[]];
+  readonly services: Services;
+  readonly #terms: () => T;
+  readonly #views = new Map<Site, CachedView>();
+  readonly #listingViews = new Map<Site, CachedView>();
+
+  constructor({ caller, sites, terms, services }: SessionOptions<T>) {
+    this.caller = caller;
+    this.sites = sites;
+    this.services = services;
+    this.#terms = terms;
+  }
+
+  get terms(): T {
+    return this.#terms();
+  }
+
+  site(name?: string): Site {
+    if (name === undefined) return this.sites[0];
+    const wanted = name.trim().toLowerCase();
+    const site = this.sites.find((each) => each.name.toLowerCase() === wanted);
+    if (site) return site;
+    const names = this.sites.map((each) => each.name);
+    throw new AdapterError('site_not_found', `There is no site ${JSON.stringify(oneLine(name, 80))}.`, {
+      hint: `The nearest is ${nearest(wanted, names)}.`,
+    });
+  }
+
+  /** What the caller may see of a site now. */
+  async view(site: Site = this.sites[0]): Promise<View> {
+    return this.viewOf(site, await site.catalog.fresh());
+  }
+
+  viewOf(site: Site, snapshot: Snapshot): View {
+    return this.#cached(this.#views, site, snapshot, site.refused);
+  }
+
+  /** For lists of tools, which must not change because a call was refused. */
+  listingViewOf(site: Site, snapshot: Snapshot): View {
+    return this.#cached(this.#listingViews, site, snapshot, NO_REFUSALS);
+  }
+
+  #cached(cache: Map<Site, CachedView>, site: Site, snapshot: Snapshot, refused: ReadonlySet<string>): View {
+    const { terms } = this;
+    const known = cache.get(site);
+    if (known?.terms === terms && known.view.snapshot === snapshot && known.view.caller.refused === refused) {
+      return known.view;
+    }
+    const { layers, capabilityCheck, lock } = terms;
+    // A site that the lock file does not name has nothing accepted.
+    const pins = lock && (lock.get(site.name) ?? new Map());
+    const view = new View({ snapshot, layers, capabilityCheck, refused, pins });
+    cache.set(site, { terms, view });
+    return view;
+  }
+}

@@ -1,0 +1,20 @@
+import type { Layer } from '../policy/filters.js';
+import type { Pins } from '../policy/lock.js';
+
+export interface Budget {
+  readonly counts: 'calls' | 'writes' | 'destructive calls';
+  readonly limit: number;
+  readonly windowMs: number;
+}
+
+/** What holds for one connection: config, a profile and the request's own limits, the strictest of each. */
+export interface Terms {
+  readonly layers: readonly Layer[];
+  readonly capabilityCheck: boolean;
+  /** The lock file's pins, by site name. */
+  readonly lock: ReadonlyMap<string, Pins> | undefined;
+  readonly confirm: 'none' | 'destructive' | 'writes';
+  readonly requireHuman: boolean;
+  readonly budgets: readonly Budget[];
+  readonly maxResultTokens: number;
+}
