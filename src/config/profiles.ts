@@ -16,7 +16,7 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
   incident: {
     description: 'Reads, and the few writes that bring a broken site back.',
     allowWrites: [
-      'wp/update-plugin',
+      'wp/set-plugin-status',
       'wp/restore-revision',
       'wp/moderate-comment',
       '*/deactivate-plugin',

@@ -1,0 +1,22 @@
+import { AdapterError } from '../../src/catalog/errors.js';
+
+export interface Edit {
+  find: string;
+  replace: string;
+}
+
+/** Applies each edit to the result of the one before. Text that is not there exactly once fails them all. */
+export function applyEdits(content: string, edits: readonly Edit[]): string {
+  return edits.reduce((text, { find, replace }, index) => {
+    const at = text.indexOf(find);
+    if (at >= 0 && at === text.lastIndexOf(find))
+      return text.slice(0, at) + replace + text.slice(at + find.length);
+    const [fault, hint] =
+      at < 0
+        ? ['is not in the content', 'Copy it from wp/get-content, with its markup and entities.']
+        : ['is in the content more than once', 'Add text around it until it is unique.'];
+    throw new AdapterError('edit_not_applicable', `edits[${index}].find ${fault}. Nothing was changed.`, {
+      hint,
+    });
+  }, content);
+}
