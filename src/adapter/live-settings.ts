@@ -1,0 +1,109 @@
+import { existsSync, statSync } from 'node:fs';
+import { messageOf } from '../catalog/errors.js';
+import { AbilityFactory } from '../catalog/factory.js';
+import { configPath, resolveSettings, type SettingsInput } from '../config/resolve.js';
+import type { Settings } from '../config/schema.js';
+import { type Lock, readLock } from './lock-file.js';
+import { termsOf } from './terms.js';
+
+const CHECK_EVERY_MS = 500;
+
+/** These decide what is built at the start. */
+const NEED_RESTART = [
+  ...['site', 'sites', 'catalog', 'builtin', 'surface', 'dialect', 'ranker', 'model', 'selectionLog'],
+  ...['timeout', 'refresh', 'concurrency', 'stateDir'],
+] as const;
+
+export interface Loaded {
+  readonly settings: Settings;
+  readonly lock: Lock | undefined;
+  readonly factory: AbilityFactory;
+}
+
+export interface LiveSettingsInput extends SettingsInput {
+  /** For the command that makes the lock file. */
+  readonly lockMayBeMissing?: boolean | undefined;
+}
+
+/** The settings and the lock file as they were last found good. */
+export class LiveSettings {
+  readonly #input: LiveSettingsInput;
+  readonly #warn: (message: string) => void;
+  readonly #listeners = new Set<() => void>();
+  #current: Loaded;
+  #stamp: string;
+  #timer: NodeJS.Timeout | undefined;
+
+  /** Throws if the settings are wrong to begin with. */
+  constructor(input: LiveSettingsInput, warn: (message: string) => void) {
+    this.#input = input;
+    this.#warn = warn;
+    this.#current = load(input);
+    this.#stamp = this.#stampOfFiles();
+  }
+
+  get current(): Loaded {
+    return this.#current;
+  }
+
+  /** Follows the config file and the lock file. Polling works where editors replace a file, and in containers. */
+  watch(): void {
+    this.#timer ??= setInterval(() => this.reload(), CHECK_EVERY_MS).unref();
+  }
+
+  onChange(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Reads the files again if they have changed. */
+  reload(): void {
+    const stamp = this.#stampOfFiles();
+    if (stamp === this.#stamp) return;
+    this.#stamp = stamp;
+    const before = this.#current.settings;
+    let next: Loaded;
+    try {
+      next = load(this.#input);
+    } catch (error) {
+      this.#warn(`The last good config stays in force, since the changed one is broken. ${messageOf(error)}`);
+      return;
+    }
+    const stuck = NEED_RESTART.filter(
+      (key) => JSON.stringify(before[key]) !== JSON.stringify(next.settings[key]),
+    );
+    if (stuck.length > 0) this.#warn(`A change of ${stuck.join(', ')} takes effect after a restart.`);
+    const kept = Object.fromEntries(stuck.map((key) => [key, before[key]]));
+    this.#current = { ...next, settings: { ...next.settings, ...kept } };
+    for (const listener of this.#listeners) listener();
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+  }
+
+  #stampOfFiles(): string {
+    const stamp = (path: string | undefined) => {
+      try {
+        const { mtimeMs, size, ino } = statSync(path ?? '');
+        return [mtimeMs, size, ino];
+      } catch {
+        return undefined;
+      }
+    };
+    return JSON.stringify(
+      [configPath(this.#input), this.#current.settings.lock].map((path) => path && stamp(path)),
+    );
+  }
+}
+
+function load(input: LiveSettingsInput): Loaded {
+  const settings = resolveSettings(input);
+  const awaited = input.lockMayBeMissing && !existsSync(settings.lock ?? '');
+  const lock = settings.lock && !awaited ? readLock(settings.lock) : undefined;
+  // A bad pattern or an unknown profile must fail here, not in the middle of a call.
+  for (const scope of Object.values(settings.profiles ?? {}))
+    termsOf(settings, lock, [{ origin: '', scope }]);
+  termsOf(settings, lock);
+  return { settings, lock, factory: new AbilityFactory(settings) };
+}

@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { EFFECTS } from '../catalog/ability.js';
+import { UsageError } from '../catalog/errors.js';
+import { readJsonFile } from '../config/json-file.js';
+import { parseWith } from '../config/parse.js';
+import type { Pins } from '../policy/lock.js';
+
+const pin = z.looseObject({ effect: z.enum(EFFECTS), description: z.string(), digest: z.string() });
+
+export const lockFileSchema = z.looseObject({
+  version: z.literal(1, 'this release reads version 1; the file is from a newer one'),
+  sites: z.record(z.string(), z.record(z.string(), pin)).describe('By site name, then by ability name'),
+});
+
+export type Lock = ReadonlyMap<string, Pins>;
+
+/** A missing file is an error, since deleting it would otherwise accept everything. */
+export function readLock(path: string): Lock {
+  if (!existsSync(path)) {
+    throw new UsageError(
+      `The lock file ${path} does not exist.`,
+      'Make it with `wp-abilities approve --drift --lock FILE`.',
+    );
+  }
+  const { sites } = parseWith(lockFileSchema, readJsonFile(path), (at) => (at ? `${path}: ${at}` : path));
+  return new Map(Object.entries(sites).map(([site, pins]) => [site, new Map(Object.entries(pins))]));
+}
+
+/** Sorted and indented, so that it reads well in a diff. */
+export async function writeLock(path: string, lock: Lock): Promise<void> {
+  const sorted = <T>(map: ReadonlyMap<string, T>) => [...map].sort(([a], [b]) => (a < b ? -1 : 1));
+  const sites = Object.fromEntries(
+    sorted(lock).map(([site, pins]) => [site, Object.fromEntries(sorted(pins))]),
+  );
+  await writeFileAtomic(path, `${JSON.stringify({ version: 1, sites }, null, 2)}\n`);
+}

@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { readJsonFile } from '../config/json-file.js';
+import { parseWith } from '../config/parse.js';
+import { homesOf, isSameSite, type SiteAddress } from '../sources/wordpress/address.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../store/files.js';
+
+const login = z.looseObject({ site: z.url(), username: z.string(), password: z.string() });
+const loginsFile = z.looseObject({
+  version: z.literal(1, 'this release reads version 1; the file is from a newer one'),
+  logins: z.array(login),
+});
+
+export type Login = z.output<typeof login>;
+
+/** The application passwords that `login` has stored, one for each site. */
+export class Logins {
+  readonly path: string;
+  readonly #stateDir: string;
+
+  constructor(stateDir: string) {
+    this.#stateDir = stateDir;
+    this.path = join(stateDir, 'credentials.json');
+  }
+
+  all(): Login[] {
+    if (!existsSync(this.path)) return [];
+    return parseWith(loginsFile, readJsonFile(this.path, 8), (at) => `${this.path}: ${at}`).logins;
+  }
+
+  /** The login of the site that holds this address. Sites in subdirectories of one host are told apart. */
+  find(address: SiteAddress): Login | undefined {
+    const holds = ({ site }: Login) =>
+      homesOf(address).some(
+        (home) => isSameSite(home, new URL(site)) && home.pathname.startsWith(new URL(site).pathname),
+      );
+    return this.all()
+      .filter(holds)
+      .sort((a, b) => b.site.length - a.site.length)[0];
+  }
+
+  async save(added: Login): Promise<void> {
+    const logins = [...this.all().filter(({ site }) => site !== added.site), added];
+    await mkdir(this.#stateDir, PRIVATE_FOLDER);
+    await writeFileAtomic(this.path, `${JSON.stringify({ version: 1, logins }, null, 2)}\n`, {
+      mode: PRIVATE_FILE,
+    });
+  }
+}

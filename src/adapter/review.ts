@@ -1,0 +1,41 @@
+import type { Settings } from '../config/schema.js';
+import { compileLayer } from '../policy/filters.js';
+import { unmatchedFilters, unmatchedTerms } from '../policy/unmatched.js';
+import type { View } from '../policy/view.js';
+
+const REJECTIONS_NAMED = 5;
+
+/** What the operator should know about a catalogue: faults in reading it, and settings that match nothing in it. */
+export function reviewCatalog(view: View, settings: Settings): string[] {
+  const { abilities, rejected, facts } = view.snapshot;
+  const patterns = (setting: string, names: readonly string[] = []) =>
+    unmatchedTerms(setting, compileLayer({ include: names }).include, abilities);
+  const overrides = Object.entries(settings.abilities ?? {});
+  const hiddenPins = (settings.pin ?? []).flatMap((name) => {
+    const ability = view.lookup(name);
+    const verdict = ability && view.verdict(ability);
+    return verdict && !verdict.visible ? [`--pin ${name} is hidden: ${verdict.reason}.`] : [];
+  });
+  return [
+    ...(facts.warnings ?? []),
+    ...rejected
+      .slice(0, REJECTIONS_NAMED)
+      .map(({ name, reason }) => `The ability ${name} is left out: ${reason}.`),
+    ...(rejected.length > REJECTIONS_NAMED
+      ? [`${rejected.length - REJECTIONS_NAMED} more are left out.`]
+      : []),
+    // Only the operator's own filters: a profile's patterns are meant to fit many sites.
+    ...unmatchedFilters(compileLayer(settings), abilities),
+    ...patterns('--pin', settings.pin),
+    ...hiddenPins,
+    ...patterns(
+      'The override for',
+      overrides.map(([pattern]) => pattern),
+    ),
+    ...patterns(
+      'The backup',
+      overrides.flatMap(([, { backup }]) => backup ?? []),
+    ),
+    ...patterns('The group member', Object.values(settings.defineGroups ?? {}).flat()),
+  ];
+}

@@ -1,0 +1,52 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AuditTrail } from '../calls/audit/trail.js';
+import { Budgets } from '../calls/budgets.js';
+import { Approvals } from '../calls/confirmation/approvals.js';
+import { Confirmations } from '../calls/confirmation/confirmations.js';
+import { Health } from '../calls/health/health.js';
+import { Pacer } from '../calls/pacer.js';
+import { ResultShelf } from '../calls/results/shelf.js';
+import type { Services } from '../calls/services.js';
+import { messageOf } from '../catalog/errors.js';
+import type { Settings } from '../config/schema.js';
+import { SearchEngine } from '../search/index.js';
+import { PRIVATE_FILE } from '../store/files.js';
+import type { Fingerprint } from '../store/secret.js';
+import type { Store } from '../store/store.js';
+
+export interface AdapterServices extends Services {
+  readonly approvals: Approvals;
+}
+
+export function buildServices(
+  settings: Settings,
+  store: Store,
+  fingerprint: Fingerprint,
+  warn: (message: string) => void,
+): AdapterServices {
+  const { ranker, model, stateDir, selectionLog } = settings;
+  const audit = new AuditTrail(store.log, warn);
+  const approvals = new Approvals(store);
+  return {
+    search: new SearchEngine({ ranker, model, cacheDir: join(stateDir, 'search'), warn }),
+    audit,
+    approvals,
+    health: new Health(audit),
+    budgets: new Budgets(store),
+    confirmations: new Confirmations(store, fingerprint, approvals),
+    pacer: new Pacer(),
+    shelf: new ResultShelf(store),
+    logSelection: selectionLog ? (entry) => appendSelection(selectionLog, entry, warn) : undefined,
+    warn,
+  };
+}
+
+function appendSelection(path: string, entry: object, warn: (message: string) => void): void {
+  try {
+    const line = JSON.stringify({ version: 1, time: new Date().toISOString(), ...entry });
+    appendFileSync(path, `${line}\n`, { mode: PRIVATE_FILE });
+  } catch (error) {
+    warn(`The selection log cannot be written: ${messageOf(error)}`);
+  }
+}

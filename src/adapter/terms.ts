@@ -1,0 +1,58 @@
+import type { Budget } from '../calls/terms.js';
+import { findProfile } from '../config/profiles.js';
+import type { Scope, Settings } from '../config/schema.js';
+import { compileLayer } from '../policy/filters.js';
+import type { Pins } from '../policy/lock.js';
+import type { SurfaceTerms } from '../surfaces/surface.js';
+
+/** Further limits on one connection. `origin` names them where an ability is hidden by them. */
+export interface Narrowing {
+  readonly origin: string;
+  readonly scope: Scope;
+}
+
+const CONFIRM_LEVELS = ['none', 'destructive', 'writes'] as const;
+const BUDGETS = { maxCalls: 'calls', maxWrites: 'writes', maxDestructive: 'destructive calls' } as const;
+
+export function profileNarrowing(settings: Settings, name: string): Narrowing {
+  return { origin: `profile ${name}`, scope: findProfile(settings, name) };
+}
+
+/** Settings, their profile and any further limits as one set of terms. The stricter value always wins. */
+export function termsOf(
+  settings: Settings,
+  lock: ReadonlyMap<string, Pins> | undefined,
+  further: readonly Narrowing[] = [],
+): SurfaceTerms {
+  const narrowings = [
+    ...(settings.profile ? [profileNarrowing(settings, settings.profile)] : []),
+    ...further,
+  ];
+  const scopes: Scope[] = [settings, ...narrowings.map(({ scope }) => scope)];
+  return {
+    ...settings,
+    layers: [compileLayer(settings), ...narrowings.map(({ scope, origin }) => compileLayer(scope, origin))],
+    lock,
+    confirm:
+      CONFIRM_LEVELS.findLast((level) => scopes.some(({ confirm }) => confirm === level)) ?? settings.confirm,
+    requireHuman: scopes.some(({ requireHuman }) => requireHuman),
+    budgets: budgetsOf(scopes, settings.budgetWindow),
+    pin: scopes.flatMap(({ pin }) => pin ?? []),
+  };
+}
+
+/** Budgets of one kind and window share a counter, so only the lowest of them is kept. */
+function budgetsOf(scopes: readonly Scope[], defaultWindow: number): Budget[] {
+  const lowest = new Map<string, Budget>();
+  for (const scope of scopes) {
+    const windowMs = (scope.budgetWindow ?? defaultWindow) * 1000;
+    for (const [setting, counts] of Object.entries(BUDGETS)) {
+      const limit = scope[setting as keyof typeof BUDGETS];
+      const key = `${counts} ${windowMs}`;
+      if (limit !== undefined && limit < (lowest.get(key)?.limit ?? Number.POSITIVE_INFINITY)) {
+        lowest.set(key, { counts, limit, windowMs });
+      }
+    }
+  }
+  return [...lowest.values()];
+}

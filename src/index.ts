@@ -1,0 +1,20 @@
+export { type Adapter, type AdapterOptions, createAdapter } from './adapter/adapter.js';
+export type { CallContext, CallRequest, CallResult } from './calls/call.js';
+export { type FindRequest, type Found, findAbilities } from './calls/finding.js';
+export { runCall } from './calls/pipeline.js';
+export type { Ability, AbilityDefinition, Effect } from './catalog/ability.js';
+export { AdapterError, SiteError } from './catalog/errors.js';
+export type { Config, Settings } from './config/schema.js';
+export {
+  type Change,
+  type CompiledSchema,
+  checkArguments,
+  compileSchema,
+  DIALECTS,
+  type Dialect,
+  type JsonSchema,
+  repairSchema,
+  SchemaError,
+} from './schema/index.js';
+export { createMcpServer } from './server/mcp-server.js';
+export type { Connection } from './surfaces/connection.js';

@@ -1,0 +1,24 @@
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
+import type { Connection } from '../surfaces/connection.js';
+import { createMcpServer } from './mcp-server.js';
+
+/** Room for the largest input that the checks of arguments accept. */
+const MAX_MESSAGE_BYTES = 48 * 1024 * 1024;
+
+/** Serves one client until it closes stdin or `signal` aborts. */
+export async function serveOverStdio(
+  connection: Promise<Connection>,
+  warn: (message: string) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const handle = serveStdio(async () => createMcpServer(await connection), {
+    transport: new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }),
+    // Some of the SDK's messages quote what the client sent.
+    onerror: (error) => warn(`A message from the client could not be handled (${error.name}).`),
+  });
+  await new Promise((resolve) => {
+    process.stdin.once('end', resolve).once('close', resolve);
+    signal.addEventListener('abort', resolve);
+  });
+  await handle.close();
+}

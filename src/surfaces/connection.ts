@@ -1,0 +1,144 @@
+import type { CallContext } from '../calls/call.js';
+import { QuestionForPerson } from '../calls/confirmation/confirmations.js';
+import { AdapterError } from '../catalog/errors.js';
+import { namePattern } from '../catalog/patterns.js';
+import { likelyMeant, oneLine } from '../catalog/text.js';
+import { within } from '../catalog/waiting.js';
+import type { View } from '../policy/view.js';
+import { asToolError, failureAnswer, successAnswer, type ToolAnswer } from './answer.js';
+import { AbilityTools, alwaysLoaded } from './common/ability-tool.js';
+import { runToolName } from './common/run-tools.js';
+import { instructionsFor } from './instructions.js';
+import { SURFACES, type SurfaceName } from './registry.js';
+import type { Surface, SurfaceSession, SurfaceTerms, Tool, ToolDefinition } from './surface.js';
+
+const WAIT_AT_CONNECT_MS = 2000;
+/** Clients give up on a request after 30 s or more. */
+const WAIT_FOR_TOOLS_MS = 20_000;
+
+/** Everything that one client is shown, whatever carries it. */
+export class Connection {
+  readonly session: SurfaceSession;
+  readonly instructions: string;
+  readonly #surface: Surface;
+  readonly #abilityTools: AbilityTools;
+  readonly #listeners = new Set<() => void>();
+  #built: { view: View | undefined; terms: SurfaceTerms; tools: ReadonlyMap<string, Tool> } | undefined;
+  /** The list as the client last saw it, as JSON. */
+  #announced: string | undefined;
+
+  /** Waits a moment for the catalogue if none is cached, and never fails for want of it. */
+  static async open(session: SurfaceSession, name: SurfaceName): Promise<Connection> {
+    const [factory] = await Promise.all([SURFACES[name](), waitForCatalog(session, WAIT_AT_CONNECT_MS)]);
+    return new Connection(session, factory({ session, opening: listingView(session) }));
+  }
+
+  private constructor(session: SurfaceSession, surface: Surface) {
+    this.session = session;
+    this.#surface = surface;
+    this.#abilityTools = new AbilityTools(session);
+    this.instructions = instructionsFor(session, listingView(session), surface.usage);
+  }
+
+  async listTools(): Promise<ToolDefinition[]> {
+    await this.#ready();
+    const definitions = this.#definitions();
+    this.#announced = JSON.stringify(definitions);
+    return definitions;
+  }
+
+  /** Rejects only with a `QuestionForPerson`, and only where `context.canAsk`. */
+  async callTool(name: string, args: unknown, context: CallContext): Promise<ToolAnswer> {
+    try {
+      const tool = this.#tools().get(name) ?? (await this.#findLate(name));
+      const answer = successAnswer(await tool.call(args, context));
+      if (this.#surface.afterCall) {
+        await this.#surface.afterCall();
+        this.refresh();
+      }
+      return answer;
+    } catch (thrown) {
+      if (thrown instanceof QuestionForPerson) throw thrown;
+      const error = asToolError(thrown);
+      if (error.code === 'internal_error')
+        this.session.services.warn(`${oneLine(name, 100)} failed: ${error.message}`);
+      return failureAnswer(error, this.session.terms.maxResultTokens);
+    }
+  }
+
+  /** Calls `listener` whenever the tools differ from those last listed. */
+  onToolsChanged(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    const stops = [
+      this.session.sites[0].catalog.onChange(() => this.refresh()),
+      () => this.#listeners.delete(listener),
+    ];
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }
+
+  /** Makes the tools again, as after a change of config. */
+  refresh(): void {
+    this.#built = undefined;
+    if (this.#announced === undefined || this.#listeners.size === 0) return;
+    const now = JSON.stringify(this.#definitions());
+    if (now === this.#announced) return;
+    this.#announced = now;
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** Whether the tools are made from the catalogue, so that a change on the site can change them. */
+  get followsCatalog(): boolean {
+    return this.#surface.needsCatalog || this.session.terms.pin.length > 0;
+  }
+
+  async #ready(): Promise<void> {
+    if (this.#surface.needsCatalog) await waitForCatalog(this.session, WAIT_FOR_TOOLS_MS);
+  }
+
+  #definitions(): ToolDefinition[] {
+    return [...this.#tools().values()].map(({ definition }) => definition);
+  }
+
+  #tools(): ReadonlyMap<string, Tool> {
+    const view = listingView(this.session);
+    const { terms } = this.session;
+    if (this.#built && this.#built.view === view && this.#built.terms === terms) return this.#built.tools;
+    const patterns = terms.pin.map(namePattern);
+    const pinned =
+      view?.abilities.filter(({ name }) => patterns.some((pattern) => pattern.matches(name))) ?? [];
+    const all = [...this.#surface.tools(view), ...this.#abilityTools.of(pinned).map(alwaysLoaded)];
+    this.#built = { view, terms, tools: new Map(all.map((tool) => [tool.definition.name, tool])) };
+    return this.#built.tools;
+  }
+
+  /** A client may remember a tool from before this process had read the catalogue. */
+  async #findLate(name: string): Promise<Tool> {
+    if (this.followsCatalog) await this.session.sites[0].catalog.settled();
+    const tools = this.#tools();
+    const tool = tools.get(name);
+    if (tool) return tool;
+    const view = listingView(this.session);
+    const known = view?.lookup(name);
+    const ability = known && view?.requireVisible(known);
+    const runTool = ability && tools.has(runToolName(ability.effect)) && runToolName(ability.effect);
+    const meant = likelyMeant(name, tools.keys());
+    throw new AdapterError('unknown_tool', `There is no tool ${JSON.stringify(oneLine(name, 100))} here.`, {
+      hint: runTool ? `It is an ability: run it with ${runTool}.` : meant && `The nearest is ${meant}.`,
+    });
+  }
+}
+
+async function waitForCatalog({ sites: [site] }: SurfaceSession, ms: number): Promise<void> {
+  // The first call that needs the catalogue reports why there is none.
+  await within(
+    ms,
+    site.catalog.current().catch(() => undefined),
+  );
+}
+
+function listingView(session: SurfaceSession): View | undefined {
+  const [site] = session.sites;
+  return site.catalog.snapshot && session.listingViewOf(site, site.catalog.snapshot);
+}

@@ -1,0 +1,64 @@
+import type { CallContext } from '../calls/call.js';
+import type { Image } from '../calls/results/images.js';
+import type { Session } from '../calls/session.js';
+import type { Terms } from '../calls/terms.js';
+import type { JsonObject } from '../catalog/json.js';
+import type { View } from '../policy/view.js';
+import type { Dialect, JsonSchema } from '../schema/index.js';
+
+/** Terms, with what decides how abilities look as tools. */
+export interface SurfaceTerms extends Terms {
+  readonly pin: readonly string[];
+  readonly dialect: Dialect;
+  readonly maxNameLength: number;
+}
+
+export type SurfaceSession = Session<SurfaceTerms>;
+
+export interface ToolAnnotations {
+  readonly readOnlyHint?: boolean;
+  readonly destructiveHint?: boolean;
+  readonly idempotentHint?: boolean;
+  readonly openWorldHint?: boolean;
+}
+
+/** A tool as MCP lists it. */
+export interface ToolDefinition {
+  readonly name: string;
+  readonly title?: string;
+  readonly description: string;
+  readonly inputSchema: JsonSchema;
+  readonly annotations: ToolAnnotations;
+  readonly _meta?: JsonObject;
+}
+
+export interface ToolOutput {
+  readonly body: JsonObject;
+  readonly images?: readonly Image[];
+}
+
+export interface Tool {
+  readonly definition: ToolDefinition;
+  /** `args` are as the model wrote them. Failures are thrown. */
+  call(args: unknown, context: CallContext): Promise<ToolOutput>;
+}
+
+/** One way of showing a catalogue to a model. It holds no policy of its own. */
+export interface Surface {
+  /** How to work with its tools, for the server's instructions. */
+  readonly usage: string;
+  /** Its tools are made from the catalogue, so they are worth waiting for. */
+  readonly needsCatalog?: boolean;
+  /** `view` is undefined while the catalogue has not been read. */
+  tools(view: View | undefined): readonly Tool[];
+  /** Hears of each call that succeeded. */
+  afterCall?(): Promise<void>;
+}
+
+export interface SurfaceContext {
+  readonly session: SurfaceSession;
+  /** The catalogue when the connection was made, if it could be read in time. */
+  readonly opening: View | undefined;
+}
+
+export type SurfaceFactory = (context: SurfaceContext) => Surface;
