@@ -59,7 +59,7 @@ final class Origins {
 	 * @param string $name The ability's name.
 	 */
 	public function of( string $name ): string {
-		$file = $this->files[ $name ] ?? '';
+		$file                           = $this->files[ $name ] ?? '';
 		return $this->owners[ $file ] ??= self::owner( wp_normalize_path( $file ) );
 	}
 

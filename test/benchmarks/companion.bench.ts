@@ -1,0 +1,94 @@
+import pLimit from 'p-limit';
+import { parseAddress } from '../../src/sources/wordpress/address.js';
+import { loadFromCompanion } from '../../src/sources/wordpress/companion.js';
+import { Network } from '../../src/sources/wordpress/network.js';
+import { readCollection } from '../../src/sources/wordpress/pages.js';
+import { WordPressSource } from '../../src/sources/wordpress/source.js';
+import { here, misjudged } from '../companion/support.js';
+import { startSite } from '../wordpress/site.js';
+
+const ROUNDS = 9;
+const FIELDS = 'name,label,description,category,input_schema,output_schema,meta';
+
+/** WP_ABILITIES_TEST_PLUGIN names the folder of any plugin, and adds how well access to it is judged. */
+export default async function companionBenchmark() {
+  const plugin = process.env.WP_ABILITIES_TEST_PLUGIN;
+  return [...(await catalogueSpeed()), ...(plugin ? await accessErrors(plugin) : [])];
+}
+
+async function catalogueSpeed() {
+  const site = await startSite({ companion: true, extraAbilities: 1000 });
+  const network = new Network();
+  try {
+    const rest = new WordPressSource({
+      address: parseAddress(site.url),
+      credentials: site.users.editor,
+      network,
+      limit: pLimit(4),
+      timeoutMs: 120_000,
+    });
+    const first = await loadFromCompanion(rest, undefined);
+    const etag = first === 'unchanged' ? undefined : first.etag;
+    const [paged, whole, poll] = await medians([
+      () =>
+        Promise.all([
+          readCollection(rest, '/wp-abilities/v1/abilities', FIELDS),
+          readCollection(rest, '/wp-abilities/v1/categories', 'slug,label,description'),
+        ]),
+      () => loadFromCompanion(rest, undefined),
+      () => loadFromCompanion(rest, etag),
+    ]);
+    return [
+      { name: "1,000 abilities: core's paged list", value: paged, unit: 'ms' },
+      { name: "1,000 abilities: the companion's catalogue", value: whole, unit: 'ms' },
+      { name: '1,000 abilities: a poll that finds no change', value: poll, unit: 'ms' },
+      {
+        name: 'companion catalogue: speed-up over the paged list',
+        value: paged / whole,
+        unit: '×',
+        atLeast: 4,
+      },
+    ];
+  } finally {
+    await network.close();
+    await site.stop();
+  }
+}
+
+/** The tasks take turns, so that a busy moment slows them alike. */
+async function medians(tasks: (() => Promise<unknown>)[]): Promise<number[]> {
+  const times = tasks.map((): number[] => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, task] of tasks.entries()) {
+      const start = performance.now();
+      await task();
+      times[index].push(performance.now() - start);
+    }
+  }
+  return times.map((list) => list.sort((a, b) => a - b)[ROUNDS >> 1]);
+}
+
+async function accessErrors(plugin: string) {
+  const site = await startSite({
+    fixture: false,
+    companion: true,
+    plugins: [plugin],
+    mustUse: [here('oracle.php')],
+  });
+  try {
+    await site.php('oracle_seed();');
+    const figures = [];
+    for (const user of ['admin', 'editor', 'author', 'subscriber'] as const) {
+      const { total, rightlyHidden, wronglyShown, wronglyHidden } = await misjudged(site, user);
+      const unit = `of ${total}`;
+      figures.push(
+        { name: `${user}: rightly hidden`, value: rightlyHidden.length, unit },
+        { name: `${user}: wrongly shown`, value: wronglyShown.length, unit },
+        { name: `${user}: wrongly hidden`, value: wronglyHidden.length, unit, atMost: 0 },
+      );
+    }
+    return figures;
+  } finally {
+    await site.stop();
+  }
+}
