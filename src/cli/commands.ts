@@ -12,6 +12,11 @@ export interface CommandSpec {
   load(): Promise<CommandAction<never>>;
 }
 
+const AUTHOR_SOURCE = {
+  '--plugin <dir>': 'Use a throwaway WordPress with this plugin, in place of a site',
+  '--watch': 'Do it again after every edit',
+};
+
 export const COMMANDS: readonly CommandSpec[] = [
   {
     usage: 'serve',
@@ -89,6 +94,47 @@ export const COMMANDS: readonly CommandSpec[] = [
     options: { '--out <file>': 'The same as the file argument. Without either, it goes to stdout' },
     examples: ['snapshot site.json'],
     load: async () => (await import('./commands/snapshot.js')).snapshot,
+  },
+  {
+    usage: 'preview <name>',
+    summary: 'Show exactly what an agent gets of an ability',
+    audience: 'For plugin authors:',
+    options: { ...AUTHOR_SOURCE, '--query <task>': 'Show where it ranks for this task' },
+    examples: ['preview shop/list-orders --plugin ./shop --query "unpaid orders"'],
+    load: async () => (await import('./commands/preview.js')).preview,
+  },
+  {
+    usage: 'lint',
+    summary: 'Find what breaks clients or misleads agents, with fixes in PHP',
+    audience: 'For plugin authors:',
+    options: {
+      ...AUTHOR_SOURCE,
+      '--format <format>': 'text (default), json, sarif or github',
+      '--disable <rules>': 'Turn these rules off',
+      '--fail-on <severity>': 'Exit with 1 from this severity up: error (default), warning or note',
+      '--rules': 'List the rules',
+    },
+    examples: ['lint --plugin ./shop --watch', 'lint --catalog site.json --namespace shop --format sarif'],
+    load: async () => (await import('./commands/lint.js')).lint,
+  },
+  {
+    usage: 'diff <before> [after]',
+    summary: 'Compare two snapshots or plugin folders, or one with the site',
+    audience: 'For plugin authors:',
+    examples: ['diff v1.json v2.json', 'diff ./shop-1.4 ./shop'],
+    load: async () => (await import('./commands/diff.js')).diff,
+  },
+  {
+    usage: 'export',
+    summary: "Print abilities as tools in the request format of --dialect's provider",
+    audience: 'For plugin authors:',
+    options: {
+      ...AUTHOR_SOURCE,
+      '--defer': "Load all but the orientation tools on demand, by the provider's tool search",
+      '--chat-completions': 'For OpenAI: the Chat Completions format, not that of Responses',
+    },
+    examples: ['export --dialect anthropic --defer', 'export --dialect openai-strict --groups orders'],
+    load: async () => (await import('./commands/export.js')).exportCommand,
   },
   {
     usage: 'approve [id...]',

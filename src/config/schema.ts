@@ -87,6 +87,12 @@ export const configSchema = section({
   ...optionShape,
   defineGroups: z.record(z.string(), list()).describe('Group name to the names or patterns of its members'),
   abilities: z.record(z.string(), abilityOverride).describe('Overrides, by name or pattern'),
+  lint: section({
+    rules: z
+      .record(z.string(), z.enum(['off', 'note', 'warning', 'error']))
+      .describe('Rule id to its severity'),
+    ignore: z.record(z.string(), list()).describe('Name or pattern to the rules that do not apply to it'),
+  }),
   profiles: z.record(z.string(), scopeSchema).describe('Named personas'),
   sites: z.record(z.string().regex(/^[\w.-]{1,64}$/), siteEntry).describe('Several sites, by name'),
 });

@@ -3,6 +3,7 @@ import { canonicalJson } from '../../catalog/json.js';
 import { freeName } from '../../schema/dialects/pass.js';
 import type { JsonSchema } from '../../schema/index.js';
 import { mapChildren, without } from '../../schema/tree.js';
+import { groupBy } from '../group-by.js';
 import type { Subject } from './subject.js';
 import { contentStems, effectOfVerb } from './wording.js';
 
@@ -16,15 +17,6 @@ export interface Family {
   readonly name: string;
   /** The parameter that would choose among them. */
   readonly parameter: string;
-}
-
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    groups.get(key)?.push(item) ?? groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
 
 const shapeOf = (schema: JsonSchema): JsonSchema =>

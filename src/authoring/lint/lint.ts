@@ -4,8 +4,8 @@ import { UsageError } from '../../catalog/errors.js';
 import { namePattern } from '../../catalog/patterns.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import { nearest, oneLine } from '../../catalog/text.js';
+import { groupBy } from '../group-by.js';
 import type { Registration } from '../plugin/registration.js';
-import { groupBy } from './families.js';
 import { type Finding, type Location, type Problem, SEVERITIES, type Severity } from './model.js';
 import { LINT_RULES } from './rules/index.js';
 import { Subject } from './subject.js';
@@ -62,6 +62,8 @@ export async function lint(snapshot: Snapshot, options: LintOptions = {}): Promi
     const severity = rules[rule.id] ?? rule.severity;
     if (severity === 'off') return [];
     return groupBy(rule.check(context), ([name]) => name).flatMap(([[ability, first], ...others]) => {
+      // Nobody polishes an ability that is on its way out, but it can still break a client.
+      if (rule.severity !== 'error' && snapshot.get(ability)?.card.deprecated) return [];
       if (exemptions.some(({ pattern, ids }) => ids.includes(rule.id) && pattern.matches(ability))) return [];
       const problem = fold(
         first,

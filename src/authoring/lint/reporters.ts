@@ -1,5 +1,5 @@
 import { oneLine, plural } from '../../catalog/text.js';
-import { groupBy } from './families.js';
+import { groupBy } from '../group-by.js';
 import type { LintReport } from './lint.js';
 import { type Finding, SEVERITIES } from './model.js';
 import { LINT_RULES } from './rules/index.js';

@@ -64,10 +64,10 @@ final class WP_Abilities_Probe {
 	 */
 	public static function report(): array {
 		wp_set_current_user( 1 );
-		rest_get_server();
-		$abilities = array_map( array( self::class, 'definition' ), array_values( wp_get_abilities() ) );
+		$listed = self::listed();
 		return array(
-			'abilities'  => $abilities,
+			'listed'     => $listed,
+			'registered' => array_map( array( self::class, 'definition' ), array_values( WP_Abilities_Registry::get_instance()->get_all_registered() ) ),
 			'calls'      => array_values( self::$calls ),
 			'complaints' => self::$complaints,
 			'old_hook'   => has_action( 'abilities_api_init' ),
@@ -93,6 +93,27 @@ final class WP_Abilities_Probe {
 			}
 		}
 		return $passes;
+	}
+
+	/**
+	 * Every page of core's REST list.
+	 */
+	private static function listed(): array {
+		$request = new WP_REST_Request( 'GET', '/wp-abilities/v1/abilities' );
+		$listed  = array();
+		$page    = 0;
+		do {
+			$request->set_query_params(
+				array(
+					'per_page' => 100,
+					'page'     => ++$page,
+				)
+			);
+			$response = rest_do_request( $request );
+			$items    = $response->is_error() ? array() : $response->get_data();
+			$listed   = array_merge( $listed, $items );
+		} while ( $items );
+		return $listed;
 	}
 
 	/**

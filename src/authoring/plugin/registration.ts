@@ -23,15 +23,18 @@ interface Call {
 
 /** What probe.php reports. */
 export interface ProbeReport {
-  readonly abilities: readonly AbilityDefinition[];
+  /** As REST lists them. */
+  readonly listed: readonly AbilityDefinition[];
+  /** As they were registered, those hidden from REST included. */
+  readonly registered: readonly AbilityDefinition[];
   readonly calls: readonly (Call & { readonly keys: readonly string[] })[];
   readonly complaints: readonly (Call & { readonly message: string })[];
   /** The plugin waits for the hook's name from before WordPress 6.9. */
   readonly old_hook: boolean;
 }
 
-function whyHidden({ meta }: AbilityDefinition, keys: readonly string[]): string | undefined {
-  if (valueAt(meta, 'show_in_rest') === true) return undefined;
+function whyHidden({ meta }: AbilityDefinition, keys: readonly string[]): string {
+  if (valueAt(meta, 'show_in_rest') === true) return 'a filter takes it out of the list.';
   if (keys.includes('show_in_rest')) return 'show_in_rest stands beside meta, and belongs inside it.';
   if (valueAt(meta, 'mcp.public')) return 'meta.mcp.public does not imply meta.show_in_rest.';
   return 'meta.show_in_rest is not true.';
@@ -39,11 +42,14 @@ function whyHidden({ meta }: AbilityDefinition, keys: readonly string[]): string
 
 const placeOf = ({ name, file, line }: Call) => ({ name, file: file.replace(/^[^/]*\//, ''), line });
 
-export function registrationsIn({ abilities, calls, complaints }: ProbeReport): Registration[] {
-  const registered = new Map(abilities.map((definition) => [definition.name, definition]));
+export function registrationsIn(report: ProbeReport): Registration[] {
+  const { calls, complaints } = report;
+  const listed = new Set(report.listed.map(({ name }) => name));
+  const registered = new Map(report.registered.map((definition) => [definition.name, definition]));
   const accepted = calls.flatMap((call) => {
     const definition = registered.get(call.name);
-    return definition ? { ...placeOf(call), hidden: whyHidden(definition, call.keys) } : [];
+    if (!definition) return [];
+    return { ...placeOf(call), hidden: listed.has(call.name) ? undefined : whyHidden(definition, call.keys) };
   });
   const rejected = complaints
     .filter(

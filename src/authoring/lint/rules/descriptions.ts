@@ -14,7 +14,9 @@ const FILLER =
 /** In a description this short, one word of its own is not enough. */
 const TERSE_LENGTH = 25;
 
-const SELF_EVIDENT = /^(page|per_page|limit|offset|search|title|name|email|(\w+_)?ids?)$/;
+/** Paging, IDs, and the words that mean one thing throughout WordPress. */
+const SELF_EVIDENT =
+  /^(page|per_page|limit|offset|search|title|name|slug|description|excerpt|email|taxonomy|post_type|(\w+_)?ids?)$/;
 
 const needsWords = ({ name, schema }: Parameter): boolean =>
   !schema.description && !schema.enum && !schema.format && !schema.properties && !SELF_EVIDENT.test(name);
@@ -108,13 +110,16 @@ export const DESCRIPTION_RULES: readonly Rule[] = [
     id: 'undescribed-parameter',
     severity: 'warning',
     summary: 'A parameter has no description.',
-    why: 'The model has to guess its format, its unit and what leaving it out does. IDs, paging and parameters with an enum or a format are let off.',
+    why: 'The model has to guess its format, its unit and what leaving it out does. IDs, paging, common WordPress fields and parameters with an enum or a format are let off.',
     example: assign(
       '/input_schema/properties/after/description',
       'Only orders after this day, as YYYY-MM-DD.',
     ),
     check: eachAbility(({ parameters, description }) => {
-      const explained = (name: string) => name.includes('_') && description.includes(name);
+      const explained = (name: string) =>
+        [name.includes('_') ? name : `"${name}"`, `${name}=`, `\`${name}\``].some((asCode) =>
+          description.includes(asCode),
+        );
       const bare = parameters.filter((parameter) => needsWords(parameter) && !explained(parameter.name));
       const message = `No description for ${listed(bare.map(({ name }) => name))}.`;
       return bare.map(({ pointer }) => ({ pointer, message, fix: assign(`${pointer}/description`, '…') }));

@@ -1,7 +1,8 @@
 import type { TokenCounter } from '../../../calls/results/tokens.js';
 import { EFFECTS } from '../../../catalog/ability.js';
 import { nameWords } from '../../../catalog/effect.js';
-import { type Family, familiesOf, groupBy } from '../families.js';
+import { groupBy } from '../../group-by.js';
+import { type Family, familiesOf } from '../families.js';
 import { eachAbility, type Problem, type Rule } from '../model.js';
 import { append, assign, register } from '../php.js';
 import type { Subject } from '../subject.js';

@@ -1,5 +1,5 @@
 import { nameWords } from '../../../catalog/effect.js';
-import { DEFAULT_MAX_NAME_LENGTH, toolName } from '../../../catalog/names.js';
+import { toolName } from '../../../catalog/names.js';
 
 import { eachAbility, type Rule } from '../model.js';
 import { assign, register } from '../php.js';
@@ -8,6 +8,9 @@ import { quoted } from '../wording.js';
 
 /** Codex strips the descriptions from a schema past about this size. */
 const MAX_SCHEMA_CHARACTERS = 5000;
+
+/** Past this, not even `mcp__x__` fits in front within 64 characters. */
+const MAX_NAME_LENGTH = 56;
 
 const SAYS_NOTHING =
   /^(do|run|exec|execute|handle|handler|process|manage|action|main|misc|util|utils|helper|stuff|thing|things|data|my|it|v?\d+)$/;
@@ -44,14 +47,14 @@ export const SIZE_AND_NAME_RULES: readonly Rule[] = [
   },
   {
     id: 'long-name',
-    severity: 'note',
-    summary: `As a tool, the name is over ${DEFAULT_MAX_NAME_LENGTH} characters.`,
-    why: "Clients put the server's name in front and allow 64 in all, so the name is cut and ends in a hash.",
+    severity: 'warning',
+    summary: `As a tool, the name is over ${MAX_NAME_LENGTH} characters.`,
+    why: "Clients put the server's name in front and allow 64 in all, so they refuse or cut such a name. This adapter cuts names at `--max-name-length` and ends them in a hash.",
     example: register('shop/list-overdue-invoices'),
     check: eachAbility(function* ({ ability: { name } }) {
-      const excess = name.length + 1 - DEFAULT_MAX_NAME_LENGTH;
+      const excess = name.length + 1 - MAX_NAME_LENGTH;
       if (excess <= 0) return;
-      const message = `As a tool it is cut to ${toolName(name)}.`;
+      const message = `No client's prefix fits before it within 64 characters; here it is cut to ${toolName(name)}.`;
       yield { pointer: '/name', message, fix: register('…/…', `Shorter by ${excess} or more.`) };
     }),
   },

@@ -1,0 +1,87 @@
+import type { Adapter } from '../adapter/adapter.js';
+import { type Inspection, PluginSite } from '../authoring/plugin/plugin-site.js';
+import { edits } from '../authoring/watch.js';
+import { UsageError } from '../catalog/errors.js';
+import { FileSource } from '../sources/file-source.js';
+import { asToolError } from '../surfaces/answer.js';
+import type { CommandContext } from './context.js';
+import { type Part, styled } from './terminal.js';
+
+export interface SourceOptions {
+  readonly plugin?: string;
+  readonly watch?: boolean;
+}
+
+/** The abilities that an author is working on, as they are now. */
+export interface Workspace {
+  readonly adapter: Adapter;
+  readonly plugin?: Inspection & { readonly site: PluginSite };
+}
+
+export interface Outcome {
+  readonly output: readonly Part[];
+  readonly warnings?: readonly string[];
+  readonly exitCode?: number;
+}
+
+export const jsonOutput = (value: unknown): Part[] => [JSON.stringify(value, null, 2)];
+
+export function startPlugin({ terminal }: CommandContext, folder: string): Promise<PluginSite> {
+  if (terminal.interactive) terminal.note(styled('dim', 'Starting WordPress. The first start downloads it.'));
+  return PluginSite.start(folder);
+}
+
+/** Does an author's command on a site, on snapshots or on `--plugin`: once, or after every edit with `--watch`. */
+export async function withAuthorSource(
+  context: CommandContext<SourceOptions>,
+  act: (workspace: Workspace) => Promise<Outcome>,
+): Promise<number> {
+  const { options, flags, terminal } = context;
+  const folder = options.plugin;
+  if (folder !== undefined && (flags.site || flags.catalog))
+    throw new UsageError('--plugin is a source of its own.', 'Leave out --site and --catalog.');
+  let site: PluginSite | undefined;
+  let inspection: Inspection | undefined;
+  const source = folder === undefined ? undefined : new FileSource([folder], () => inspection?.listed);
+  const adapter = await context.open({ source });
+
+  const attempt = async (): Promise<Outcome> => {
+    if (folder === undefined) return act({ adapter });
+    // Started here, so that a watch outlives a plugin that cannot be activated yet.
+    site ??= await startPlugin(context, folder);
+    inspection = await site.inspect();
+    return act({ adapter, plugin: { ...inspection, site } });
+  };
+  const show = ({ output, warnings = [], exitCode = 0 }: Outcome): number => {
+    terminal.print(...output);
+    for (const warning of warnings) terminal.warn(warning);
+    return exitCode;
+  };
+
+  try {
+    if (!options.watch) return show(await attempt());
+    const { catalog } = adapter.settings;
+    const paths = folder === undefined ? (catalog?.length ? catalog : 'site') : [folder];
+    let last: string | undefined;
+    for await (const _ of edits(paths, context.signal)) {
+      const outcome = await attempt().catch((error) => failure(error, last === undefined));
+      const text = JSON.stringify(outcome);
+      if (context.signal.aborted || (paths === 'site' && text === last)) continue;
+      last = text;
+      show(outcome);
+      terminal.note(
+        styled('dim', `\n${new Date().toLocaleTimeString()} Watching for edits. Ctrl-C ends it.\n`),
+      );
+    }
+    return 0;
+  } finally {
+    await site?.stop();
+  }
+}
+
+/** A half-written file is part of editing. A wrong command line is not, and shows on the first try. */
+function failure(thrown: unknown, isFirst: boolean): Outcome {
+  if (isFirst && thrown instanceof UsageError) throw thrown;
+  const { message, hint } = asToolError(thrown);
+  return { output: [styled('red', 'error: '), message, hint ? `\n${hint}` : ''] };
+}

@@ -1,0 +1,38 @@
+import type { Adapter } from '../../adapter/adapter.js';
+import { type Narrowing, profileNarrowing } from '../../adapter/terms.js';
+import type { Registration } from '../../authoring/plugin/registration.js';
+import { previewAbility } from '../../authoring/preview/preview.js';
+import { formatPreview } from '../../authoring/preview/text.js';
+import { AdapterError } from '../../catalog/errors.js';
+import { canonicalName } from '../../catalog/names.js';
+import { allProfiles } from '../../config/profiles.js';
+import { jsonOutput, type SourceOptions, withAuthorSource } from '../author-source.js';
+import type { CommandAction } from '../context.js';
+
+function audiencesOf(adapter: Adapter) {
+  const { settings } = adapter;
+  const narrowings: Narrowing[] = [
+    { origin: '--exposure opt-in', scope: { exposure: 'opt-in' } },
+    ...[...allProfiles(settings).keys()].map((name) => profileNarrowing(settings, name)),
+  ];
+  return new Map(narrowings.map((narrowing) => [narrowing.origin, adapter.session([narrowing])]));
+}
+
+function assertListed(registrations: readonly Registration[], typed: string): void {
+  const attempts = registrations.filter(({ name }) => canonicalName(name) === canonicalName(typed));
+  const { name, rejection, hidden } = attempts.find((attempt) => !attempt.rejection) ?? attempts[0] ?? {};
+  const hint = '`lint --plugin` shows the fix.';
+  if (rejection)
+    throw new AdapterError('ability_rejected', `WordPress rejected ${name}: ${rejection}`, { hint });
+  if (hidden) throw new AdapterError('ability_hidden', `REST does not list ${name}: ${hidden}`, { hint });
+}
+
+export const preview: CommandAction<SourceOptions & { query?: string }> = (context) =>
+  withAuthorSource(context, async ({ adapter, plugin }) => {
+    const [name = ''] = context.args;
+    const { query, json } = context.options;
+    assertListed(plugin?.registrations ?? [], name);
+    const seen = await previewAbility(adapter.session(), name, { query, audiences: audiencesOf(adapter) });
+    const result = { ...seen, roles: await plugin?.site.permissions(seen.name) };
+    return { output: json ? jsonOutput(result) : [formatPreview(result)] };
+  });
