@@ -55,7 +55,6 @@
 		</properties>
 	</rule>
 	<rule ref="Squiz.PHP.Eval"/>
-	<rule ref="Squiz.PHP.NonExecutableCode"/>
 	<rule ref="Squiz.Scope.MethodScope"/>
 	<rule ref="Squiz.Strings.DoubleQuoteUsage.NotRequired"/>
 	<rule ref="Squiz.WhiteSpace.SuperfluousWhitespace"/>

@@ -1,11 +1,13 @@
+import { setTimeout } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { parseAddress } from '../../src/sources/wordpress/address.js';
 import { loadFromCompanion } from '../../src/sources/wordpress/companion.js';
 import { Network } from '../../src/sources/wordpress/network.js';
 import { readCollection } from '../../src/sources/wordpress/pages.js';
 import { WordPressSource } from '../../src/sources/wordpress/source.js';
-import { here, misjudged } from '../companion/support.js';
-import { startSite } from '../wordpress/site.js';
+import { here, misjudged, setToggles } from '../companion/support.js';
+import { connectAgent } from '../support/agent.js';
+import { type Site, startSite } from '../wordpress/site.js';
 
 const ROUNDS = 9;
 const FIELDS = 'name,label,description,category,input_schema,output_schema,meta';
@@ -48,10 +50,32 @@ async function catalogueSpeed() {
         unit: '×',
         atLeast: 4,
       },
+      {
+        name: 'a group switched off leaves search after',
+        value: await switchDelay(site),
+        unit: 's',
+        atMost: 5,
+      },
     ];
   } finally {
     await network.close();
     await site.stop();
+  }
+}
+
+/** The worst case: the agent has only just read the catalogue. */
+async function switchDelay(site: Site): Promise<number> {
+  const agent = await connectAgent({ site, user: 'editor' });
+  try {
+    await setToggles(site, { groups: ['forms'] });
+    const start = performance.now();
+    const seconds = () => (performance.now() - start) / 1000;
+    const isFound = async () =>
+      (await agent.call('search_abilities', { query: 'forms' })).text.includes('forms/');
+    while (seconds() < 30 && (await isFound())) await setTimeout(100);
+    return seconds();
+  } finally {
+    await agent.close();
   }
 }
 

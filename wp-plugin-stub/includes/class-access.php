@@ -7,6 +7,8 @@
 
 namespace WP_Abilities_Companion;
 
+use Closure;
+use ReflectionFunction;
 use WP_Ability;
 use WP_User;
 
@@ -91,7 +93,24 @@ final class Access {
 			if ( $schema && ( ! $trial->capabilities || $trial->capabilities !== $first->capabilities ) ) {
 				return self::DEPENDS;
 			}
+			if ( self::ignores_input( $ability ) ) {
+				break;
+			}
 		}
 		return self::DENIED;
+	}
+
+	/**
+	 * Whether the input has no way to reach the decision, so that one sample is enough. Most callbacks are like that.
+	 *
+	 * @param WP_Ability $ability The ability.
+	 */
+	private static function ignores_input( WP_Ability $ability ): bool {
+		if ( WP_Ability::class !== get_class( $ability ) || has_filter( 'wp_ability_permission_result' ) ) {
+			return false;
+		}
+		// Core has no getter for it.
+		$callback = Closure::bind( static fn() => $ability->permission_callback ?? null, null, WP_Ability::class )();
+		return $callback instanceof Closure && 0 === ( new ReflectionFunction( $callback ) )->getNumberOfParameters();
 	}
 }

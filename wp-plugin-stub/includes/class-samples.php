@@ -26,13 +26,12 @@ final class Samples {
 	 * @return Generator<mixed>
 	 */
 	public static function of( array $schema, int $missing_id ): Generator {
-		$full = self::value( $schema, $missing_id, 0, 0 );
-		if ( is_array( $full ) && isset( $schema['properties'] ) ) {
-			yield array_intersect_key( $full, array_flip( self::required( $schema ) ) );
+		if ( isset( $schema['properties'] ) ) {
+			yield self::value( array( 'properties' => self::required( $schema ) ), $missing_id, 0, 0 );
 		}
-		yield $full;
+		$previous = self::value( $schema, $missing_id, 0, 0 );
+		yield $previous;
 
-		$previous = $full;
 		for ( $turn = 1; $turn < self::MAX_SAMPLES; $turn++ ) {
 			$sample = self::value( $schema, get_current_user_id(), $turn, 0 );
 			if ( $sample === $previous ) {
@@ -44,14 +43,18 @@ final class Samples {
 	}
 
 	/**
-	 * The names of an object's required properties, in either of WordPress's notations.
+	 * An object's required properties, in either of WordPress's notations.
 	 *
 	 * @param array<string, mixed> $schema The object's schema.
-	 * @return string[]
+	 * @return array<string, mixed>
 	 */
 	private static function required( array $schema ): array {
-		$marked = array_filter( (array) $schema['properties'], static fn( $property ): bool => is_array( $property ) && true === ( $property['required'] ?? null ) );
-		return array_merge( array_filter( (array) ( $schema['required'] ?? array() ), 'is_string' ), array_keys( $marked ) );
+		$listed = (array) ( $schema['required'] ?? array() );
+		return array_filter(
+			(array) $schema['properties'],
+			static fn( $property, $key ): bool => in_array( $key, $listed, true ) || true === ( ( (array) $property )['required'] ?? null ),
+			ARRAY_FILTER_USE_BOTH
+		);
 	}
 
 	/**

@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs';
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { connectAgent } from '../support/agent.js';
+import { type Site, startSite, type UserName } from '../wordpress/site.js';
+import { catalog, coreRoute, OPTION } from './support.js';
+
+const CHROMIUM = '/usr/bin/chromium';
+const SETTINGS = '/wp-admin/options-general.php?page=wp-abilities-companion';
+
+describe.skipIf(!existsSync(CHROMIUM))('Settings → AI Abilities, with over 1,000 abilities', () => {
+  let site: Site;
+  let browser: Browser;
+  let page: Page;
+
+  async function signIn(user: UserName) {
+    const context = await browser.newContext({ baseURL: site.url });
+    const form = { log: user, pwd: site.users[user].loginPassword };
+    await context.request.post('/wp-login.php', { form, maxRedirects: 0 });
+    return context;
+  }
+
+  const checkbox = (name: string) => page.getByRole('checkbox', { name, exact: true });
+  const row = (name: string) => page.locator('tr', { has: page.locator(`input[value="${name}"]`) });
+  const search = (text: string) => page.locator('#wpac-search').fill(text);
+  const saved = () => page.waitForSelector('#wpac:not([aria-busy])');
+  const stored = async () => (await catalog(site, 'admin')).toggles;
+
+  beforeAll(async () => {
+    [site, browser] = await Promise.all([
+      startSite({ companion: true, extraAbilities: 1000 }),
+      chromium.launch({ executablePath: CHROMIUM }),
+    ]);
+    page = await (await signIn('admin')).newPage();
+  });
+  beforeEach(async () => {
+    await site.php(`delete_option('${OPTION}');`);
+    await page.goto(SETTINGS);
+  });
+  afterAll(() => Promise.all([browser.close(), site.stop()]));
+
+  it('takes a group away from a connected agent and from REST, and not from the block editor', async () => {
+    const agent = await connectAgent({ site, user: 'editor' });
+    onTestFinished(agent.close);
+    const found = async () => (await agent.call('search_abilities', { query: 'list contact forms' })).text;
+    expect(await found()).toContain('forms/list-forms');
+
+    await checkbox('Forms').uncheck();
+    await saved();
+    // The five seconds that this may take are held in the benchmark.
+    await expect.poll(found, { timeout: 30_000 }).not.toContain('forms/');
+
+    const route = coreRoute('forms/list-forms');
+    expect((await site.rest('editor', route)).body.code).toBe('ability_switched_off');
+    const nonce = await (await page.request.get('/wp-admin/admin-ajax.php?action=rest-nonce')).text();
+    const byCookie = await page.request.get(`/?rest_route=${route}`, { headers: { 'x-wp-nonce': nonce } });
+    expect(await byCookie.json()).toHaveProperty('forms');
+  });
+
+  it('stores every kind of switch, however fast they are flipped, and shows them again', async () => {
+    await search('lab/hidden');
+    await page.evaluate(() => {
+      for (const which of [
+        '[value="lab/hidden"]',
+        '[value="wp-users"]',
+        '[value="wordpress"]',
+        '[data-kind="read_only"]',
+      ]) {
+        document.querySelector<HTMLElement>(`#wpac input${which}`).click();
+      }
+    });
+    await saved();
+    expect(await stored()).toEqual({
+      read_only: true,
+      groups: ['wp-users'],
+      plugins: ['wordpress'],
+      abilities: [],
+      exposed: ['lab/hidden'],
+    });
+    await page.reload();
+    expect(await checkbox('Users').isChecked()).toBe(false);
+    expect(await row('lab/count').textContent()).toContain('Off while read-only');
+  });
+
+  it('works by keyboard alone', async () => {
+    await search('services/delete');
+    for (const key of ['Tab', 'Tab', 'Tab', 'Space']) await page.keyboard.press(key);
+    await saved();
+    expect((await stored()).abilities).toEqual(['services/delete-service']);
+    expect(await page.locator('.wpac-ability:not([hidden])').count()).toBe(1);
+  });
+
+  it('shows what a role would see', async () => {
+    await page.getByLabel('View as').selectOption('subscriber');
+    await saved();
+    expect(await row('services').textContent()).toContain('2 of 5 available');
+    expect(await row('services/delete-service').textContent()).toMatch(/Destructive\s+Not for this role/);
+    expect(await row('bookings/cancel-booking').textContent()).toContain('Depends on the input');
+  });
+
+  it("shows a plugin's markup as text", async () => {
+    expect(await row('lab/markup').textContent()).toContain('<img src=x');
+    expect(await page.title()).toContain('AI Abilities');
+  });
+
+  it('puts a switch back, and says why, when it was not saved', async () => {
+    await page.locator('#wpac').evaluate((element) => element.setAttribute('data-nonce', 'expired'));
+    await checkbox('Forms').click();
+    await saved();
+    expect(await page.locator('#wpac-error').innerText()).toContain('Reload the page');
+    expect(await checkbox('Forms').isChecked()).toBe(true);
+    expect((await stored()).groups).toEqual([]);
+  });
+
+  it('is closed to an editor, even with a valid nonce', async () => {
+    const editor = await signIn('editor');
+    expect((await editor.request.get(SETTINGS)).status()).toBe(403);
+    const cookie = (await editor.cookies()).find(({ name }) => name.startsWith('wordpress_logged_in'));
+    const nonce = await site.php<string>(`
+      $_COOKIE[LOGGED_IN_COOKIE] = urldecode('${cookie.value}');
+      wp_set_current_user(${site.users.editor.id});
+      return wp_create_nonce('wp-abilities-companion');`);
+    const turn = () =>
+      editor.request.post('/wp-admin/admin-ajax.php', {
+        form: { action: 'wp_abilities_companion_turn', _ajax_nonce: nonce, kind: 'read_only', on: 1 },
+      });
+    expect((await turn()).status()).toBe(403);
+    await site.php("get_role('editor')->add_cap('manage_options');");
+    expect((await turn()).status()).toBe(200);
+  });
+});
