@@ -66,12 +66,12 @@ export async function withAuthorSource(
     for await (const _ of edits(paths, context.signal)) {
       const outcome = await attempt().catch((error) => failure(error, last === undefined));
       const text = JSON.stringify(outcome);
-      if (context.signal.aborted || (paths === 'site' && text === last)) continue;
+      const isSame = text === last;
       last = text;
-      show(outcome);
-      terminal.note(
-        styled('dim', `\n${new Date().toLocaleTimeString()} Watching for edits. Ctrl-C ends it.\n`),
-      );
+      if (context.signal.aborted || (isSame && paths === 'site')) continue;
+      if (!isSame) show(outcome);
+      const status = isSame ? 'The result is the same.' : 'Watching for edits. Ctrl-C ends it.';
+      terminal.note(styled('dim', `${new Date().toLocaleTimeString()} ${status}\n`));
     }
     return 0;
   } finally {

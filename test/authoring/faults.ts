@@ -87,7 +87,11 @@ export const OTHERS = [
     { description: 'Lists paid orders. For one, use shop/get-order.' },
   ],
   ['large-schema', 'a hundred and fifty parameters', input(numbered(150, described('string')))],
-  ['long-name', 'a sentence as a name', { name: 'shop-subscriptions/list-overdue-renewal-invoices' }],
+  [
+    'long-name',
+    'a sentence as a name',
+    { name: 'shop-subscriptions/list-overdue-renewal-invoices-by-customer' },
+  ],
   ['vague-name', 'an empty name', { name: 'shop/do-stuff' }],
   ['not-registered', 'a name without a namespace', { name: 'orders' }],
   [

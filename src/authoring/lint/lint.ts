@@ -77,5 +77,6 @@ export async function lint(snapshot: Snapshot, options: LintOptions = {}): Promi
   findings.sort((a, b) => (a.ability === b.ability ? weight(a) - weight(b) : a.ability < b.ability ? -1 : 1));
   const count = (severity: Severity) => findings.filter((finding) => finding.severity === severity).length;
   const counts = { error: count('error'), warning: count('warning'), note: count('note') };
-  return { version: 1, abilities: abilities.length, counts, findings };
+  const checked = new Set([...abilities, ...registrations].map(({ name }) => name));
+  return { version: 1, abilities: checked.size, counts, findings };
 }

@@ -1,5 +1,5 @@
 import type { Rule } from '../model.js';
-import { assign, php, register } from '../php.js';
+import { assign, php, place, register } from '../php.js';
 
 export const REGISTRATION_RULES: readonly Rule[] = [
   {
@@ -48,6 +48,7 @@ function remedyFor(name: string, rejection: string): string {
   if (rejection.includes('wp_abilities_api_init'))
     return `add_action( 'wp_abilities_api_init', fn () => wp_register_ability( ${php(name)}, $args ) );`;
   if (rejection.includes('already registered')) return register(`${name}-…`, 'Once, or under another name.');
+  if (key === 'permission_callback') return `${place(`/${key}`)} = fn () => current_user_can( '…' );`;
   if (key) return assign(`/${key}`, '…');
   const [namespace, ...rest] = name
     .toLowerCase()

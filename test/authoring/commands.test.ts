@@ -1,0 +1,108 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { ability, annotated, catalogFile, input, scratchFolder } from './support.js';
+
+const PLUGIN = 'test/authoring/faulty-plugin';
+
+function start(...args) {
+  const env = { ...process.env, WP_ABILITIES_STATE_DIR: scratchFolder(), WP_ABILITIES_RANKER: 'lexical' };
+  const child = spawn(process.execPath, ['--import', 'tsx', 'src/cli/main.ts', ...args], { env });
+  const seen = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) child[name].on('data', (chunk) => (seen[name] += chunk));
+  const ended = once(child, 'close').then(([code]) => ({ code, ...seen }));
+  onTestFinished(() => void child.kill());
+  return { child, seen, ended };
+}
+const run = (...args) => start(...args).ended;
+
+describe('an author with snapshots', () => {
+  it('fails the build on errors alone, and can turn rules off in the config or by a flag', async () => {
+    const catalog = catalogFile([
+      ability(),
+      ability({ name: 'shop/get-totals', description: '', ...input([]) }),
+    ]);
+    const config = join(scratchFolder(), 'config.json');
+    writeFileSync(config, JSON.stringify({ lint: { ignore: { 'shop/get-*': ['empty-array-as-object'] } } }));
+    const [all, lenient, strict] = await Promise.all([
+      run('lint', '--catalog', catalog, '--json'),
+      run('lint', '--catalog', catalog, '--config', config),
+      run('lint', '--catalog', catalog, '--disable', 'empty-array-as-object', '--fail-on', 'warning'),
+    ]);
+    expect([all.code, lenient.code, strict.code]).toEqual([1, 0, 1]);
+    const { line } = JSON.parse(all.stdout).findings[0].location;
+    expect(readFileSync(catalog, 'utf8').split('\n')[line - 1]).toContain('shop/get-totals');
+    expect(strict.stdout).toContain('0 errors, 1 warning');
+  });
+
+  it('fails the build when a release raises an effect', async () => {
+    const [before, after] = [annotated(false), annotated(false, true)].map((it) =>
+      catalogFile([ability(it)]),
+    );
+    const [raised, lowered] = await Promise.all([run('diff', before, after), run('diff', after, before)]);
+    expect([raised.code, lowered.code]).toEqual([1, 0]);
+    expect(raised.stdout).toContain('shop/list-orders effect: went from write to destructive');
+  });
+});
+
+describe("an author with a plugin's folder", () => {
+  it('learns what WordPress rejected and what REST hides, with the cause and the line', async () => {
+    const { code, stdout } = await run('lint', '--plugin', PLUGIN, '--json');
+    const source = readFileSync(join(PLUGIN, 'faulty-plugin.php'), 'utf8').split('\n');
+    const { findings } = JSON.parse(stdout);
+    expect(code).toBe(1);
+    expect(Object.fromEntries(findings.map(({ ability, message }) => [ability, message]))).toEqual({
+      'library/List_Books': expect.stringContaining('lowercase'),
+      'library/list-fines': expect.stringMatching(
+        /"fines" is not registered.*category was rejected.*description/,
+      ),
+      'library/list-readers': expect.stringContaining('permission_callback'),
+      'library/list-shelves': expect.stringContaining('show_in_rest stands beside meta'),
+      'library/too-early': expect.stringContaining('wp_abilities_api_init'),
+    });
+    for (const { ability, location } of findings) expect(source[location.line - 1]).toContain(ability);
+  });
+
+  it("finds nothing wrong with the guide's example", async () => {
+    const [, code] = /```php\n(.*?)```/s.exec(readFileSync('docs/writing-abilities.md', 'utf8'));
+    const folder = scratchFolder();
+    writeFileSync(join(folder, 'shop.php'), `<?php\n// Plugin Name: Shop\n${code}`);
+    expect(await run('lint', '--plugin', folder)).toMatchObject({
+      code: 0,
+      stdout: 'No findings in 1 ability.\n',
+    });
+  });
+
+  it('exports only the tools, and hears of the rest on stderr', async () => {
+    const { stdout, stderr } = await run(
+      'export',
+      '--plugin',
+      PLUGIN,
+      '--dialect',
+      'openai',
+      '--namespace',
+      'library',
+    );
+    expect(JSON.parse(stdout).tools.map(({ name }) => name)).toEqual(['library__count-loans']);
+    expect(stderr).toContain('library/list-fines is left out');
+  });
+
+  it('watches a preview follow edits, through a syntax error', async () => {
+    const folder = join(scratchFolder(), 'library');
+    cpSync(PLUGIN, folder, { recursive: true });
+    const file = join(folder, 'faulty-plugin.php');
+    const original = readFileSync(file, 'utf8');
+    const { child, seen, ended } = start('preview', 'library/count-loans', '--plugin', folder, '--watch');
+    const shows = (text) => vi.waitFor(() => expect(seen.stdout).toContain(text), { timeout: 100_000 });
+
+    await shows('admits admin, editor and refuses author, subscriber');
+    appendFileSync(file, 'oops(');
+    await shows("Unclosed '('");
+    writeFileSync(file, original.replace('books that are out', 'loans of today'));
+    await shows('Counts the loans of today');
+    child.kill('SIGINT');
+    expect((await ended).code).toBe(0);
+  });
+});
