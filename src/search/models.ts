@@ -1,8 +1,7 @@
-import envPaths from 'env-paths';
 import type { Ability } from '../catalog/ability.js';
 import { messageOf } from '../catalog/errors.js';
 import { type Candidate, sortCandidates } from './candidate.js';
-import { DEFAULT_MODEL } from './neural/location.js';
+import { DEFAULT_MODEL, defaultCacheDir } from './neural/location.js';
 import { crossEncode } from './rerank/cross-encoder.js';
 import { LlmReranker } from './rerank/llm.js';
 import type { Meaning } from './retrieve.js';
@@ -32,7 +31,7 @@ export class Models {
 
   constructor(options: SearchOptions, stop: AbortSignal) {
     const { ranker = 'lexical', model = DEFAULT_MODEL, reranker, llm, warn = () => {} } = options;
-    const { cacheDir = envPaths('wp-abilities-adapter', { suffix: '' }).cache } = options;
+    const { cacheDir = defaultCacheDir() } = options;
     this.#options = options;
     this.#stop = stop;
     this.#llm = llm && new LlmReranker(llm);

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import envPaths from 'env-paths';
 
 export const DEFAULT_MODEL = 'sentence-transformers/all-MiniLM-L6-v2';
 /** The weights of search were fitted to this very commit. */
@@ -11,6 +12,10 @@ export interface Location {
   readonly folder: string;
   /** Where they are on Hugging Face, unless the model is a folder of the user's. */
   readonly remotePath?: string;
+}
+
+export function defaultCacheDir(): string {
+  return envPaths('wp-abilities-adapter', { suffix: '' }).cache;
 }
 
 /** Takes a folder, `owner/model` or `owner/model@revision`. */

@@ -6,6 +6,9 @@ import { Bert, MAX_TOKENS } from './bert.js';
 import { Safetensors } from './safetensors.js';
 import { readJson, readShape } from './shape.js';
 
+/** Time grows with length, and what a text is about comes early. Two texts must fit in one pass. */
+const MOST_TOKENS = MAX_TOKENS / 2;
+
 /** A sentence-embedding model or a cross-encoder, from a folder in Hugging Face's layout. */
 export class TextModel {
   readonly #tokenizer: Tokenizer;
@@ -26,12 +29,12 @@ export class TextModel {
 
   /** Differs between models, wherever their files lie and whatever they are called. */
   fingerprint(): string {
-    return createHash('sha256').update(this.embed('fingerprint', MAX_TOKENS)).digest('hex').slice(0, 16);
+    return createHash('sha256').update(this.embed('fingerprint')).digest('hex').slice(0, 16);
   }
 
   /** The mean of the tokens' states. */
-  embed(text: string, mostTokens: number): Vector {
-    const states = this.#bert.encode(shorten(this.#tokenizer.encode(text).ids, mostTokens));
+  embed(text: string): Vector {
+    const states = this.#bert.encode(shorten(this.#tokenizer.encode(text).ids, MOST_TOKENS));
     const sum = new Float32Array(this.width);
     for (let start = 0; start < states.length; start += sum.length)
       for (let i = 0; i < sum.length; i++) (sum[i] as number) += states[start + i] as number;
@@ -40,8 +43,8 @@ export class TextModel {
 
   /** A cross-encoder's logit that the passage answers the query. */
   relevance(query: string, passage: string): number {
-    const first = shorten(this.#tokenizer.encode(query).ids, MAX_TOKENS / 2);
-    const second = shorten(this.#tokenizer.encode(passage).ids, MAX_TOKENS / 2).slice(1);
+    const first = shorten(this.#tokenizer.encode(query).ids, MOST_TOKENS);
+    const second = shorten(this.#tokenizer.encode(passage).ids, MOST_TOKENS).slice(1);
     const states = this.#bert.encode([...first, ...second], [...first.map(() => 0), ...second.map(() => 1)]);
     const pooled = this.#project('pooler.dense', states.subarray(0, this.width), this.width).map(Math.tanh);
     return this.#project('classifier', pooled, 1)[0] as number;

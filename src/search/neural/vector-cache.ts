@@ -23,13 +23,14 @@ export class VectorCache {
     this.#folder = folder;
   }
 
-  static async open(folder: string, width: number): Promise<VectorCache> {
+  static async open(cacheDir: string, model: { width: number; fingerprint(): string }): Promise<VectorCache> {
+    const folder = join(cacheDir, 'vectors-v1', model.fingerprint());
     const cache = new VectorCache(folder);
     const segments = (await readdir(folder).catch(() => []))
       .filter((name) => name.endsWith(SUFFIX))
       .sort()
       .map((name) => join(folder, name));
-    for (const path of segments) cache.#read(await readFile(path).catch(() => Buffer.alloc(0)), width);
+    for (const path of segments) cache.#read(await readFile(path).catch(() => Buffer.alloc(0)), model.width);
     if (segments.length > MOST_SEGMENTS && (await cache.#write([...cache.#vectors.entries()].reverse())))
       await Promise.allSettled(segments.map((path) => rm(path)));
     return cache;

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../catalog/errors.js';
@@ -26,13 +25,10 @@ export interface Call {
 
 export type Reply = { readonly id: number } & ({ readonly output: unknown } | { readonly error: string });
 
-/** Time grows with length, and what an ability or a query is about comes early. */
-const MOST_TOKENS = 64;
-
 async function start({ model: name, cacheDir }: WorkerSetup): Promise<Operations> {
   const model = await openModel(name, cacheDir, (folder) => new TextModel(folder));
-  const embed = (text: string) => model.embed(text, MOST_TOKENS);
-  const cache = await VectorCache.open(join(cacheDir, 'vectors-v1', model.fingerprint()), model.width);
+  const embed = (text: string) => model.embed(text);
+  const cache = await VectorCache.open(cacheDir, model);
   return {
     embedQuery: async (text) => embed(text),
     async embedPassages(texts) {
