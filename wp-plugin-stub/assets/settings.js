@@ -1,5 +1,8 @@
 /* global wp, ajaxurl */
 (() => {
+  // A search that finds more leaves its groups closed: laying out a thousand rows would stall typing.
+  const MAX_ROWS_OPENED = 100;
+
   const { __, _n, sprintf } = wp.i18n;
   const page = document.getElementById('wpac');
   const element = (id) => document.getElementById(`wpac-${id}`);
@@ -27,6 +30,7 @@
 
   let toggles = JSON.parse(page.dataset.toggles);
   let access = {};
+  let found = new Set(abilities);
   let queue = Promise.resolve();
   let pending = 0;
 
@@ -94,23 +98,13 @@
     );
   }
 
-  /** Shows the rows that match the search, in open groups, and gives the number of matches. */
   function showRows() {
-    const words = element('search').value.toLowerCase().split(/\s+/);
-    let total = 0;
     for (const group of groups) {
-      let matches = 0;
-      for (const { row, text } of group.abilities) {
-        const isMatch = words.every((word) => text.includes(word));
-        if (isMatch) matches += 1;
-        row.hidden = !(isMatch && group.open);
-      }
-      group.body.hidden = matches === 0;
+      for (const ability of group.abilities) ability.row.hidden = !(group.open && found.has(ability));
+      group.body.hidden = !group.abilities.some((ability) => found.has(ability));
       group.button.setAttribute('aria-expanded', group.open);
-      total += matches;
     }
-    element('none').hidden = total > 0;
-    return total;
+    element('none').hidden = found.size > 0;
   }
 
   async function post(action, fields) {
@@ -161,11 +155,13 @@
   );
 
   element('search').addEventListener('input', ({ target }) => {
-    for (const group of groups) group.open = target.value.trim() !== '';
-    const found = showRows();
+    const words = target.value.toLowerCase().match(/\S+/g) ?? [];
+    found = new Set(abilities.filter(({ text }) => words.every((word) => text.includes(word))));
+    for (const group of groups) group.open = words.length > 0 && found.size <= MAX_ROWS_OPENED;
+    showRows();
     /* translators: %s: A number of abilities. */
-    const message = _n('%s ability found.', '%s abilities found.', found, 'wp-abilities-companion');
-    wp.a11y.speak(sprintf(message, number(found)));
+    const message = _n('%s ability found.', '%s abilities found.', found.size, 'wp-abilities-companion');
+    wp.a11y.speak(sprintf(message, number(found.size)));
   });
 
   for (const group of groups) {

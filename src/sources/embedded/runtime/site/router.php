@@ -85,6 +85,7 @@ function embedded_route(): string {
 		list( $root, $local ) = array( rtrim( ABSPATH, '/' ), '/index.php' );
 	}
 	if ( ! str_ends_with( $local, '.php' ) ) {
+		header( 'Cache-Control: ' . ( __DIR__ === $root ? 'no-cache' : 'max-age=3600' ) );
 		embedded_send_static( $root . $local );
 	}
 
