@@ -46,7 +46,11 @@ export function defineAbility<Input>(specification: Specification<Input>): Built
     label,
     description,
     category,
-    input_schema: { ...object(input as Properties, required), additionalProperties: false },
+    input_schema: {
+      ...object(input as Properties, required),
+      additionalProperties: false,
+      default: required ? undefined : {},
+    },
     output_schema: output,
     meta: { annotations, capability, ai },
   };

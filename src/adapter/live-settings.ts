@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { messageOf } from '../catalog/errors.js';
 import { AbilityFactory } from '../catalog/factory.js';
+import { namePattern } from '../catalog/patterns.js';
 import { configPath, resolveSettings, type SettingsInput } from '../config/resolve.js';
 import type { Settings } from '../config/schema.js';
 import { type Lock, readLock } from './lock-file.js';
@@ -105,5 +106,7 @@ function load(input: LiveSettingsInput): Loaded {
   for (const scope of Object.values(settings.profiles ?? {}))
     termsOf(settings, lock, [{ origin: '', scope }]);
   termsOf(settings, lock);
+  for (const pattern of [settings.pin ?? [], ...Object.values(settings.facades ?? {})].flat())
+    namePattern(pattern);
   return { settings, lock, factory: new AbilityFactory(settings) };
 }

@@ -36,6 +36,7 @@ export function reviewCatalog(view: View, settings: Settings): string[] {
       'The backup',
       overrides.flatMap(([, { backup }]) => backup ?? []),
     ),
+    ...patterns('The facade member', Object.values(settings.facades ?? {}).flat()),
     ...patterns('The group member', Object.values(settings.defineGroups ?? {}).flat()),
   ];
 }

@@ -1,5 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { AuditTrail } from '../calls/audit/trail.js';
 import { Budgets } from '../calls/budgets.js';
 import { Approvals } from '../calls/confirmation/approvals.js';
@@ -14,6 +15,8 @@ import { SearchEngine } from '../search/index.js';
 import { PRIVATE_FILE } from '../store/files.js';
 import type { Fingerprint } from '../store/secret.js';
 import type { Store } from '../store/store.js';
+
+const SCRIPTS_AT_ONCE = 4;
 
 export interface AdapterServices extends Services {
   readonly approvals: Approvals;
@@ -37,6 +40,7 @@ export function buildServices(
     confirmations: new Confirmations(store, fingerprint, approvals),
     pacer: new Pacer(),
     shelf: new ResultShelf(store),
+    sandboxes: pLimit(SCRIPTS_AT_ONCE),
     logSelection: selectionLog ? (entry) => appendSelection(selectionLog, entry, warn) : undefined,
     warn,
   };

@@ -1,3 +1,4 @@
+import type { LimitFunction } from 'p-limit';
 import type { SearchEngine } from '../search/index.js';
 import type { AuditTrail } from './audit/trail.js';
 import type { Budgets } from './budgets.js';
@@ -15,6 +16,8 @@ export interface Services {
   readonly confirmations: Confirmations;
   readonly pacer: Pacer;
   readonly shelf: ResultShelf;
+  /** Takes turns among scripts, each of which has a thread and its own memory. */
+  readonly sandboxes: LimitFunction;
   /** Receives the evidence for each search, where a selection log is kept. */
   readonly logSelection: ((entry: object) => void) | undefined;
   /** Tells the operator, never the agent. */

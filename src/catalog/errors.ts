@@ -23,7 +23,7 @@ export class AdapterError extends Error {
   }
 
   /** The same failure, with better advice from a layer that knows more. */
-  withHint(hint: string, details: JsonObject = {}): this {
+  withHint(hint: string | undefined, details: JsonObject = {}): this {
     return this.#copy({ hint, details: { ...this.details, ...details } });
   }
 

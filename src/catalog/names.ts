@@ -17,7 +17,12 @@ export function toolName(abilityName: string, maxLength = DEFAULT_MAX_NAME_LENGT
   const plain = abilityName.replace('/', '__');
   // Gemini wants a letter first.
   if (plain.length <= maxLength && /^[a-z][a-z0-9-]*\/[a-z0-9-]+$/.test(abilityName)) return plain;
-  const readable = plain.replace(/[^a-zA-Z0-9_-]/g, '_').replace(/^(?![a-zA-Z])/, 'a');
-  const suffix = createHash('sha256').update(abilityName).digest('hex').slice(0, SUFFIX_LENGTH);
+  return shortenedName(plain, maxLength, abilityName);
+}
+
+/** A name that every provider takes: as much of `text` as fits, and a hash of `identity`. */
+export function shortenedName(text: string, maxLength: number, identity = text): string {
+  const readable = text.replace(/[^a-zA-Z0-9_-]/g, '_').replace(/^(?![a-zA-Z])/, 'a');
+  const suffix = createHash('sha256').update(identity).digest('hex').slice(0, SUFFIX_LENGTH);
   return `${readable.slice(0, maxLength - SUFFIX_LENGTH - 1)}_${suffix}`;
 }

@@ -1,22 +1,28 @@
-import { ProtocolError, ProtocolErrorCode, Server, type Tool } from '@modelcontextprotocol/server';
+import { Server, type Tool } from '@modelcontextprotocol/server';
 import { QuestionForPerson } from '../calls/confirmation/confirmations.js';
 import type { Connection } from '../surfaces/connection.js';
 import { VERSION } from '../version.js';
 import { askPerson, callContextOf } from './call-context.js';
+import { handleContext } from './context-handlers.js';
+import { ServedList } from './served-list.js';
 
-/** Large enough for clients that never ask for a second page to get all that they could use. */
-const TOOLS_PER_PAGE = 500;
+const CHANGING = { listChanged: true };
+const CAPABILITIES = { tools: CHANGING, resources: CHANGING, prompts: CHANGING, completions: {} };
 
 /** Speaks MCP, of any revision, for one connection. */
 export function createMcpServer(connection: Connection): Server {
   const server = new Server(
     { name: 'wp-abilities', title: 'WordPress abilities', version: VERSION },
-    { instructions: connection.instructions, capabilities: { tools: { listChanged: true } } },
+    { instructions: connection.instructions, capabilities: CAPABILITIES },
+  );
+  const tools = new ServedList(
+    () => connection.listTools(),
+    () => server.sendToolListChanged(),
   );
 
   server.setRequestHandler('tools/list', async ({ params }) => {
-    const { page, nextCursor } = pageOf(await connection.listTools(), params?.cursor, TOOLS_PER_PAGE);
-    return { tools: page as Tool[], nextCursor };
+    const { items, nextCursor } = await tools.page(params?.cursor);
+    return { tools: items as Tool[], nextCursor };
   });
 
   server.setRequestHandler('tools/call', async ({ params }, context) => {
@@ -28,14 +34,10 @@ export function createMcpServer(connection: Connection): Server {
     }
   });
 
-  // A client that has gone needs no news.
-  server.onclose = connection.onToolsChanged(() => void server.sendToolListChanged().catch(() => {}));
+  const lists = [tools, ...handleContext(server, connection)];
+  // Announcing fails only if the client has gone.
+  server.onclose = connection.onChange(
+    () => void Promise.allSettled(lists.map((list) => list.announceIfChanged())),
+  );
   return server;
-}
-
-export function pageOf<T>(all: readonly T[], cursor: string | undefined, size: number) {
-  if (cursor && !/^\d{1,9}$/.test(cursor))
-    throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Invalid cursor.');
-  const end = Number(cursor || 0) + size;
-  return { page: all.slice(end - size, end), nextCursor: end < all.length ? String(end) : undefined };
 }

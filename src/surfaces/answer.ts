@@ -1,5 +1,6 @@
 import { firstFitting, toModelText } from '../calls/results/tokens.js';
 import { AdapterError, asAdapterError } from '../catalog/errors.js';
+import type { JsonObject } from '../catalog/json.js';
 import { clip } from '../catalog/text.js';
 import { SchemaError } from '../schema/index.js';
 import type { ToolOutput } from './surface.js';
@@ -7,15 +8,21 @@ import type { ToolOutput } from './surface.js';
 export type Content = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
 
 /** A tool's result as MCP carries it: one JSON text, and any images beside it. */
-export type ToolAnswer = { content: Content[]; isError?: true; _meta: Record<string, unknown> };
+export type ToolAnswer = {
+  content: Content[];
+  structuredContent?: JsonObject;
+  isError?: true;
+  _meta: Record<string, unknown>;
+};
 
 /** For clients that keep track of where text comes from. The instructions tell the model the same. */
 const UNTRUSTED = { 'wp-abilities/untrusted': true };
 const TEXT_LENGTHS = [4000, 1000, 300, 100, 30];
 
-export function successAnswer({ body, images = [] }: ToolOutput): ToolAnswer {
+export function successAnswer({ body, images = [], structured }: ToolOutput): ToolAnswer {
   const pictures = images.map((image) => ({ type: 'image' as const, ...image }));
-  return { content: [{ type: 'text', text: toModelText(body) }, ...pictures], _meta: UNTRUSTED };
+  const content: Content[] = [{ type: 'text', text: toModelText(body) }, ...pictures];
+  return { content, ...(structured && { structuredContent: body }), _meta: UNTRUSTED };
 }
 
 export async function failureAnswer(thrown: unknown, maxTokens: number): Promise<ToolAnswer> {

@@ -14,7 +14,7 @@ import type { Surface, SurfaceSession, SurfaceTerms, Tool, ToolDefinition } from
 
 const WAIT_AT_CONNECT_MS = 2000;
 /** Clients give up on a request after 30 s or more. */
-const WAIT_FOR_TOOLS_MS = 20_000;
+const WAIT_FOR_LISTS_MS = 20_000;
 
 /** Everything that one client is shown, whatever carries it. */
 export class Connection {
@@ -24,8 +24,6 @@ export class Connection {
   readonly #abilityTools: AbilityTools;
   readonly #listeners = new Set<() => void>();
   #built: { view: View | undefined; terms: SurfaceTerms; tools: ReadonlyMap<string, Tool> } | undefined;
-  /** The list as the client last saw it, as JSON. */
-  #announced: string | undefined;
 
   /** Waits a moment for the catalogue if none is cached, and never fails for want of it. */
   static async open(session: SurfaceSession, name: SurfaceName): Promise<Connection> {
@@ -41,10 +39,14 @@ export class Connection {
   }
 
   async listTools(): Promise<ToolDefinition[]> {
-    await this.#ready();
-    const definitions = this.#definitions();
-    this.#announced = JSON.stringify(definitions);
-    return definitions;
+    if (this.#surface.needsCatalog) await waitForCatalog(this.session, WAIT_FOR_LISTS_MS);
+    return [...this.#tools().values()].map(({ definition }) => definition);
+  }
+
+  /** What resources and prompts are listed from. Undefined while the site cannot be read. */
+  async viewForLists(): Promise<View | undefined> {
+    await waitForCatalog(this.session, WAIT_FOR_LISTS_MS);
+    return listingView(this.session);
   }
 
   /** Rejects only with a `QuestionForPerson`, and only where `context.canAsk`. */
@@ -66,39 +68,25 @@ export class Connection {
     }
   }
 
-  /** Calls `listener` whenever the tools differ from those last listed. */
-  onToolsChanged(listener: () => void): () => void {
+  /** Calls `listener` whenever a list may have changed. It gives the function that stops that. */
+  onChange(listener: () => void): () => void {
+    const stopFollowingSite = this.session.sites[0].catalog.onChange(listener);
     this.#listeners.add(listener);
-    const stops = [
-      this.session.sites[0].catalog.onChange(() => this.refresh()),
-      () => this.#listeners.delete(listener),
-    ];
     return () => {
-      for (const stop of stops) stop();
+      stopFollowingSite();
+      this.#listeners.delete(listener);
     };
   }
 
   /** Makes the tools again, as after a change of config. */
   refresh(): void {
     this.#built = undefined;
-    if (this.#announced === undefined || this.#listeners.size === 0) return;
-    const now = JSON.stringify(this.#definitions());
-    if (now === this.#announced) return;
-    this.#announced = now;
     for (const listener of this.#listeners) listener();
   }
 
   /** Whether the tools are made from the catalogue, so that a change on the site can change them. */
   get followsCatalog(): boolean {
     return this.#surface.needsCatalog || this.session.terms.pin.length > 0;
-  }
-
-  async #ready(): Promise<void> {
-    if (this.#surface.needsCatalog) await waitForCatalog(this.session, WAIT_FOR_TOOLS_MS);
-  }
-
-  #definitions(): ToolDefinition[] {
-    return [...this.#tools().values()].map(({ definition }) => definition);
   }
 
   #tools(): ReadonlyMap<string, Tool> {

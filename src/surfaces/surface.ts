@@ -11,6 +11,14 @@ export interface SurfaceTerms extends Terms {
   readonly pin: readonly string[];
   readonly dialect: Dialect;
   readonly maxNameLength: number;
+  /** The most tools that `toolsets` attaches and `facades` derives. */
+  readonly maxTools: number;
+  readonly passiveContext?: boolean | undefined;
+  /** A facade's name, to the names or patterns of its members. */
+  readonly facades?: Readonly<Record<string, readonly string[]>> | undefined;
+  /** In seconds. */
+  readonly codeTimeout: number;
+  readonly codeMaxCalls: number;
 }
 
 export type SurfaceSession = Session<SurfaceTerms>;
@@ -35,6 +43,8 @@ export interface ToolDefinition {
 export interface ToolOutput {
   readonly body: JsonObject;
   readonly images?: readonly Image[];
+  /** Also gives the body as `structuredContent`, which doubles its cost in some clients. */
+  readonly structured?: boolean;
 }
 
 export interface Tool {

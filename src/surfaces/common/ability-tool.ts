@@ -103,7 +103,10 @@ export function withReserved(
     properties[CONFIRM] = { type: 'string', description: 'From a confirmation_required error' };
   }
   if (Object.keys(properties).length === 0) return schema;
-  const ours = compileSchema({ type: 'object', properties }, { dialect: terms.dialect }).schema;
+  const ours = compileSchema(
+    { type: 'object', properties, additionalProperties: false },
+    { dialect: terms.dialect },
+  ).schema;
   const required = [...(schema.required ?? []), ...(ours.required ?? [])];
   return {
     ...schema,

@@ -1,3 +1,4 @@
+import { oneLine } from '../../catalog/text.js';
 import type { View } from '../../policy/view.js';
 
 /** A longer or odder name could carry a sentence into text that a model takes for ours. */
@@ -16,4 +17,10 @@ export function groupList(view: View | undefined, maxLength: number): string {
   }
   const rest = names.length - shown.length;
   return shown.length > 0 && rest > 0 ? `${shown.join(', ')} and ${rest} more` : shown.join(', ');
+}
+
+/** What the site says of a group, if it is one of its categories. */
+export function groupSummary(view: View, group: string): string | undefined {
+  const { description, label } = view.snapshot.facts.categories.find(({ slug }) => slug === group) ?? {};
+  return oneLine(description || label || '', 140) || undefined;
 }

@@ -20,8 +20,10 @@ export const HINTS: Readonly<Record<Effect, ToolAnnotations>> = {
 export interface OwnTool<Shape extends z.ZodRawShape> {
   readonly name: string;
   readonly description: string;
-  readonly effect: Effect;
+  readonly annotations: ToolAnnotations;
   readonly parameters: Shape;
+  /** What is advertised as required, where that is more than is insisted on. */
+  readonly required?: readonly string[];
   /** Parameters that are understood and not advertised. */
   readonly unlisted?: readonly string[];
   call(args: z.output<z.ZodObject<Shape>> & { site?: string }, context: CallContext): Promise<ToolOutput>;
@@ -29,14 +31,14 @@ export interface OwnTool<Shape extends z.ZodRawShape> {
 
 /** One of the adapter's own tools, in the connection's dialect. */
 export function ownTool<Shape extends z.ZodRawShape>(session: SurfaceSession, tool: OwnTool<Shape>): Tool {
-  const { name, description, effect, unlisted = [] } = tool;
+  const { name, description, annotations } = tool;
   const site = z.string().optional().describe(siteDescription(session));
   const parameters = z.strictObject({ ...tool.parameters, ...(session.sites.length > 1 && { site }) });
-  const schema = advertised(parameters, unlisted);
+  const schema = advertised(parameters, tool);
   const { dialect } = session.terms;
   const compiled = dialect === 'mcp' ? undefined : compileSchema(schema, { dialect });
   return {
-    definition: { name, description, inputSchema: compiled?.schema ?? schema, annotations: HINTS[effect] },
+    definition: { name, description, inputSchema: compiled?.schema ?? schema, annotations },
     call: (args, context) => {
       const given = parseEmbedded((compiled ? compiled.restore(args) : args) ?? {});
       const parsed = parameters.safeParse(isObject(given) ? withoutNulls(given) : given);
@@ -53,8 +55,12 @@ export function siteDescription({ sites }: SurfaceSession): string {
   return `A write needs it; the default is ${sites[0].name}`;
 }
 
-function advertised(parameters: z.ZodObject, unlisted: readonly string[]): JsonSchema {
-  const { properties = {}, required } = z.toJSONSchema(parameters, { unrepresentable: 'any' });
+function advertised(
+  parameters: z.ZodObject,
+  tool: Pick<OwnTool<never>, 'unlisted' | 'required'>,
+): JsonSchema {
+  const { properties = {}, required: insisted } = z.toJSONSchema(parameters, { unrepresentable: 'any' });
+  const { unlisted = [], required = insisted } = tool;
   const listed = Object.entries(properties).filter(([key]) => !unlisted.includes(key));
   // Bounds are checked when a call comes, and cost tokens in every conversation.
   const bare = (_key: string, value: unknown) => {

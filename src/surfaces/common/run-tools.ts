@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { CONFIRM } from '../../calls/arguments.js';
 import type { CallContext, CallRequest } from '../../calls/call.js';
 import { runCall } from '../../calls/pipeline.js';
@@ -7,7 +6,7 @@ import { EFFECTS, type Effect, exceeds } from '../../catalog/ability.js';
 import { AdapterError } from '../../catalog/errors.js';
 import { lowestAllow } from '../../policy/filters.js';
 import type { SurfaceSession, Tool, ToolOutput } from '../surface.js';
-import { ownTool } from './own-tool.js';
+import { HINTS, ownTool } from './own-tool.js';
 import { abilityInput, abilityName, fields, text } from './parameters.js';
 
 export const runToolName = (effect: Effect): string => `run_${effect}_ability`;
@@ -24,7 +23,7 @@ export function readTool(session: SurfaceSession): Tool {
   return ownTool(session, {
     name: runToolName('read'),
     description: 'Run an ability whose effect is read, or read on in a result that was cut.',
-    effect: 'read',
+    annotations: HINTS.read,
     parameters: {
       name: abilityName().optional(),
       input: abilityInput(),
@@ -48,7 +47,7 @@ function writeTool(session: SurfaceSession, effect: Effect): Tool {
       effect === 'write'
         ? 'Run an ability whose effect is write: it changes the site and destroys nothing.'
         : 'Run an ability whose effect is destructive: it deletes, or is hard to undo.',
-    effect,
+    annotations: HINTS[effect],
     parameters: {
       name: abilityName(),
       input: abilityInput(),

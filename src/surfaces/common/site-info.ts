@@ -9,7 +9,7 @@ import { within } from '../../catalog/waiting.js';
 import { decide, ORIENTATION_RULES } from '../../policy/decide.js';
 import type { View } from '../../policy/view.js';
 import type { SurfaceSession, Tool } from '../surface.js';
-import { ownTool } from './own-tool.js';
+import { HINTS, ownTool } from './own-tool.js';
 import { listOf } from './parameters.js';
 
 /** The read behind each section. */
@@ -31,7 +31,7 @@ export function siteInfoTool(session: SurfaceSession): Tool {
   return ownTool(session, {
     name: 'site_info',
     description: 'The site, the user, what is allowed, and the groups of abilities.',
-    effect: 'read',
+    annotations: HINTS.read,
     parameters: { include: listOf(z.enum(Object.keys(SECTIONS) as [Section]), 10).optional() },
     call: async ({ include = [], site }, context) => ({
       body: await siteInfo(session, session.site(site), include, context),

@@ -4,7 +4,7 @@ import { AdapterError } from '../../catalog/errors.js';
 import type { JsonObject } from '../../catalog/json.js';
 import { oneLine } from '../../catalog/text.js';
 import { describeAbility } from '../common/card.js';
-import { ownTool } from '../common/own-tool.js';
+import { HINTS, ownTool } from '../common/own-tool.js';
 import { abilityName, listOf, text } from '../common/parameters.js';
 import type { SurfaceSession, Tool } from '../surface.js';
 
@@ -18,7 +18,7 @@ export function describeTool(session: SurfaceSession): Tool {
   return ownTool(session, {
     name: 'describe_abilities',
     description: 'Full guidance and the input schema of abilities.',
-    effect: 'read',
+    annotations: HINTS.read,
     parameters: {
       names: listOf(abilityName(), MAX_NAMES),
       path: text().optional().describe('Opens a part of an outlined schema'),

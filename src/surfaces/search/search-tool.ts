@@ -7,7 +7,7 @@ import { AdapterError } from '../../catalog/errors.js';
 import type { JsonObject } from '../../catalog/json.js';
 import { groupList } from '../common/groups.js';
 import { listed } from '../common/listing.js';
-import { ownTool } from '../common/own-tool.js';
+import { HINTS, ownTool } from '../common/own-tool.js';
 import { oneOf, positive, text } from '../common/parameters.js';
 import type { SurfaceContext, Tool } from '../surface.js';
 
@@ -24,7 +24,7 @@ export function searchTool({ session, opening }: SurfaceContext): Tool {
   return ownTool(session, {
     name: 'search_abilities',
     description: `Find what this WordPress site can do. The best hits are ready to run.${groups && ` Groups: ${groups}.`}`,
-    effect: 'read',
+    annotations: HINTS.read,
     parameters: {
       query: text().optional().describe('The task in plain words; omit to browse'),
       group: text().optional(),

@@ -1,0 +1,142 @@
+import pLimit from 'p-limit';
+import { redact } from '../../calls/audit/redact.js';
+import type { CallContext, CallRequest } from '../../calls/call.js';
+import { runCall } from '../../calls/pipeline.js';
+import { mostFitting } from '../../calls/results/tokens.js';
+import { AdapterError, asAdapterError } from '../../catalog/errors.js';
+import { asObject, asStrings, type JsonObject } from '../../catalog/json.js';
+import { clip } from '../../catalog/text.js';
+import { within } from '../../catalog/waiting.js';
+import type { SurfaceSession } from '../surface.js';
+import { catalogMethods } from './catalog-methods.js';
+import { runInSandbox } from './sandbox.js';
+
+const CALLS_AT_ONCE = 4;
+const LONGEST_GRACE_MS = 3000;
+const SHOWN_INPUT_LENGTH = 60;
+
+export interface ScriptRequest extends Pick<CallRequest, 'site' | 'confirm' | 'ceiling'> {
+  readonly code: string;
+}
+
+/** One run of a script. Each call in it goes through the pipeline as any other does. */
+export class Script {
+  readonly warnings = new Set<string>();
+  readonly #session: SurfaceSession;
+  readonly #request: ScriptRequest;
+  readonly #context: CallContext;
+  /** Ends the script, and with it the calls that have not begun. */
+  readonly #stop = new AbortController();
+  /** Ends the calls that are under way. */
+  readonly #abandon = new AbortController();
+  readonly #turn = pLimit(CALLS_AT_ONCE);
+  readonly #calls: Promise<unknown>[] = [];
+  readonly #writes: JsonObject[] = [];
+
+  constructor(session: SurfaceSession, request: ScriptRequest, { client, signal }: CallContext) {
+    this.#session = session;
+    this.#request = request;
+    // Never `canAsk`: the answer would come with a repeat of the whole script.
+    this.#context = { client, signal: this.#abandon.signal };
+    const cancel = () => this.#stop.abort(new AdapterError('cancelled', 'The script was cancelled.'));
+    if (signal?.aborted) cancel();
+    signal?.addEventListener('abort', cancel);
+  }
+
+  /** Gives what the script returns. If it stops half-way, the error lists the writes that were made. */
+  async run(): Promise<unknown> {
+    const { terms, services } = this.#session;
+    const { signal } = this.#stop;
+    const timeoutMs = terms.codeTimeout * 1000;
+    const methods = {
+      ...catalogMethods(this.#session, this.#request.site, signal),
+      run: (args: unknown[]) => this.#call(args),
+    };
+    try {
+      const endsAt = performance.now() + timeoutMs;
+      const value = await services.sandboxes(() =>
+        runInSandbox(this.#request.code, {
+          timeoutMs,
+          signal,
+          answer: async (method, args) => methods[method](args),
+        }),
+      );
+      // Calls that it started and did not wait for are still its calls.
+      if (!(await within(endsAt - performance.now(), Promise.allSettled(this.#calls)))) {
+        throw new AdapterError(
+          'script_timeout',
+          `The script's calls ran for more than ${terms.codeTimeout} s.`,
+        );
+      }
+      signal.throwIfAborted();
+      return value;
+    } catch (error) {
+      this.#stop.abort(error);
+      await within(Math.min(LONGEST_GRACE_MS, timeoutMs / 2), Promise.allSettled(this.#calls));
+      this.#abandon.abort();
+      await Promise.allSettled(this.#calls);
+      throw await this.#withWrites(asAdapterError(error));
+    }
+  }
+
+  #call([name, input, options]: unknown[]): Promise<unknown> {
+    const { codeMaxCalls } = this.#session.terms;
+    if (this.#calls.length >= codeMaxCalls) {
+      this.#stop.abort(
+        new AdapterError('script_limit', `A script may run at most ${codeMaxCalls} abilities.`),
+      );
+    }
+    const { site = this.#request.site, _confirm: confirm = this.#request.confirm } = asObject(options);
+    const request = {
+      name: String(name),
+      input: input ?? undefined,
+      site: asStrings(site)[0],
+      confirm: asStrings(confirm)[0],
+      ceiling: this.#request.ceiling,
+    };
+    const call = this.#turn(() => this.#send(request));
+    this.#calls.push(call);
+    return call;
+  }
+
+  async #send(request: CallRequest): Promise<unknown> {
+    this.#stop.signal.throwIfAborted();
+    const shown = {
+      name: clip(request.name, 100),
+      input: clip(JSON.stringify(redact(request.input).value) ?? '', SHOWN_INPUT_LENGTH),
+    };
+    try {
+      const { ability, value, warnings } = await runCall(this.#session, request, this.#context);
+      if (ability.effect !== 'read') this.#writes.push({ ...shown, id: idOf(value) });
+      for (const warning of warnings) this.warnings.add(warning);
+      return value;
+    } catch (thrown) {
+      const error = asAdapterError(thrown);
+      if (error.details.may_have_happened) this.#writes.push({ ...shown, may_have_happened: true });
+      // The script does not get to see this error, or it could confirm its own call.
+      if (error.code === 'confirmation_required') {
+        const hint = `${error.hint} Make that call in a script of its own, since this one would run again from its start.`;
+        this.#stop.abort(error.withHint(hint, { call: shown }));
+        throw new AdapterError('cancelled', 'The script was stopped.');
+      }
+      throw error;
+    }
+  }
+
+  async #withWrites(error: AdapterError): Promise<AdapterError> {
+    const all = this.#writes;
+    const listing = (count: number) => ({
+      writes: all.slice(0, count),
+      more_writes: all.length - count || undefined,
+    });
+    return error.withHint(
+      error.hint,
+      await mostFitting(all.length, listing, this.#session.terms.maxResultTokens * 0.7),
+    );
+  }
+}
+
+function idOf(result: unknown): number | undefined {
+  const { id } = asObject(result);
+  return typeof id === 'number' ? id : undefined;
+}
