@@ -66,7 +66,7 @@ export class Adapter {
       secret ??= secretIn(stateDir);
       return fingerprinter(secret)(...parts);
     };
-    this.services = buildServices(this.settings, this.#store, this.#fingerprint, warn);
+    this.services = buildServices(this.settings, env, this.#store, this.#fingerprint, warn);
     this.sites = new SitePool({ settings: this.config, env, fingerprint: this.#fingerprint, warn });
     for (const message of misspeltVariables(env)) this.#doubt(message);
   }

@@ -12,6 +12,7 @@ const CHECK_EVERY_MS = 500;
 /** These decide what is built at the start. */
 const NEED_RESTART = [
   ...['site', 'sites', 'catalog', 'builtin', 'surface', 'dialect', 'ranker', 'model', 'selectionLog'],
+  ...['reranker', 'rerankUrl', 'rerankModel', 'rerankTimeout'],
   ...['timeout', 'refresh', 'concurrency', 'stateDir'],
 ] as const;
 

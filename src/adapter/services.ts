@@ -1,5 +1,4 @@
 import { appendFileSync } from 'node:fs';
-import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { AuditTrail } from '../calls/audit/trail.js';
 import { Budgets } from '../calls/budgets.js';
@@ -10,11 +9,13 @@ import { Pacer } from '../calls/pacer.js';
 import { ResultShelf } from '../calls/results/shelf.js';
 import type { Services } from '../calls/services.js';
 import { messageOf } from '../catalog/errors.js';
+import type { Environment } from '../config/resolve.js';
 import type { Settings } from '../config/schema.js';
 import { SearchEngine } from '../search/index.js';
 import { PRIVATE_FILE } from '../store/files.js';
 import type { Fingerprint } from '../store/secret.js';
 import type { Store } from '../store/store.js';
+import { searchOptionsOf } from './search-options.js';
 
 const SCRIPTS_AT_ONCE = 4;
 
@@ -24,15 +25,16 @@ export interface AdapterServices extends Services {
 
 export function buildServices(
   settings: Settings,
+  env: Environment,
   store: Store,
   fingerprint: Fingerprint,
   warn: (message: string) => void,
 ): AdapterServices {
-  const { ranker, model, stateDir, selectionLog } = settings;
+  const { selectionLog } = settings;
   const audit = new AuditTrail(store.log, warn);
   const approvals = new Approvals(store);
   return {
-    search: new SearchEngine({ ranker, model, cacheDir: join(stateDir, 'search'), warn }),
+    search: new SearchEngine({ ...searchOptionsOf(settings, env), warn }),
     audit,
     approvals,
     health: new Health(audit),

@@ -5,9 +5,10 @@ import { nearest, oneLine } from '../catalog/text.js';
 import { ConfigError } from '../config/errors.js';
 import { asToolError } from '../surfaces/answer.js';
 import { VERSION } from '../version.js';
-import { COMMANDS, type CommandSpec } from './commands.js';
 import type { CommandContext } from './context.js';
 import { addSettings, givenSettings } from './settings-options.js';
+import { COMMANDS } from './table/index.js';
+import type { CommandSpec } from './table/spec.js';
 import { styled, Terminal } from './terminal.js';
 
 const EXIT = { failure: 1, usage: 2 };
@@ -44,7 +45,7 @@ export function buildProgram(act: (spec: CommandSpec, command: Command) => Promi
     const command = program
       .command(spec.usage, { isDefault })
       .description(spec.summary)
-      .helpGroup(spec.audience);
+      .helpGroup(`${spec.audience}:`);
     for (const [flags, description] of Object.entries(spec.options ?? {})) command.option(flags, description);
     // A mistyped command arrives at the default one as an argument.
     if (isDefault) command.allowExcessArguments();

@@ -54,10 +54,15 @@ export const optionShape = {
   codeMaxCalls: count(1, 1000).describe('On code, the abilities that one script may run'),
   ranker: choice(['auto', 'lexical', 'semantic']).describe('How search ranks'),
   model: text().describe('The embedding model: a Hugging Face name or a folder'),
+  reranker: text().describe('A cross-encoder that reorders the top 30: a Hugging Face name or a folder'),
+  rerankUrl: text().describe('An OpenAI-compatible API whose model reorders the top 30'),
+  rerankModel: text().describe('The model to ask at --rerank-url; its key is WP_ABILITIES_RERANK_KEY'),
+  rerankTimeout: seconds().describe('Seconds after which the earlier order stands'),
   selectionLog: text().describe('Append the evidence for each search to this file'),
   timeout: seconds().describe('Seconds to wait for one request to the site'),
   refresh: seconds().describe('Seconds after which the catalogue is read again'),
   concurrency: count(1, 256).describe('Requests in flight per site'),
+  port: count(0, 65_535).describe('The port of serve --http or console; 0 takes a free one'),
   stateDir: text().describe('Where logins, caches and the audit log are kept'),
 };
 
@@ -122,6 +127,7 @@ export const DEFAULTS = {
   codeTimeout: 55,
   codeMaxCalls: 200,
   ranker: 'auto',
+  rerankTimeout: 3,
   timeout: 60,
   refresh: 60,
   concurrency: 4,

@@ -1,0 +1,48 @@
+import { AUTHOR_SOURCE, type CommandSpec } from './spec.js';
+
+export const FOR_AUTHORS: readonly CommandSpec[] = [
+  {
+    usage: 'snapshot [file]',
+    summary: "Save a site's abilities, to work on them with --catalog",
+    options: { '--out <file>': 'The same as the file argument. Without either, it goes to stdout' },
+    examples: ['snapshot site.json'],
+    load: async () => (await import('../commands/snapshot.js')).snapshot,
+  },
+  {
+    usage: 'preview <name>',
+    summary: 'Show exactly what an agent gets of an ability',
+    options: { ...AUTHOR_SOURCE, '--query <task>': 'Show where it ranks for this task' },
+    examples: ['preview shop/list-orders --plugin ./shop --query "unpaid orders"'],
+    load: async () => (await import('../commands/preview.js')).preview,
+  },
+  {
+    usage: 'lint',
+    summary: 'Find what breaks clients or misleads agents, with fixes in PHP',
+    options: {
+      ...AUTHOR_SOURCE,
+      '--format <format>': 'text (default), json, sarif or github',
+      '--disable <rules>': 'Turn these rules off',
+      '--fail-on <severity>': 'Exit with 1 from this severity up: error (default), warning or note',
+      '--rules': 'List the rules',
+    },
+    examples: ['lint --plugin ./shop --watch', 'lint --catalog site.json --namespace shop --format sarif'],
+    load: async () => (await import('../commands/lint.js')).lint,
+  },
+  {
+    usage: 'diff <before> [after]',
+    summary: 'Compare two snapshots or plugin folders, or one with the site',
+    examples: ['diff v1.json v2.json', 'diff ./shop-1.4 ./shop'],
+    load: async () => (await import('../commands/diff.js')).diff,
+  },
+  {
+    usage: 'export',
+    summary: "Print abilities as tools in the request format of --dialect's provider",
+    options: {
+      ...AUTHOR_SOURCE,
+      '--defer': "Load all but the orientation tools on demand, by the provider's tool search",
+      '--chat-completions': 'For OpenAI: the Chat Completions format, not that of Responses',
+    },
+    examples: ['export --dialect anthropic --defer', 'export --dialect openai-strict --groups orders'],
+    load: async () => (await import('../commands/export.js')).exportCommand,
+  },
+];
