@@ -41,6 +41,7 @@ export const FOR_AUTHORS: readonly CommandSpec[] = [
       ...AUTHOR_SOURCE,
       '--defer': "Load all but the orientation tools on demand, by the provider's tool search",
       '--chat-completions': 'For OpenAI: the Chat Completions format, not that of Responses',
+      '--skills <dir>': 'Write one Agent Skill for each group into this folder',
     },
     examples: ['export --dialect anthropic --defer', 'export --dialect openai-strict --groups orders'],
     load: async () => (await import('../commands/export.js')).exportCommand,

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import { AdapterError, messageOf } from '../../catalog/errors.js';
+import { startThread } from '../../catalog/threads.js';
 import { byDeadline } from '../deadline.js';
 import { locate } from '../neural/location.js';
 import type { Call, Operations, Reply, WorkerSetup } from '../neural/worker.js';
@@ -74,7 +75,7 @@ export class ModelThread {
   }
 
   #start(): Worker {
-    const worker = spawn(this.#setup);
+    const worker = startThread(new URL('../neural/worker.js', import.meta.url), { workerData: this.#setup });
     const fail = (reason: string) => worker === this.#worker && this.#fail(reason);
     worker.on('error', (error) => fail(messageOf(error)));
     worker.on('exit', () => fail('its thread ended'));
@@ -107,15 +108,4 @@ export class ModelThread {
     this.#waiters.clear();
     await worker?.terminate();
   }
-}
-
-function spawn(workerData: WorkerSetup): Worker {
-  const options = { workerData, execArgv: [] };
-  if (!import.meta.url.endsWith('.ts'))
-    return new Worker(new URL('../neural/worker.js', import.meta.url), options);
-  // Run from source, a worker does not inherit the TypeScript loader.
-  const entry = JSON.stringify(new URL('../neural/worker.ts', import.meta.url).href);
-  const tsx = JSON.stringify(import.meta.resolve('tsx/esm/api'));
-  const loader = `import(${tsx}).then(({ register }) => register() && import(${entry}))`;
-  return new Worker(loader, { ...options, eval: true });
 }
