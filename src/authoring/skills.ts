@@ -5,6 +5,7 @@ import type { Terms } from '../calls/terms.js';
 import type { Ability } from '../catalog/ability.js';
 import { UsageError } from '../catalog/errors.js';
 import { toolName } from '../catalog/names.js';
+import { shellLine } from '../catalog/shell.js';
 import { clip, revealHidden } from '../catalog/text.js';
 import type { View } from '../policy/view.js';
 import { describeAbility } from '../surfaces/common/card.js';
@@ -60,7 +61,7 @@ async function skillFiles(
 ): Promise<Map<string, string>> {
   const members = view.abilities.filter(({ groups }) => groups.includes(group));
   const referenceOf = ({ name }: Ability) => `references/${toolName(name, 100)}.md`;
-  const command = ['wp-abilities', ...flags.map(shellWord)].join(' ');
+  const command = shellLine(['wp-abilities', ...flags], 'linux');
   const about = `${groupSummary(view, group) ?? group} Use it on the WordPress site to: ${members.map(({ label }) => label).join('; ')}.`;
   const skill = `---
 name: ${skillName(group)}
@@ -109,8 +110,4 @@ function skillName(group: string): string {
       .slice(0, MAX_NAME_LENGTH - 9)
       .match(/[a-z0-9]+/g) ?? [];
   return [...words, createHash('sha256').update(group).digest('hex').slice(0, 8)].join('-');
-}
-
-function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,12 +1,37 @@
 import { type ExportOptions, exportTools } from '../../authoring/export/export.js';
+import { writeSkills } from '../../authoring/skills.js';
+import { UsageError } from '../../catalog/errors.js';
+import { plural } from '../../catalog/text.js';
 import { jsonOutput, type SourceOptions, withAuthorSource } from '../author-source.js';
-import type { CommandAction } from '../context.js';
+import { equivalentFlags } from '../command-line.js';
+import { type CommandAction, type CommandContext, openCatalog } from '../context.js';
 
-export const exportCommand: CommandAction<SourceOptions & ExportOptions> = (context) =>
-  withAuthorSource(context, async ({ adapter, plugin }) => {
+type Options = SourceOptions & ExportOptions & { readonly skills?: string };
+
+export const exportCommand: CommandAction<Options> = (context) =>
+  context.options.skills === undefined ? printTools(context) : exportSkills(context, context.options.skills);
+
+function printTools(context: CommandContext<Options>): Promise<number> {
+  return withAuthorSource(context, async ({ adapter, plugin }) => {
     const { tools, warnings } = await exportTools(adapter.session(), context.options);
     const missing = (plugin?.registrations ?? []).flatMap(({ name, rejection, hidden }) =>
       rejection || hidden ? `${name} is left out: ${rejection ?? hidden}` : [],
     );
     return { output: jsonOutput({ tools }), warnings: [...missing, ...warnings] };
   });
+}
+
+async function exportSkills(context: CommandContext<Options>, folder: string): Promise<number> {
+  const { options, terminal } = context;
+  if (options.plugin !== undefined || options.watch)
+    throw new UsageError('--skills does not go with --plugin or --watch.', 'Skills run on a lasting site.');
+  const { adapter, session, view } = await openCatalog(context);
+  // Snapshot files only stand in for the site, on which the skills are to run.
+  const flags = equivalentFlags(context, adapter).filter(
+    (word, at, all) => ![word, all[at - 1]].includes('--catalog'),
+  );
+  const skills = await writeSkills(view, folder, { terms: session.terms, flags });
+  if (options.json) terminal.json({ skills });
+  else terminal.print(`Wrote ${plural(skills.length, 'skill', 'skills')} to ${folder}.`);
+  return 0;
+}

@@ -18,6 +18,13 @@ export const FOR_EVERYONE: readonly CommandSpec[] = [
     load: async () => (await import('../commands/login.js')).login,
   },
   {
+    usage: 'setup [client...]',
+    summary: 'Print the config for claude-code, claude-desktop, cursor, vscode, codex or gemini',
+    options: { '--name <name>': 'What the client calls this server (default: wordpress)' },
+    examples: ['setup claude-code --site https://example.com', 'setup cursor --profile content-editor'],
+    load: async () => (await import('../commands/setup.js')).setup,
+  },
+  {
     usage: 'doctor',
     summary: 'Find out why a connection fails, and what is hidden',
     examples: ['doctor --site https://example.com'],

@@ -1,0 +1,49 @@
+// Usage: generate.ts [--check]. Writes the published schemas and the generated parts of the docs.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { z } from 'zod';
+import { lockFileSchema } from '../src/adapter/lock-file.js';
+import { lintRulesMarkdown } from '../src/authoring/lint/reference.js';
+import { auditRecordSchema } from '../src/calls/audit/record.js';
+import { metaHintsSchema } from '../src/catalog/hints.js';
+import { configSchema } from '../src/config/schema.js';
+import { snapshotSchema } from '../src/sources/snapshot-format.js';
+import { commandsMarkdown, profilesMarkdown, settingsMarkdown } from './references.js';
+
+const SCHEMAS = {
+  config: configSchema,
+  snapshot: snapshotSchema,
+  'meta-hints': metaHintsSchema,
+  'audit-record': auditRecordSchema,
+  lock: lockFileSchema,
+};
+
+const inRoot = (path: string) => new URL(`../${path}`, import.meta.url);
+const read = (path: string) => (existsSync(inRoot(path)) ? readFileSync(inRoot(path), 'utf8') : '');
+
+function schemaFile(name: string, schema: z.ZodType): [string, string] {
+  const document = z.toJSONSchema(schema.meta({ title: `wp-abilities-adapter: ${name}` }));
+  return [`schemas/${name}.schema.json`, `${JSON.stringify(document, null, 2)}\n`];
+}
+
+/** A page, with what stands between `<!-- marker -->` and `<!-- /marker -->` replaced. */
+function page(path: string, marker: string, markdown: string): [string, string] {
+  const part = new RegExp(`(?<=<!-- ${marker} -->).*(?=<!-- /${marker} -->)`, 's');
+  if (!part.test(read(path))) throw new Error(`${path} has no part marked ${marker}.`);
+  return [path, read(path).replace(part, () => `\n\n${markdown}\n\n`)];
+}
+
+const stale = [
+  ...Object.entries(SCHEMAS).map(([name, schema]) => schemaFile(name, schema)),
+  page('docs/lint.md', 'rules', lintRulesMarkdown()),
+  page('docs/cli.md', 'commands', commandsMarkdown()),
+  page('docs/configuration.md', 'settings', settingsMarkdown()),
+  page('docs/safety.md', 'profiles', profilesMarkdown()),
+].filter(([path, text]) => read(path) !== text);
+
+if (process.argv.includes('--check')) {
+  for (const [path] of stale) console.error(`${path} is stale. Run npm run generate.`);
+  process.exitCode = stale.length > 0 ? 1 : 0;
+} else {
+  mkdirSync(inRoot('schemas'), { recursive: true });
+  for (const [path, text] of stale) writeFileSync(inRoot(path), text);
+}
