@@ -1,0 +1,48 @@
+import type { Summary } from './measure.js';
+
+interface Floor {
+  readonly name: string;
+  read(summary: Summary): number | undefined;
+  readonly byDefault: number;
+  readonly lexical: number;
+}
+
+/**
+ * In percent of the held-out queries. Search is deterministic, so each floor is close: it forgives one query of
+ * the shop's 64 or 29, three of BFCL's 630, and none of the 15 impossible ones. Raise a floor when search gains.
+ */
+const FLOORS: readonly Floor[] = [
+  { name: 'agent hit@1', read: ({ agent }) => agent.hitAt1, byDefault: 84, lexical: 87 },
+  { name: 'agent hit@5', read: ({ agent }) => agent.hitAt5, byDefault: 96, lexical: 96 },
+  { name: 'person hit@1', read: ({ person }) => person.hitAt1, byDefault: 45, lexical: 40 },
+  { name: 'person hit@5', read: ({ person }) => person.hitAt5, byDefault: 73, lexical: 68 },
+  { name: 'BFCL hit@1', read: ({ bfcl }) => bfcl.hitAt1, byDefault: 67.5, lexical: 63.7 },
+  { name: 'BFCL hit@5', read: ({ bfcl }) => bfcl.hitAt5, byDefault: 90.1, lexical: 87.4 },
+  {
+    name: 'impossible flagged',
+    read: ({ impossible }) => impossible.noMatchRate,
+    byDefault: 73,
+    lexical: 60,
+  },
+  { name: 'unanswerable flagged', read: ({ shop }) => shop.noMatchRate, byDefault: 37, lexical: 27 },
+  {
+    name: 'answerable not flagged',
+    read: ({ shop }) => 100 - (shop.falseNoMatchRate ?? 100),
+    byDefault: 96.5,
+    lexical: 99,
+  },
+];
+
+/** Each figure that is under its floor, or was not measured at all. */
+export function regressions(byDefault: Summary, lexical: Summary): string[] {
+  const under = (name: string, value: number | undefined, floor: number) =>
+    value !== undefined && value >= floor
+      ? []
+      : `${name} is ${value?.toFixed(1) ?? 'missing'}, under ${floor}`;
+  return FLOORS.flatMap((floor) =>
+    [
+      under(floor.name, floor.read(byDefault), floor.byDefault),
+      under(`${floor.name} without embeddings`, floor.read(lexical), floor.lexical),
+    ].flat(),
+  );
+}
