@@ -1,4 +1,4 @@
-import { messageOf } from '../catalog/errors.js';
+import { messageOf, UsageError } from '../catalog/errors.js';
 import { isObject, type JsonObject, valueAt } from '../catalog/json.js';
 import type { LlmOptions } from './types.js';
 
@@ -9,6 +9,12 @@ export interface ChatReply {
   readonly message: JsonObject;
   /** Prompt and completion together, if the endpoint counts them. */
   readonly tokens: number | undefined;
+}
+
+/** The address is not quoted, since it may hold a key. */
+export function requireEndpoint(flag: string, url: string): string {
+  if (/^https?:\/\//i.test(url.trim()) && URL.canParse(url)) return url.trim();
+  throw new UsageError(`${flag} needs an address such as http://localhost:11434/v1.`);
 }
 
 /** One turn at an OpenAI-compatible endpoint. An error never quotes the reply, which may echo the key. */

@@ -42,6 +42,14 @@ export class SearchEngine {
     this.#models.prepare(abilities);
   }
 
+  /**
+   * Waits for the models, their download included, and never throws. A command that ends after its searches
+   * calls this first: it has no later search that would gain from work in the background.
+   */
+  ready(abilities: readonly Ability[], withinMs = Number.POSITIVE_INFINITY): Promise<void> {
+    return this.#models.ready(abilities, withinMs);
+  }
+
   async search(request: SearchRequest): Promise<SearchResult> {
     request.signal?.throwIfAborted();
     return unlessAborted(this.#search(request), request.signal);

@@ -10,7 +10,8 @@ import { ModelThread } from './semantic/model-thread.js';
 import { chooseRoutes } from './semantic/routes.js';
 import type { SearchOptions } from './types.js';
 
-const DEFAULT_PATIENCE_MS = 1000;
+/** How long after a snapshot is first seen an `auto` search may wait for its embeddings. */
+const PATIENCE_MS = 1000;
 /** A wait longer than this is explained. */
 const SILENT_WAIT_MS = 3000;
 
@@ -44,6 +45,20 @@ export class Models {
     this.#embeddings?.prepare(abilities);
   }
 
+  async ready(abilities: readonly Ability[], withinMs: number): Promise<void> {
+    const embeddings = this.#embeddings;
+    if (!embeddings) return;
+    for (const thread of [embeddings.thread, this.#crossEncoder]) {
+      if (thread?.needsDownload)
+        this.#options.warn?.(`Downloading the search model ${thread.model}. --ranker lexical does without.`);
+    }
+    // The thread has said why it failed, and the next search decides what follows from that.
+    await Promise.allSettled([
+      this.#space(embeddings, abilities, withinMs),
+      this.#crossEncoder?.loadsWithin(withinMs),
+    ]);
+  }
+
   async meaning(
     { abilities, query: text, admit, routing }: Question,
     notes: string[],
@@ -51,7 +66,7 @@ export class Models {
     const embeddings = this.#embeddings;
     if (!embeddings) return undefined;
     try {
-      const space = await this.#space(embeddings, abilities);
+      const space = await this.#space(embeddings, abilities, this.#patience(embeddings.thread));
       if (!space) {
         notes.push(
           embeddings.thread.needsDownload
@@ -95,14 +110,18 @@ export class Models {
     await Promise.all([this.#embeddings?.thread.close(), this.#crossEncoder?.close()]);
   }
 
-  async #space(embeddings: Embeddings, abilities: readonly Ability[]): Promise<Space | undefined> {
+  async #space(
+    embeddings: Embeddings,
+    abilities: readonly Ability[],
+    patienceMs: number,
+  ): Promise<Space | undefined> {
     const explain = () =>
       this.#options.warn?.(
         `Preparing search by meaning for ${abilities.length} abilities. This is done once.`,
       );
     const timer = setTimeout(explain, SILENT_WAIT_MS);
     try {
-      return await embeddings.space(abilities, this.#patience(embeddings.thread));
+      return await embeddings.space(abilities, patienceMs);
     } finally {
       clearTimeout(timer);
     }
@@ -121,8 +140,7 @@ export class Models {
   }
 
   #patience(thread: ModelThread): number {
-    const { ranker, patienceMs = DEFAULT_PATIENCE_MS } = this.#options;
-    if (ranker === 'semantic') return Number.POSITIVE_INFINITY;
-    return thread.needsDownload ? 0 : patienceMs;
+    if (this.#options.ranker === 'semantic') return Number.POSITIVE_INFINITY;
+    return thread.needsDownload ? 0 : PATIENCE_MS;
   }
 }

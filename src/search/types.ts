@@ -24,11 +24,6 @@ export interface SearchOptions {
   /** A cross-encoder: a Hugging Face name or a folder. */
   readonly reranker?: string | undefined;
   readonly llm?: LlmOptions | undefined;
-  /**
-   * How long after a snapshot is first seen an `auto` search may wait for its embeddings; 1,000 by default. It
-   * never waits for a download. A process that makes one search and ends should allow a minute or two.
-   */
-  readonly patienceMs?: number | undefined;
   readonly warn?: ((message: string) => void) | undefined;
 }
 

@@ -7,6 +7,9 @@ import { visibilitySummary } from '../hidden.js';
 import { countOption, effectOption } from '../option-values.js';
 import { EFFECT_STYLES, styled, type Terminal } from '../terminal.js';
 
+/** Enough for a first download and some thousands of abilities. What is embedded by then is kept. */
+const WAIT_FOR_MODELS_MS = 120_000;
+
 interface Options {
   limit?: string;
   group?: string;
@@ -19,7 +22,9 @@ export const search: CommandAction<Options> = async (context) => {
   const limit = countOption('--limit', options.limit) ?? 5;
   const { group, explain } = options;
   const request = { query: args.join(' '), group, effect: effectOption(options.effect), explain, signal };
-  const { session } = await openCatalog(context);
+  const { session, view } = await openCatalog(context);
+  await session.services.search.ready(view.snapshot.abilities, WAIT_FOR_MODELS_MS);
+  signal.throwIfAborted();
   const found = await findAbilities(session, request);
   const { next_cursor, ...answer } = searchAnswer(found, request, 0, limit);
   const filters = { group, effect: request.effect, policy: visibilitySummary(found.view) };

@@ -40,6 +40,10 @@ export class ModelThread {
     return new Promise<never>((resolve, reject) => this.#waiters.set(call.id, { resolve, reject }));
   }
 
+  get model(): string {
+    return this.#setup.model;
+  }
+
   /** It has yet to come from Hugging Face, which may take any time. */
   get needsDownload(): boolean {
     const { folder, remotePath } = locate(this.#setup.model, this.#setup.cacheDir);
