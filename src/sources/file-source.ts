@@ -1,5 +1,5 @@
 import type { Ability } from '../catalog/ability.js';
-import { AdapterError } from '../catalog/errors.js';
+import { AdapterError, messageOf, UsageError } from '../catalog/errors.js';
 import type { Listing } from '../catalog/listing.js';
 import type { PreparedCall, Source } from '../catalog/source.js';
 import { fromSnapshotFile } from './snapshot-format.js';
@@ -15,12 +15,20 @@ export class FileSource implements Source {
   }
 
   async load(): Promise<Listing> {
-    const listings = this.#paths.map((path) => fromSnapshotFile(this.#readJson(path), path));
+    const listings = this.#paths.map((path) => fromSnapshotFile(this.#read(path), path));
     return {
       abilities: listings.flatMap((listing) => listing.abilities),
       categories: listings.flatMap((listing) => listing.categories),
       site: listings.find((listing) => listing.site)?.site,
     };
+  }
+
+  #read(path: string): unknown {
+    try {
+      return this.#readJson(path);
+    } catch (error) {
+      throw new UsageError(messageOf(error));
+    }
   }
 
   prepare(ability: Ability): PreparedCall {

@@ -17,3 +17,9 @@ export function corpusFiles(version = 'wp-7.1', dir = sharedDir ?? '') {
 export function corpusDefinitions(version = 'wp-7.1', dir = sharedDir ?? ''): AbilityDefinition[] {
   return corpusFiles(version, dir).flatMap((file) => JSON.parse(readFileSync(file, 'utf8')).abilities);
 }
+
+/** The snapshots that make up the shop of the labelled queries. */
+export function shopFiles(dir = sharedDir ?? ''): string[] {
+  const { catalogs } = JSON.parse(readFileSync(join(dir, 'evals', 'shop.json'), 'utf8'));
+  return catalogs.map((file: string) => join(dir, 'evals', file));
+}
