@@ -1,4 +1,4 @@
-export { chat, requireEndpoint } from './chat.js';
+export { type ChatReply, chat, requireEndpoint } from './chat.js';
 export { SearchEngine } from './engine.js';
 export { nextSteps } from './next-steps.js';
 export type {

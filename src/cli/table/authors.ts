@@ -46,4 +46,21 @@ export const FOR_AUTHORS: readonly CommandSpec[] = [
     examples: ['export --dialect anthropic --defer', 'export --dialect openai-strict --groups orders'],
     load: async () => (await import('../commands/export.js')).exportCommand,
   },
+  {
+    usage: 'eval <tasks>',
+    summary: 'Measure how well abilities are found and used, on a JSON or CSV file of tasks',
+    options: {
+      '--plugin <dir>': AUTHOR_SOURCE['--plugin <dir>'],
+      '--threshold <limits>': 'Exit with 1 under this hit@5, or past limits such as hit@1=70,mrr=0.8',
+      '--model-url <url>': 'An OpenAI-compatible API whose model does each task with the tools of --surface',
+      '--model-name <name>': 'The model to ask there; its key is WP_ABILITIES_MODEL_KEY',
+      '--max-turns <count>': 'The most replies of the model for one task (10)',
+      '--send-writes': "Send the model's writes to the site. By default they are only checked",
+    },
+    examples: [
+      'eval tasks.csv --plugin ./shop --threshold 90',
+      'eval tasks.json --surface code --model-url http://localhost:11434/v1 --model-name qwen3',
+    ],
+    load: async () => (await import('../commands/eval.js')).evalCommand,
+  },
 ];

@@ -11,7 +11,7 @@ import { HINTS, ownTool } from '../common/own-tool.js';
 import { oneOf, positive, text } from '../common/parameters.js';
 import type { SurfaceContext, Tool } from '../surface.js';
 
-const DEFAULT_LIMIT = 5;
+export const DEFAULT_LIMIT = 5;
 const MAX_LIMIT = 100;
 /** Room for the signature of the first hit, the second, and so on. */
 const SIGNATURE_LENGTHS = [450, 250, 200];
