@@ -7,7 +7,7 @@ import { unlessAborted } from './deadline.js';
 import { evidenceOf } from './evidence.js';
 import { Analyser } from './lexical/analyser.js';
 import { keywordScores } from './lexical/bm25.js';
-import { type Concept, conceptsOf } from './lexical/concepts.js';
+import { type Concept, conceptsOf, termsOf } from './lexical/concepts.js';
 import { Indexes } from './lexical/indexes.js';
 import { intentOf, verbEffects } from './lexical/intent.js';
 import { joinParticles } from './lexical/particles.js';
@@ -79,8 +79,7 @@ export class SearchEngine {
     ]);
     const candidates = retrieve(abilities, admit, keywords, meaning);
 
-    const terms = new Map(concepts.flatMap((concept) => [...concept.terms]).sort(([, a], [, b]) => a - b));
-    const context = { intent: intentOf(typed), concepts, terms, signals, analyser };
+    const context = { intent: intentOf(typed), concepts, terms: termsOf(concepts), signals, analyser };
     if (uses('rules')) {
       applyRules(candidates, context);
       spreadDuplicates(candidates, context);

@@ -5,7 +5,7 @@ import type { SurfaceSession } from '../../surfaces/surface.js';
 import { type Conversation, type ConversationOptions, converse } from './conversation.js';
 import { type Grade, grade } from './grade.js';
 import { mean, percent } from './metrics.js';
-import { Stage, type StageOptions } from './stage.js';
+import { Stage } from './stage.js';
 import type { Task } from './task.js';
 
 /** One task as a model did it. */
@@ -13,8 +13,9 @@ export interface Trial extends Conversation, Grade {
   readonly abilities: readonly string[];
 }
 
-export interface TrialOptions extends ConversationOptions, StageOptions {
+export interface TrialOptions extends ConversationOptions {
   readonly surface: SurfaceName;
+  readonly sendWrites?: boolean | undefined;
   onTrial?(done: number): void;
 }
 
@@ -33,28 +34,24 @@ export async function runTrials(
   tasks: readonly Task[],
   options: TrialOptions,
 ): Promise<Trial[]> {
-  const stage = new Stage(session, options);
+  const stage = new Stage(session, options.sendWrites);
   const trials: Trial[] = [];
-  try {
-    for (const task of tasks) {
-      const { session: own, deeds } = await stage.nextTask();
-      const conversation = await converse(await Connection.open(own, options.surface), task.query, options);
-      // A later failure spoils only its own task, so that what has been paid for is kept.
-      if (conversation.failure && trials.length === 0 && conversation.tools.length === 0)
-        throw new AdapterError('model_unavailable', `The model did not answer: ${conversation.failure}.`, {
-          hint: 'Check --model-url, --model-name and WP_ABILITIES_MODEL_KEY, and that the model takes tools.',
-        });
-      trials.push({
-        ...conversation,
-        ...grade(task, deeds),
-        abilities: deeds.called.map(({ name }) => name),
+  for (const task of tasks) {
+    const { session: own, deeds } = stage.nextTask();
+    const conversation = await converse(await Connection.open(own, options.surface), task.query, options);
+    // A later failure spoils only its own task, so that what has been paid for is kept.
+    if (conversation.failure && trials.length === 0 && conversation.tools.length === 0)
+      throw new AdapterError('model_unavailable', `The model did not answer: ${conversation.failure}.`, {
+        hint: 'Check --model-url, --model-name and WP_ABILITIES_MODEL_KEY, and that the model takes tools.',
       });
-      options.onTrial?.(trials.length);
-    }
-    return trials;
-  } finally {
-    await stage.close();
+    trials.push({
+      ...conversation,
+      ...grade(task, deeds),
+      abilities: deeds.called.map(({ name }) => name),
+    });
+    options.onTrial?.(trials.length);
   }
+  return trials;
 }
 
 export function trialMetrics(trials: readonly Trial[]): TrialMetrics {

@@ -61,10 +61,9 @@ function modelOptions({
   if (!modelName)
     throw new UsageError('--model-url needs --model-name.', '--model is the embedding model of search.');
   const maxTurns = countOption('--max-turns', options.maxTurns) ?? DEFAULT_MAX_TURNS;
-  return ({ env, settings, config }) => ({
+  return ({ env, settings }) => ({
     llm: { url, model: modelName, apiKey: env.WP_ABILITIES_MODEL_KEY?.trim(), timeoutMs: TURN_TIMEOUT_MS },
     surface: settings.surface,
-    factory: config.current.factory,
     maxTurns,
     sendWrites,
     onTrial(done) {

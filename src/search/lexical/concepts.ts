@@ -45,6 +45,12 @@ export function conceptsOf(words: readonly string[], lexicon: Lexicon): Concept[
   return [...concepts.values()];
 }
 
+/** Every term that stands for a word, at its closest. A word that is in no index may be in an `avoid_when`. */
+export function termsOf(concepts: readonly Concept[]): Map<string, number> {
+  const all = concepts.flatMap(({ word, terms }) => [...terms, [stem(word), 1] as const]);
+  return new Map(all.sort(([, a], [, b]) => a - b));
+}
+
 /** "short code" may be written "shortcode". */
 function compounds(words: readonly string[], at: number): string[] {
   return [words.slice(Math.max(0, at - 1), at + 1), words.slice(at, at + 2)]
