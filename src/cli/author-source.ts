@@ -1,8 +1,8 @@
 import type { Adapter } from '../adapter/adapter.js';
-import { type Inspection, PluginSite } from '../authoring/plugin/plugin-site.js';
+import { PluginSite } from '../authoring/plugin/plugin-site.js';
+import { type InspectedPlugin, PluginSource } from '../authoring/plugin/plugin-source.js';
 import { edits } from '../authoring/watch.js';
 import { UsageError } from '../catalog/errors.js';
-import { FileSource } from '../sources/file-source.js';
 import { asToolError } from '../surfaces/answer.js';
 import type { CommandContext } from './context.js';
 import { type Part, styled } from './terminal.js';
@@ -15,7 +15,14 @@ export interface SourceOptions {
 /** The abilities that an author is working on, as they are now. */
 export interface Workspace {
   readonly adapter: Adapter;
-  readonly plugin?: Inspection & { readonly site: PluginSite };
+  readonly plugin?: InspectedPlugin | undefined;
+}
+
+export interface AuthorSource {
+  readonly adapter: Adapter;
+  readonly plugin?: PluginSource;
+  /** What `--watch` follows. */
+  readonly paths: readonly string[] | 'site';
 }
 
 export interface Outcome {
@@ -31,27 +38,29 @@ export function startPlugin({ terminal }: CommandContext, folder: string): Promi
   return PluginSite.start(folder);
 }
 
-/** Does an author's command on a site, on snapshots or on `--plugin`: once, or after every edit with `--watch`. */
+/** A site, snapshots or `--plugin`. Whoever opens it stops the plugin. */
+export async function openAuthorSource(context: CommandContext<SourceOptions>): Promise<AuthorSource> {
+  const { options, flags } = context;
+  const folder = options.plugin;
+  if (folder === undefined) {
+    const adapter = await context.open();
+    const { catalog } = adapter.settings;
+    return { adapter, paths: catalog?.length ? catalog : 'site' };
+  }
+  if (flags.site || flags.catalog)
+    throw new UsageError('--plugin is a source of its own.', 'Leave out --site and --catalog.');
+  const plugin = new PluginSource(() => startPlugin(context, folder));
+  return { adapter: await context.open({ source: plugin }), plugin, paths: [folder] };
+}
+
+/** Does an author's command once, or after every edit with `--watch`. */
 export async function withAuthorSource(
   context: CommandContext<SourceOptions>,
   act: (workspace: Workspace) => Promise<Outcome>,
 ): Promise<number> {
-  const { options, flags, terminal } = context;
-  const folder = options.plugin;
-  if (folder !== undefined && (flags.site || flags.catalog))
-    throw new UsageError('--plugin is a source of its own.', 'Leave out --site and --catalog.');
-  let site: PluginSite | undefined;
-  let inspection: Inspection | undefined;
-  const source = folder === undefined ? undefined : new FileSource([folder], () => inspection?.listed);
-  const adapter = await context.open({ source });
-
-  const attempt = async (): Promise<Outcome> => {
-    if (folder === undefined) return act({ adapter });
-    // Started here, so that a watch outlives a plugin that cannot be activated yet.
-    site ??= await startPlugin(context, folder);
-    inspection = await site.inspect();
-    return act({ adapter, plugin: { ...inspection, site } });
-  };
+  const { options, terminal } = context;
+  const { adapter, plugin, paths } = await openAuthorSource(context);
+  const attempt = async () => act({ adapter, plugin: await plugin?.inspect() });
   const show = ({ output, warnings = [], exitCode = 0 }: Outcome): number => {
     terminal.print(...output);
     for (const warning of warnings) terminal.warn(warning);
@@ -60,8 +69,6 @@ export async function withAuthorSource(
 
   try {
     if (!options.watch) return show(await attempt());
-    const { catalog } = adapter.settings;
-    const paths = folder === undefined ? (catalog?.length ? catalog : 'site') : [folder];
     let last: string | undefined;
     for await (const _ of edits(paths, context.signal)) {
       const outcome = await attempt().catch((error) => failure(error, last === undefined));
@@ -75,7 +82,7 @@ export async function withAuthorSource(
     }
     return 0;
   } finally {
-    await site?.stop();
+    await plugin?.stop();
   }
 }
 

@@ -28,6 +28,14 @@ export class PluginSite {
     return new PluginSite(folder, await startEmbeddedWordPress({ plugins: [folder], mustUse: [PROBE] }));
   }
 
+  get url(): string {
+    return this.wordpress.url;
+  }
+
+  get administrator(): EmbeddedWordPress['users']['admin'] {
+    return this.wordpress.users.admin;
+  }
+
   async inspect(): Promise<Inspection> {
     const report = await this.wordpress.php<ProbeReport>('return WP_Abilities_Probe::report();');
     const registrations = registrationsIn(report);

@@ -67,7 +67,8 @@ function withTerms(session: SurfaceSession, changes: Partial<SurfaceSession['ter
   return new Session({ caller, sites, services: { ...services, warn: () => {} }, terms: () => terms });
 }
 
-function previewDialect(
+/** The ability as a tool of its own, in one provider's format. */
+export function previewDialect(
   session: SurfaceSession,
   ability: Ability,
   dialect: Dialect,

@@ -58,6 +58,15 @@ export class Health {
     );
   }
 
+  /** Ends an ability's quarantine on one site, or on every site. */
+  async release(name: string, address: string | undefined, client: string): Promise<void> {
+    const held = (await this.report()).filter(
+      ({ quarantined, ability, site }) => quarantined && ability === name && (!address || site === address),
+    );
+    if (held.length === 0) throw new AdapterError('not_quarantined', `${name} is not in quarantine.`);
+    for (const { site } of held) await this.#trail.writeRelease(site, name, client);
+  }
+
   /** Takes in what other processes have recorded. Without the log, this process's own calls still count. */
   #catchUp(): Promise<void> | undefined {
     if (performance.now() - this.#caughtUpAt < CATCH_UP_EVERY_MS) return this.#catchingUp;

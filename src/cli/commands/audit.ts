@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { stringify } from 'csv-stringify/sync';
 import type { AdapterServices } from '../../adapter/services.js';
+import { csvHeader, csvRecord } from '../../calls/audit/csv.js';
 import { type AuditFilter, auditFilter } from '../../calls/audit/filter.js';
 import { type AuditRecord, isIntent } from '../../calls/audit/record.js';
-import { AdapterError, UsageError } from '../../catalog/errors.js';
+import { UsageError } from '../../catalog/errors.js';
 import { canonicalName } from '../../catalog/names.js';
 import { parseAddress, siteLabel } from '../../sources/wordpress/address.js';
 import type { CommandAction, CommandContext } from '../context.js';
@@ -18,20 +18,6 @@ type Options = Partial<
 > &
   Partial<Record<'follow' | 'csv' | 'health', boolean>>;
 
-const COLUMNS = [
-  'time',
-  'site',
-  'user',
-  'client',
-  'ability',
-  'effect',
-  'decision',
-  'outcome',
-  'duration_ms',
-  'input',
-  'caller',
-  'id',
-];
 const ON_SCREEN = 50;
 const FOLLOW_EVERY_MS = 300;
 
@@ -52,7 +38,12 @@ export const audit: CommandAction<Options> = async (context) => {
     since,
     until: timeOption('--until', options.until),
   };
-  if (options.release) return release(services, canonicalName(options.release), site, context);
+  if (options.release) {
+    const name = canonicalName(options.release);
+    await services.health.release(name, site, 'wp-abilities audit');
+    terminal.note(`Released ${name}.`);
+    return 0;
+  }
   if (options.health) return showHealth(services, site, context);
 
   const keep = auditFilter(filter);
@@ -61,12 +52,11 @@ export const audit: CommandAction<Options> = async (context) => {
     (options.csv || options.json ? Number.POSITIVE_INFINITY : ON_SCREEN);
   const print = (records: AuditRecord[]) => {
     if (options.json) for (const record of records) terminal.print(JSON.stringify(record));
-    else if (options.csv)
-      for (const record of records) terminal.print(csvLine(COLUMNS.map((column) => record[column])));
+    else if (options.csv) for (const record of records) terminal.print(csvRecord(record));
     else terminal.table(records.map(row));
   };
   let { records, cursor } = await services.audit.calls(keep, limit);
-  if (options.csv) terminal.print(csvLine(COLUMNS));
+  if (options.csv) terminal.print(csvHeader());
   print(records);
   if (records.length === 0 && !options.follow) terminal.note('No calls are recorded that match.');
   while (options.follow && !signal.aborted) {
@@ -78,11 +68,6 @@ export const audit: CommandAction<Options> = async (context) => {
   }
   return 0;
 };
-
-/** A cell that starts like a formula gets an apostrophe, which makes a spreadsheet show it as text. */
-function csvLine(cells: unknown[]): string {
-  return stringify([cells], { escape_formulas: true, quoted_string: true, eof: false });
-}
 
 function row({ time, user, client, ability, decision, outcome, duration_ms, input }: AuditRecord): Part[] {
   const duration = duration_ms === undefined ? '' : `${duration_ms} ms`;
@@ -125,20 +110,5 @@ async function showHealth(
       report.quarantined ? styled('red', 'quarantined') : 'ok',
     ]),
   ]);
-  return 0;
-}
-
-async function release(
-  services: AdapterServices,
-  name: string,
-  site: string | undefined,
-  { terminal }: CommandContext,
-): Promise<number> {
-  const held = (await services.health.report()).filter(
-    (each) => each.quarantined && each.ability === name && (!site || each.site === site),
-  );
-  if (held.length === 0) throw new AdapterError('not_quarantined', `${name} is not in quarantine.`);
-  for (const each of held) await services.audit.writeRelease(each.site, name, 'wp-abilities audit');
-  terminal.note(`Released ${name}.`);
   return 0;
 }

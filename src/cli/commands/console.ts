@@ -1,0 +1,35 @@
+import { once } from 'node:events';
+import { edits } from '../../authoring/watch.js';
+import { UsageError } from '../../catalog/errors.js';
+import { startConsole } from '../../console/server.js';
+import { Workbench } from '../../console/workbench.js';
+import { openAuthorSource, type SourceOptions } from '../author-source.js';
+import type { CommandAction } from '../context.js';
+import { styled } from '../terminal.js';
+
+export const consoleCommand: CommandAction<SourceOptions & { open: boolean }> = async (context) => {
+  const { options, flags, configFile, terminal, signal } = context;
+  const { adapter, plugin, paths } = await openAuthorSource(context);
+  try {
+    const workbench = new Workbench({ adapter, plugin, flags, configFile, watching: options.watch });
+    // A site may come back and a watched file be mended, so the page shows those faults. Nothing mends the others.
+    const [problem] = await workbench.reload();
+    const mayMend = paths === 'site' || (options.watch && !(problem instanceof UsageError && plugin));
+    if (problem && !mayMend) throw problem;
+    if (problem) terminal.warn(problem.message);
+
+    const { url, close } = await startConsole(workbench, adapter.settings.port);
+    terminal.print(options.json ? JSON.stringify({ url }) : url);
+    terminal.note(styled('dim', 'Whoever has this address can act as you. Ctrl-C ends the console.'));
+    // The address is on the screen, so a browser that does not start costs nothing.
+    if (options.open && terminal.interactive)
+      await import('open').then(({ default: open }) => open(url)).catch(() => {});
+
+    if (options.watch) for await (const _ of edits(paths, signal)) await workbench.reload();
+    else if (!signal.aborted) await once(signal, 'abort');
+    await close();
+    return 0;
+  } finally {
+    await plugin?.stop();
+  }
+};

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { acceptDrift, type Drift, findDrift } from '../../adapter/drift.js';
+import { AdapterError } from '../../catalog/errors.js';
+import { decide } from '../../policy/decide.js';
+import type { Workbench } from '../workbench.js';
+import { endpoint } from './endpoint.js';
+
+const verdict = z.enum(['approved', 'refused']);
+
+/** A change that was refused is still held, and is also switched off. */
+export function heldAbilities(workbench: Workbench): (Drift & { refused: boolean })[] {
+  const { lock } = workbench.adapter.settings;
+  const session = workbench.session();
+  return session.sites.flatMap((site) => {
+    const { snapshot } = site.catalog;
+    if (!lock || !snapshot) return [];
+    const { caller } = session.viewOf(site, snapshot);
+    return findDrift(lock, site, snapshot).map((drift) => {
+      const ability = snapshot.get(drift.name);
+      return { ...drift, refused: !!ability && !decide(ability, caller, ['excluded']).visible };
+    });
+  });
+}
+
+export const approvals = endpoint({}, async (workbench) => {
+  const { settings, services } = workbench.adapter;
+  return {
+    calls: await services.approvals.pending(),
+    drift: settings.lock ? heldAbilities(workbench) : undefined,
+    refusalObstacle: workbench.switches.obstacle('ability'),
+  };
+});
+
+export const decideCall = endpoint({ id: z.string(), verdict }, async ({ adapter }, input) => {
+  await adapter.services.approvals.decide(input.id, input.verdict);
+  return {};
+});
+
+/** `digest` names the definition that the person saw, so a change since then is never accepted unseen. */
+export const decideDrift = endpoint(
+  { verdict, changes: z.array(z.object({ site: z.string(), name: z.string(), digest: z.string() })) },
+  async (workbench, input) => {
+    const { config, settings } = workbench.adapter;
+    const held = heldAbilities(workbench);
+    const chosen = input.changes.map(({ site, name, digest }) => {
+      const drift = held.find((each) => each.site === site && each.name === name);
+      if (drift?.after.digest === digest) return drift;
+      throw new AdapterError('drift_not_found', 'That change has been decided, or has changed again.', {
+        hint: 'Nothing was saved. Look at it once more.',
+      });
+    });
+    if (input.verdict === 'refused')
+      for (const { name } of chosen) workbench.switches.set('ability', name, false);
+    else if (settings.lock) await acceptDrift(settings.lock, chosen);
+    config.reload();
+    return {};
+  },
+);

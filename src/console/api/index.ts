@@ -1,0 +1,26 @@
+import { abilities, ability, schema } from './abilities.js';
+import { access, setSwitch } from './access.js';
+import { costs, findings, search } from './analysis.js';
+import { approvals, decideCall, decideDrift } from './approvals.js';
+import { audit, auditCsv, health, release } from './records.js';
+import { readOn, run } from './run.js';
+import { reload, status } from './status.js';
+
+/** GET /api/NAME, with the input as its query. */
+export const READS = {
+  status,
+  abilities,
+  ability,
+  schema,
+  findings,
+  costs,
+  search,
+  access,
+  approvals,
+  audit,
+  auditCsv,
+  health,
+};
+
+/** POST /api/NAME, with the input as JSON. */
+export const ACTIONS = { reload, run, readOn, setSwitch, decideCall, decideDrift, release };

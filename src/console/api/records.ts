@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { csvHeader, csvRecord } from '../../calls/audit/csv.js';
+import { auditFilter } from '../../calls/audit/filter.js';
+import { EFFECTS } from '../../catalog/ability.js';
+import { CLIENT, endpoint } from './endpoint.js';
+
+const MOST_ON_SCREEN = 2000;
+
+const filter = {
+  ability: z.string().optional(),
+  user: z.string().optional(),
+  client: z.string().optional(),
+  effect: z.enum(EFFECTS).optional(),
+  outcome: z.string().optional(),
+  since: z.coerce.number().optional(),
+};
+
+/** Newest first. */
+export const audit = endpoint(
+  { ...filter, limit: z.coerce.number().int().min(1).max(MOST_ON_SCREEN) },
+  async ({ adapter }, { limit, ...input }) => {
+    const { records } = await adapter.services.audit.calls(auditFilter(input), limit + 1);
+    return {
+      records: records.slice(-limit).reverse(),
+      more: records.length > limit,
+      most: MOST_ON_SCREEN,
+    };
+  },
+);
+
+export const auditCsv = endpoint(filter, async ({ adapter }, input) => {
+  const { records } = await adapter.services.audit.calls(auditFilter(input), Number.POSITIVE_INFINITY);
+  return { csv: `${[csvHeader(), ...records.map(csvRecord)].join('\n')}\n` };
+});
+
+export const health = endpoint({}, async ({ adapter }) => {
+  const { health } = adapter.services;
+  const abilities = await health.report();
+  const degraded: string[] = [];
+  for (const site of new Set(abilities.map((report) => report.site)))
+    if ((await health.of(site)).degradedFor(Date.now()) > 0) degraded.push(site);
+  return { abilities, degraded };
+});
+
+export const release = endpoint({ site: z.string(), ability: z.string() }, async ({ adapter }, input) => {
+  await adapter.services.health.release(input.ability, input.site, CLIENT);
+  return {};
+});

@@ -1,0 +1,73 @@
+import { accessSync, constants, readFileSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+import type { LiveSettings } from '../adapter/live-settings.js';
+import { AdapterError } from '../catalog/errors.js';
+import { namePattern } from '../catalog/patterns.js';
+import { OPTIONS } from '../config/options.js';
+import { configPath, resolveSettings, type SettingsInput } from '../config/resolve.js';
+import { addToList, removeFromList } from './list-edits.js';
+
+const KEYS = { ability: 'exclude', group: 'disableGroups' } as const;
+
+export type SwitchKind = keyof typeof KEYS;
+
+/** Whether an entry of the kind's list is for this name alone. */
+export function namesExactly(kind: SwitchKind, entry: string, name: string): boolean {
+  return (kind === 'ability' ? namePattern(entry).exact : entry.toLowerCase()) === name.toLowerCase();
+}
+
+/** Switches abilities and groups, by editing `exclude` and `disableGroups` in the config file. */
+export class Switches {
+  readonly path: string | undefined;
+  readonly #config: LiveSettings;
+  readonly #input: SettingsInput;
+
+  constructor(config: LiveSettings, input: SettingsInput) {
+    this.path = configPath(input);
+    this.#config = config;
+    this.#input = input;
+  }
+
+  /** Why a switch of this kind could not be saved, or would then have no effect. */
+  obstacle(kind: SwitchKind): string | undefined {
+    if (!this.path)
+      return 'Switches are saved in a config file. Make one that holds {}, and start both the console and the server with --config FILE.';
+    const { flags = {}, env = {} } = this.#input;
+    const option = OPTIONS.find(({ key }) => key === KEYS[kind]);
+    const winner =
+      option &&
+      (flags[option.key] !== undefined ? option.flag : env[option.variable]?.trim() && option.variable);
+    return winner ? `${winner} takes the place of the config file's list. Move its value there.` : undefined;
+  }
+
+  /** Synchronous from reading to writing, so that two clicks cannot undo each other. */
+  set(kind: SwitchKind, name: string, on: boolean): void {
+    const { path } = this;
+    const obstacle = this.obstacle(kind);
+    if (obstacle || !path) throw new AdapterError('cannot_save', obstacle ?? '');
+    // This throws if someone is halfway through an edit of their own.
+    const entries = resolveSettings(this.#input)[KEYS[kind]] ?? [];
+    const isEntry = (entry: string) => namesExactly(kind, entry, name);
+    if (entries.some(isEntry) === on)
+      rewrite(path, (text) =>
+        on ? removeFromList(text, KEYS[kind], isEntry) : addToList(text, KEYS[kind], name),
+      );
+    this.#config.reload();
+  }
+}
+
+function rewrite(path: string, edit: (text: string) => string): void {
+  const saved = readFileSync(path, 'utf8');
+  const mark = saved.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const edited = mark + edit(saved.slice(mark.length));
+  try {
+    // An atomic write would replace a read-only file.
+    accessSync(path, constants.W_OK);
+    writeFileAtomic.sync(path, edited);
+  } catch (error) {
+    throw new AdapterError(
+      'cannot_save',
+      `${path} cannot be written (${(error as NodeJS.ErrnoException).code}).`,
+    );
+  }
+}

@@ -1,0 +1,86 @@
+import type { Adapter } from '../adapter/adapter.js';
+import { profileNarrowing } from '../adapter/terms.js';
+import type { PluginSource } from '../authoring/plugin/plugin-source.js';
+import type { Site } from '../calls/site.js';
+import { type AdapterError, asAdapterError } from '../catalog/errors.js';
+import type { View } from '../policy/view.js';
+import type { SurfaceSession } from '../surfaces/surface.js';
+import { Analyses } from './analyses.js';
+import { Switches } from './switches.js';
+
+export interface WorkbenchOptions {
+  readonly adapter: Adapter;
+  readonly plugin?: PluginSource | undefined;
+  /** What the adapter was opened with, which decides where a switch can be saved. */
+  readonly flags?: Readonly<Record<string, unknown>>;
+  readonly configFile?: string | undefined;
+  readonly watching?: boolean | undefined;
+}
+
+/** Whose eyes the page looks through. */
+export interface Viewpoint {
+  readonly site?: string | undefined;
+  readonly profile?: string | undefined;
+}
+
+export interface Sight {
+  readonly session: SurfaceSession;
+  readonly site: Site;
+  readonly view: View;
+}
+
+/** What the console works on, for as long as it runs. */
+export class Workbench {
+  readonly adapter: Adapter;
+  readonly plugin: PluginSource | undefined;
+  readonly watching: boolean;
+  readonly switches: Switches;
+  readonly analyses = new Analyses();
+  readonly #sessions = new Map<string | undefined, SurfaceSession>();
+  #known: readonly unknown[] = [];
+  #revision = 0;
+
+  constructor({ adapter, plugin, flags, configFile, watching = false }: WorkbenchOptions) {
+    this.adapter = adapter;
+    this.plugin = plugin;
+    this.watching = watching;
+    this.switches = new Switches(adapter.config, { flags, configFile, env: adapter.env });
+    adapter.config.onChange(() => this.#sessions.clear());
+    adapter.config.watch();
+  }
+
+  /** Rises whenever the config, a catalogue or the plugin has changed, so that the page knows to ask again. */
+  get revision(): number {
+    const now = [
+      this.adapter.config.current,
+      this.plugin?.inspected,
+      ...this.session().sites.flatMap(({ catalog, refused }) => [catalog.snapshot, refused]),
+    ];
+    if (now.some((part, at) => part !== this.#known[at])) this.#revision++;
+    this.#known = now;
+    return this.#revision;
+  }
+
+  session(profile?: string): SurfaceSession {
+    const { adapter } = this;
+    const session =
+      this.#sessions.get(profile) ??
+      adapter.session(profile ? [profileNarrowing(adapter.settings, profile)] : []);
+    this.#sessions.set(profile, session);
+    return session;
+  }
+
+  async look(viewpoint: Viewpoint): Promise<Sight> {
+    const session = this.session(viewpoint.profile);
+    const site = session.site(viewpoint.site);
+    return { session, site, view: session.viewOf(site, await site.catalog.current()) };
+  }
+
+  /** Reads every source again, and gives what went wrong. The last good catalogue stays in use. */
+  async reload(): Promise<AdapterError[]> {
+    // The load that follows meets the same fault.
+    await this.plugin?.inspect().catch(() => {});
+    const loads = await Promise.allSettled(this.session().sites.map(({ catalog }) => catalog.load()));
+    return loads.flatMap((load) => (load.status === 'rejected' ? asAdapterError(load.reason) : []));
+  }
+}
