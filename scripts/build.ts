@@ -1,8 +1,9 @@
 // Compiles the package into dist/.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { loadAssets } from '../src/console/assets.js';
 
 const inRoot = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
@@ -24,3 +25,9 @@ await build({
     js: `/* Holds gpt-tokenizer.\n\n${readFileSync(inRoot('node_modules/gpt-tokenizer/LICENSE'))}*/`,
   },
 });
+
+// Users have neither esbuild nor Preact, so the console's page ships as the module's finished answer.
+writeFileSync(
+  inRoot('dist/src/console/assets.js'),
+  `export const loadAssets = async () => (${JSON.stringify(await loadAssets())});\n`,
+);

@@ -1,6 +1,13 @@
-import type { CommandSpec } from './spec.js';
+import { AUTHOR_SOURCE, type CommandSpec } from './spec.js';
 
 export const FOR_ADMINS: readonly CommandSpec[] = [
+  {
+    usage: 'console',
+    summary: 'Open a local web app: see what agents see, switch abilities, approve calls',
+    options: { ...AUTHOR_SOURCE, '--watch': 'Follow edits', '--no-open': 'Only print the address' },
+    examples: ['console --config abilities.jsonc', 'console --plugin ./shop --watch'],
+    load: async () => (await import('../commands/console.js')).consoleCommand,
+  },
   {
     usage: 'approve [id...]',
     summary: 'Approve calls that wait for a person, or accept changed abilities',

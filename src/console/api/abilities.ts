@@ -66,7 +66,7 @@ export const ability = endpoint(named, async (workbench, input) => {
     location: workbench.plugin?.inspected?.locations.get(found.name),
     profiles: [...allProfiles(workbench.adapter.settings).keys()].map((name) => ({
       name,
-      verdict: workbench.session(name).viewOf(site, view.snapshot).verdict(found),
+      visible: workbench.session(name).viewOf(site, view.snapshot).verdict(found).visible,
     })),
     described,
     describedTokens: (await loadTokenCounter())(toModelText(described)),

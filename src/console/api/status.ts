@@ -23,6 +23,7 @@ export const status = endpoint({ site: viewpoint.site }, async (workbench, input
       name: snapshot?.facts.site?.name,
       address: site.address,
       user: snapshot?.facts.user?.login,
+      loaded: snapshot !== undefined,
       watching,
     },
     sites: session.sites.map(({ name }) => name),

@@ -1,0 +1,60 @@
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Viewpoint } from '../workbench.js';
+import { ConsoleContext, useRead } from './data.js';
+import { Problem } from './parts/feedback.js';
+import { useRoute } from './route.js';
+import { Sidebar } from './sidebar.js';
+import { TopBar } from './top-bar.js';
+import { VIEWS } from './views/index.js';
+
+const STATUS_EVERY_MS = 1000;
+
+export function App() {
+  const route = useRoute();
+  const [viewpoint, setViewpoint] = useState<Viewpoint>({});
+  const [actions, setActions] = useState(0);
+  const { data: status, failure } = useRead(
+    'status',
+    { site: viewpoint.site },
+    { everyMs: STATUS_EVERY_MS, version: actions },
+  );
+  const state = useMemo(
+    () =>
+      status && {
+        status,
+        viewpoint,
+        version: `${status.revision} ${actions}`,
+        refresh: () => setActions((count) => count + 1),
+      },
+    [status, viewpoint, actions],
+  );
+  const view = VIEWS.find(({ id }) => id === route.view) ?? VIEWS[0];
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => {
+    document.title = `${view.title} · Abilities console`;
+    scrollTo(0, 0);
+  }, [view]);
+
+  if (!state)
+    return (
+      <main class="gate">
+        <Problem failure={failure} />
+      </main>
+    );
+  const { problem, source } = state.status;
+  return (
+    <ConsoleContext.Provider value={state}>
+      <button type="button" class="skip" onClick={() => main.current?.focus()}>
+        Skip to content
+      </button>
+      <Sidebar current={view.id} />
+      <div class="frame">
+        <TopBar showsProfile={view.followsProfile} onViewpoint={setViewpoint} />
+        <main ref={main} tabIndex={-1}>
+          <Problem failure={failure ?? problem} />
+          {(source.loaded || !view.needsCatalog) && <view.Component params={route.params} />}
+        </main>
+      </div>
+    </ConsoleContext.Provider>
+  );
+}

@@ -1,0 +1,19 @@
+import type { Finding } from '../../../authoring/lint/model.js';
+import { revealHidden } from '../../../catalog/text.js';
+import { counted } from '../format.js';
+import { SEVERITY_TONES } from './badges.js';
+
+/** A lint finding, which opens to show its fix. */
+export function FindingRemark({ finding }: { finding: Finding }) {
+  const { severity, rule, message, fix, alsoAt } = finding;
+  return (
+    <details class={`remark ${SEVERITY_TONES[severity]}`}>
+      <summary>
+        <b>{severity}</b> {revealHidden(message)}{' '}
+        {alsoAt && `Also in ${counted(alsoAt.length, 'other place')}. `}
+        <span class="rule">{rule}</span>
+      </summary>
+      <pre>{revealHidden(fix)}</pre>
+    </details>
+  );
+}

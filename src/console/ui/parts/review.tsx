@@ -1,0 +1,44 @@
+import type { ComponentChildren } from 'preact';
+import type { Review } from '../../../calls/confirmation/review.js';
+import { revealHidden } from '../../../catalog/text.js';
+import { AbilityLink, EffectBadge } from './badges.js';
+import { Json } from './json.js';
+
+const DIFF_CLASSES: Partial<Record<string, string>> = { '+': 'green', '-': 'red', '@': 'muted' };
+
+export function Diff({ text }: { text: string }) {
+  return (
+    <div class="diff">
+      {text.split('\n').map((line, at) => (
+        <div key={at} class={DIFF_CLASSES[line.charAt(0)]}>
+          {revealHidden(line)}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+interface Props {
+  review: Review;
+  origin?: string;
+  /** The buttons that decide. */
+  children: ComponentChildren;
+}
+
+/** A call as a person sees it before they decide. Nothing in it is invisible. */
+export function ReviewCard({ review, origin = '', children }: Props) {
+  const { ability, effect, site, user, input, diff } = review;
+  return (
+    <article class="decision" aria-label={`Call of ${ability}`}>
+      <div class="decision-head">
+        <div>
+          <AbilityLink name={ability} /> <EffectBadge effect={effect} />
+          <p class="muted">{revealHidden(`On ${site}${user ? ` as ${user}` : ''}${origin}`)}</p>
+        </div>
+        <div class="buttons">{children}</div>
+      </div>
+      {input === undefined ? <p class="muted">It has no input.</p> : <Json value={input} />}
+      {diff && <Diff text={diff} />}
+    </article>
+  );
+}

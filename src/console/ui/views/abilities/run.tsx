@@ -1,0 +1,129 @@
+import { useMemo, useState } from 'preact/hooks';
+import { act, type Input, type Output } from '../../api.js';
+import { useAction, useConsole } from '../../data.js';
+import { counted } from '../../format.js';
+import { Choice } from '../../parts/controls.js';
+import { Empty, Problem } from '../../parts/feedback.js';
+import { Json } from '../../parts/json.js';
+import { Panel } from '../../parts/layout.js';
+import { ReviewCard } from '../../parts/review.js';
+import { FieldRow } from './field.js';
+import { fieldsOf, inputText } from './fields.js';
+
+/** The request is kept with its outcome, so that a confirmation is for the input that was shown. */
+type Outcome = Partial<Output<'run'>> & { request: Input<'run'> };
+
+export function Run({ ability }: { ability: Output<'ability'> }) {
+  const { status, viewpoint } = useConsole();
+  const fields = useMemo(() => fieldsOf(ability.input), [ability.input]);
+  const [entered, setEntered] = useState<ReadonlyMap<string, string>>(new Map());
+  const [json, setJson] = useState<string>();
+  const [outcome, setOutcome] = useState<Outcome>();
+  const { busy, failure, attempt } = useAction();
+  const form = json === undefined ? fields : undefined;
+  const input = form ? inputText(form, entered) : (json ?? '');
+
+  const send = (request: Input<'run'>) => {
+    setOutcome(undefined);
+    return attempt(async () => setOutcome({ request, ...(await act('run', request)) }));
+  };
+  const submit = (event: Event) => {
+    event.preventDefault();
+    if (!busy) void send({ ...viewpoint, name: ability.name, input });
+  };
+
+  if (status.source.kind === 'snapshot')
+    return <Empty title="A snapshot cannot run abilities">Start the console with --site or --plugin.</Empty>;
+  const { request, question, page } = outcome ?? {};
+  const answer = (accepted: boolean) =>
+    request && question && send({ ...request, answer: { ticket: question.ticket, accepted } });
+  const readOn = (cursor: string) =>
+    attempt(async () => {
+      const next = await act('readOn', { profile: request?.profile, cursor });
+      setOutcome(request && { request, page: next });
+    });
+  const modes = fields && (
+    <Choice
+      label="Enter as"
+      value={form ? 'Form' : 'JSON'}
+      options={['Form', 'JSON']}
+      onChange={(mode) => setJson(mode === 'JSON' ? input : undefined)}
+    />
+  );
+
+  return (
+    <>
+      <Panel title="Input" aside={modes}>
+        <form class="form" onSubmit={submit}>
+          {form?.map((field) => (
+            <FieldRow
+              key={field.name}
+              field={field}
+              value={entered.get(field.name) ?? ''}
+              onInput={(value) => setEntered(new Map(entered).set(field.name, value))}
+            />
+          ))}
+          {form?.length === 0 && <p class="muted">It takes no input.</p>}
+          {!form && (
+            <textarea
+              class="code tall"
+              aria-label="Input as JSON"
+              placeholder="{}"
+              spellcheck={false}
+              value={input}
+              onInput={(event) => setJson(event.currentTarget.value)}
+            />
+          )}
+          <div class="buttons">
+            <button type="submit" class="button primary" aria-busy={busy}>
+              Run
+            </button>
+            <span class="muted">
+              {ability.effect === 'read' ? 'It only reads.' : 'This really changes the site.'} The call is
+              recorded in the audit log.
+            </span>
+          </div>
+        </form>
+      </Panel>
+      <Problem failure={failure} />
+      <div class="outcome" aria-live="polite" ref={outcome || failure ? reveal : undefined}>
+        {question && (
+          <Panel title="Confirm this call">
+            <ReviewCard review={question.review}>
+              <button type="button" class="button" onClick={() => answer(false)}>
+                Cancel
+              </button>
+              <button type="button" class="button danger" onClick={() => answer(true)}>
+                Confirm
+              </button>
+            </ReviewCard>
+          </Panel>
+        )}
+        {page && <Result page={page} onReadOn={readOn} />}
+      </div>
+    </>
+  );
+}
+
+/** A long form would hide what came of it. */
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
+function Result({ page, onReadOn }: { page: Output<'readOn'>; onReadOn(cursor: string): void }) {
+  const { body, images, tokens } = page;
+  const cursor = body.next_cursor;
+  return (
+    <Panel title="Result" aside={`As an agent gets it · ${counted(tokens, 'token')}`}>
+      <Json value={body} />
+      {images.map(({ mimeType, data }) => (
+        <img key={data} class="picture" src={`data:${mimeType};base64,${data}`} alt="From the result" />
+      ))}
+      {typeof cursor === 'string' && (
+        <button type="button" class="more" onClick={() => onReadOn(cursor)}>
+          Next page
+        </button>
+      )}
+    </Panel>
+  );
+}

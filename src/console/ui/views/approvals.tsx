@@ -1,0 +1,147 @@
+import { act, type Output } from '../api.js';
+import { type Action, useAction, useRead } from '../data.js';
+import { counted, moment, number, sentence } from '../format.js';
+import { AbilityLink, Badge, EffectBadge } from '../parts/badges.js';
+import { usePaged } from '../parts/controls.js';
+import { Empty, Loaded, Problem } from '../parts/feedback.js';
+import { Page, Panel } from '../parts/layout.js';
+import { Diff, ReviewCard } from '../parts/review.js';
+
+type Queue = Output<'approvals'>;
+type Drift = NonNullable<Queue['drift']>[number];
+type Verdict = 'approved' | 'refused';
+
+const EVERY_MS = 1000;
+const CARDS_AT_ONCE = 20;
+
+export function Approvals() {
+  const reading = useRead('approvals', {}, { everyMs: EVERY_MS });
+  const action = useAction();
+  return (
+    <Page
+      title="Approvals"
+      lead="Calls that wait for a person, and abilities that have changed since you accepted them."
+    >
+      <Loaded reading={reading}>
+        {(queue) => (
+          <>
+            <Calls calls={queue.calls} action={action} />
+            <Changes queue={queue} action={action} />
+          </>
+        )}
+      </Loaded>
+      <div class="toast">
+        <Problem failure={action.failure} />
+      </div>
+    </Page>
+  );
+}
+
+interface DecisionProps {
+  action: Action;
+  decide(verdict: Verdict): Promise<unknown>;
+  /** Why it cannot be refused, if it cannot. */
+  obstacle?: string | undefined;
+}
+
+function Decision({ action, decide, obstacle }: DecisionProps) {
+  // The second click of a double click would land on the card that has moved up into this one's place.
+  const onClick = (verdict: Verdict) => (event: MouseEvent) =>
+    event.detail < 2 && !action.busy && action.attempt(() => decide(verdict));
+  return (
+    <>
+      <button
+        type="button"
+        class="button"
+        disabled={!!obstacle}
+        title={obstacle}
+        onClick={onClick('refused')}
+      >
+        Refuse
+      </button>
+      <button type="button" class="button primary" onClick={onClick('approved')}>
+        Approve
+      </button>
+    </>
+  );
+}
+
+function Calls({ calls, action }: { calls: Queue['calls']; action: Action }) {
+  const [shown, more] = usePaged(calls, CARDS_AT_ONCE);
+  return (
+    <Panel title="Waiting calls" aside="An approval covers one call, which the agent then repeats">
+      {shown.map((call) => (
+        <ReviewCard key={call.id} review={call} origin={`, asked by ${call.client} at ${moment(call.time)}`}>
+          <Decision action={action} decide={(verdict) => act('decideCall', { id: call.id, verdict })} />
+        </ReviewCard>
+      ))}
+      {more}
+      {calls.length === 0 && (
+        <Empty title="No call is waiting">
+          With --require-human, a call that needs confirmation waits here.
+        </Empty>
+      )}
+    </Panel>
+  );
+}
+
+function Changes({ queue: { drift, refusalObstacle }, action }: { queue: Queue; action: Action }) {
+  const all = (drift ?? []).toSorted((a, b) => Number(a.refused) - Number(b.refused));
+  const [shown, more] = usePaged(all, CARDS_AT_ONCE);
+  const undecided = shown.filter(({ refused }) => !refused);
+  const decide = (drifts: readonly Drift[], verdict: Verdict) =>
+    act('decideDrift', {
+      verdict,
+      changes: drifts.map(({ site, name, after }) => ({ site, name, digest: after.digest })),
+    });
+  const aside =
+    undecided.length > 1 ? (
+      <button
+        type="button"
+        class="button"
+        onClick={() => action.attempt(() => decide(undecided, 'approved'))}
+      >
+        Approve these {number(undecided.length)}
+      </button>
+    ) : (
+      all.length > 0 && `${counted(all.length, 'ability is', 'abilities are')} held back from agents`
+    );
+  return (
+    <Panel title="Changed abilities" aside={aside}>
+      {shown.map((each) => (
+        <article key={`${each.site} ${each.name}`} class="decision" aria-label={`Change of ${each.name}`}>
+          <div class="decision-head">
+            <div>
+              <AbilityLink name={each.name} /> <EffectBadge effect={each.after.effect} />
+              <p class="muted">{sentence(each.change)}</p>
+            </div>
+            <div class="buttons">
+              {each.refused ? (
+                <Badge>Refused, and switched off</Badge>
+              ) : (
+                <Decision
+                  action={action}
+                  obstacle={refusalObstacle}
+                  decide={(verdict) => decide([each], verdict)}
+                />
+              )}
+            </div>
+          </div>
+          {each.before?.description !== each.after.description && <Diff text={descriptionDiff(each)} />}
+        </article>
+      ))}
+      {more}
+      {!drift && (
+        <Empty title="No lock file is set">
+          With --lock FILE, a new or changed ability is held until you approve it.
+        </Empty>
+      )}
+      {drift?.length === 0 && <Empty title="Every ability is as you accepted it" />}
+    </Panel>
+  );
+}
+
+function descriptionDiff({ before, after }: Drift): string {
+  const marked = (mark: string, text: string) => text.split('\n').map((line) => `${mark} ${line}`);
+  return [...(before ? marked('-', before.description) : []), ...marked('+', after.description)].join('\n');
+}

@@ -1,0 +1,116 @@
+import { useMemo, useState } from 'preact/hooks';
+import type { Output } from '../../api.js';
+import { useConsole, useRead } from '../../data.js';
+import { counted, number, percent } from '../../format.js';
+import { Select, usePaged } from '../../parts/controls.js';
+import { Empty, Loaded, Notice } from '../../parts/feedback.js';
+import { Figures, Page, Table } from '../../parts/layout.js';
+import { hrefTo, type Params } from '../../route.js';
+import { type CostNode, costTree } from './tree.js';
+import { hueOf, Treemap } from './treemap.js';
+
+const LEVEL_TITLES = ['Plugin', 'Group', 'Ability'];
+const ROWS_AT_ONCE = 50;
+
+const total = (parts: readonly { tokens: number }[]) => parts.reduce((sum, { tokens }) => sum + tokens, 0);
+
+export function Cost({ params }: { params: Params }) {
+  const { status, viewpoint } = useConsole();
+  const [dialect, setDialect] = useState(status.dialect);
+  const reading = useRead('costs', { ...viewpoint, dialect });
+  const dialects = (
+    <Select
+      label="Dialect"
+      labelled
+      value={dialect}
+      options={status.dialects}
+      onChange={(chosen) => setDialect(chosen ?? dialect)}
+    />
+  );
+  return (
+    <Page
+      title="Token cost"
+      lead="What each visible ability costs as a tool of its own, in o200k tokens."
+      actions={dialects}
+    >
+      <Loaded reading={reading} waiting="Counting tokens…">
+        {(costs) => <Breakdown costs={costs} params={params} />}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Breakdown({ costs, params: { plugin, group } }: { costs: Output<'costs'>; params: Params }) {
+  const { abilities, connectTokens, leftOut } = costs;
+  const depth = plugin ? (group ? 2 : 1) : 0;
+  const nodes = useMemo(
+    () =>
+      costTree(
+        abilities.filter((each) => !plugin || (each.plugin === plugin && (!group || each.group === group))),
+        depth,
+      ),
+    [abilities, plugin, group, depth],
+  );
+  const median = abilities.map(({ tokens }) => tokens).sort((a, b) => a - b)[abilities.length >> 1] ?? 0;
+  return (
+    <>
+      <Figures
+        figures={[
+          {
+            label: `${counted(abilities.length, 'ability', 'abilities')} as tools`,
+            value: number(total(abilities)),
+            note: 'tokens',
+          },
+          {
+            label: 'The search surface instead',
+            value: number(connectTokens),
+            note: 'tokens',
+            tone: 'green',
+          },
+          { label: 'The median ability', value: number(median), note: 'tokens' },
+        ]}
+      />
+      {leftOut > 0 && <Notice>This dialect cannot hold {counted(leftOut, 'ability', 'abilities')}.</Notice>}
+      <div class="panel">
+        <nav class="panel-head crumbs" aria-label="Level">
+          <a href={hrefTo('cost')}>All plugins</a>
+          {plugin && <a href={hrefTo('cost', { plugin })}>{plugin}</a>}
+          {plugin && group && <a href={hrefTo('cost', { plugin, group })}>{group}</a>}
+        </nav>
+        {nodes.length > 0 ? (
+          <>
+            <Treemap nodes={nodes} />
+            <Shares title={LEVEL_TITLES[depth] ?? ''} nodes={nodes} />
+          </>
+        ) : (
+          <Empty title="No ability is visible here" />
+        )}
+      </div>
+    </>
+  );
+}
+
+function Shares({ title, nodes }: { title: string; nodes: readonly CostNode[] }) {
+  const [shown, more] = usePaged(nodes, ROWS_AT_ONCE);
+  const all = total(nodes);
+  return (
+    <>
+      <Table columns={[title, '>Abilities', '>Tokens', '>Share']}>
+        {shown.map(({ name, href, abilities, tokens }, rank) => (
+          <tr key={href}>
+            <td>
+              <span class="swatch" style={{ '--hue': hueOf(rank) }} />
+              <a class="name" href={href}>
+                {name}
+              </a>
+            </td>
+            <td class="numeric">{number(abilities)}</td>
+            <td class="numeric">{number(tokens)}</td>
+            <td class="numeric">{percent(tokens / all)}</td>
+          </tr>
+        ))}
+      </Table>
+      {more}
+    </>
+  );
+}

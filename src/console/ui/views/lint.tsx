@@ -1,0 +1,85 @@
+import { useState } from 'preact/hooks';
+import { SEVERITIES } from '../../../authoring/lint/model.js';
+import type { Output } from '../api.js';
+import { useConsole, useRead } from '../data.js';
+import { matcher, number } from '../format.js';
+import { AbilityLink, SEVERITY_TONES } from '../parts/badges.js';
+import { SearchBox, Select, usePaged } from '../parts/controls.js';
+import { Empty, Loaded } from '../parts/feedback.js';
+import { FindingRemark } from '../parts/finding.js';
+import { Figures, Page } from '../parts/layout.js';
+
+const ABILITIES_AT_ONCE = 40;
+const TITLES = { error: 'Errors', warning: 'Warnings', note: 'Notes' };
+
+export function Lint() {
+  const reading = useRead('findings', { site: useConsole().viewpoint.site });
+  return (
+    <Page title="Lint" lead="What breaks clients or misleads agents. Open a finding for its fix in PHP.">
+      <Loaded reading={reading} waiting="Checking every ability…">
+        {(report) => <Report report={report} />}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Report({ report: { abilities, counts, findings } }: { report: Output<'findings'> }) {
+  const [text, setText] = useState('');
+  const [severity, setSeverity] = useState<string>();
+  const [rule, setRule] = useState<string>();
+  const matches = matcher(text);
+  const matching = findings
+    .filter((finding) => (!severity || finding.severity === severity) && (!rule || finding.rule === rule))
+    .filter(({ ability }) => matches(ability))
+    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const [shown, more] = usePaged([...Map.groupBy(matching, ({ ability }) => ability)], ABILITIES_AT_ONCE);
+  const rules = [...Map.groupBy(findings, (finding) => finding.rule)]
+    .map(([id, { length }]) => [id, `${id} (${number(length)})`] as const)
+    .sort();
+  return (
+    <>
+      <Figures
+        figures={[
+          { label: 'Abilities checked', value: number(abilities) },
+          ...SEVERITIES.map((each) => ({
+            label: TITLES[each],
+            value: number(counts[each]),
+            tone: counts[each] > 0 ? SEVERITY_TONES[each] : undefined,
+          })),
+        ]}
+      />
+      <div class="toolbar">
+        <SearchBox label="Filter by ability" value={text} onInput={setText} />
+        <Select
+          label="Severity"
+          any="Any severity"
+          value={severity}
+          options={SEVERITIES}
+          onChange={setSeverity}
+        />
+        <Select label="Rule" any="Any rule" value={rule} options={rules} onChange={setRule} />
+      </div>
+      <div class="panel">
+        {shown.map(([name, own]) => (
+          <article key={name} class="linted" aria-label={name}>
+            <div class="spread">
+              <AbilityLink name={name} />
+              {own[0]?.location && (
+                <span class="muted clip">{`${own[0].location.file}:${own[0].location.line}`}</span>
+              )}
+            </div>
+            <div class="remarks">
+              {own.map((finding) => (
+                <FindingRemark key={finding.rule} finding={finding} />
+              ))}
+            </div>
+          </article>
+        ))}
+        {more}
+        {matching.length === 0 && (
+          <Empty title={findings.length > 0 ? 'No finding matches' : 'Nothing to mend'} />
+        )}
+      </div>
+    </>
+  );
+}

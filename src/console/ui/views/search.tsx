@@ -1,0 +1,133 @@
+import { useState } from 'preact/hooks';
+import { EFFECTS, type Effect } from '../../../catalog/ability.js';
+import type { Input, Output } from '../api.js';
+import { useConsole, useRead } from '../data.js';
+import { AbilityLink, Badge, EffectBadge } from '../parts/badges.js';
+import { SearchBox, Select, usePaged } from '../parts/controls.js';
+import { Empty, Loaded, Notice } from '../parts/feedback.js';
+import { Json } from '../parts/json.js';
+import { Facts, Page, Table } from '../parts/layout.js';
+import { hrefTo, type Params } from '../route.js';
+
+type Evidence = NonNullable<Output<'search'>['evidence']>;
+
+const TYPING_PAUSE_MS = 150;
+const CANDIDATES_AT_ONCE = 10;
+
+export function Search({ params }: { params: Params }) {
+  const { viewpoint } = useConsole();
+  const [query, setQuery] = useState(params.query ?? '');
+  const [effect, setEffect] = useState<Effect>();
+  const type = (text: string) => {
+    setQuery(text);
+    // So that Back, from a hit, returns to the search.
+    history.replaceState(null, '', hrefTo('search', { query: text }));
+  };
+  return (
+    <Page title="Search" lead="Ask as an agent would, and see what each stage adds to a score.">
+      <div class="toolbar large">
+        <SearchBox label="Task" placeholder="A task in plain words" value={query} onInput={type} />
+        <Select label="Effect" any="Any effect" value={effect} options={EFFECTS} onChange={setEffect} />
+      </div>
+      {query.trim() ? (
+        <Results request={{ ...viewpoint, query, effect }} />
+      ) : (
+        <Empty title="Type a task">Such as “publish a draft” or “who commented today”.</Empty>
+      )}
+    </Page>
+  );
+}
+
+function Results({ request }: { request: Input<'search'> }) {
+  const reading = useRead('search', request, { delayMs: TYPING_PAUSE_MS });
+  return (
+    <Loaded reading={reading} waiting="Searching…">
+      {({ noMatch, notes, evidence, answer }) => (
+        <>
+          {noMatch && (
+            <Notice>
+              <strong>No match.</strong> An agent is told that nothing here seems to do that.
+            </Notice>
+          )}
+          {notes.map((note) => (
+            <Notice key={note} tone="blue">
+              {note}
+            </Notice>
+          ))}
+          {evidence && <Reading evidence={evidence} />}
+          {evidence && evidence.candidates.length > 0 && <Candidates candidates={evidence.candidates} />}
+          <details class="panel">
+            <summary class="panel-head">
+              <h2>What an agent reads</h2>
+              <span class="panel-aside">search_abilities</span>
+            </summary>
+            <Json value={answer} />
+          </details>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+/** How the query was understood. */
+function Reading({ evidence: { terms, intent, routing, confidence } }: { evidence: Evidence }) {
+  const words = terms.map(({ word, alternatives }) => (
+    <span key={word} class="term">
+      <Badge tone="blue">{word}</Badge> <span class="muted">{alternatives.join(', ')}</span>
+    </span>
+  ));
+  return (
+    <Facts
+      facts={{
+        Words: words.length > 0 && words,
+        'Asks for': intent,
+        'Routed to': routing.narrowed && routing.groups.join(', '),
+        Confidence: (
+          <>
+            {confidence.toFixed(2)} <span class="muted">(under 0 is no match)</span>
+          </>
+        ),
+      }}
+    />
+  );
+}
+
+function Candidates({ candidates }: { candidates: Evidence['candidates'] }) {
+  const [shown, more] = usePaged(candidates, CANDIDATES_AT_ONCE);
+  const stages = [...new Set(shown.flatMap((candidate) => Object.keys(candidate.stages)))];
+  const largest = Math.max(...candidates.map(({ score }) => Math.abs(score)), Number.EPSILON);
+  return (
+    <div class="panel">
+      <Table columns={['>#', 'Ability', '>Score', ...stages.map((stage) => `>${stage}`)]}>
+        {shown.map(({ name, effect, summary, score, stages: scores, why }, at) => (
+          <tr key={name}>
+            <td class="numeric muted rank">{at + 1}</td>
+            <td class="wide">
+              <AbilityLink name={name} /> <EffectBadge effect={effect} />
+              <p class="muted">{summary}</p>
+              {why.length > 0 && <p class="why">{why.join(' · ')}</p>}
+            </td>
+            <Score value={score} largest={largest} total />
+            {stages.map((stage) => (
+              <Score key={stage} value={scores[stage]} largest={largest} />
+            ))}
+          </tr>
+        ))}
+      </Table>
+      {more}
+    </div>
+  );
+}
+
+function Score({ value, largest, total }: { value: number | undefined; largest: number; total?: true }) {
+  if (value === undefined) return <td class="numeric muted">–</td>;
+  return (
+    <td class={total ? 'numeric total' : 'numeric'}>
+      {value.toFixed(2)}
+      <span
+        class={`meter ${value < 0 ? 'red' : total ? 'blue' : 'grey'}`}
+        style={{ '--share': Math.min(1, Math.abs(value) / largest) }}
+      />
+    </td>
+  );
+}
