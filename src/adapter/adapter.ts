@@ -1,13 +1,9 @@
 import { Session } from '../calls/session.js';
 import type { Site } from '../calls/site.js';
-import { UsageError } from '../catalog/errors.js';
 import type { Source } from '../catalog/source.js';
 import { type Environment, misspeltVariables } from '../config/resolve.js';
 import type { Config, Settings } from '../config/schema.js';
 import type { View } from '../policy/view.js';
-import { FileStore } from '../store/file-store.js';
-import { type Fingerprint, fingerprinter, loadSecret } from '../store/secret.js';
-import type { Store } from '../store/store.js';
 import { Connection } from '../surfaces/connection.js';
 import type { SurfaceName } from '../surfaces/registry.js';
 import type { SurfaceSession, SurfaceTerms } from '../surfaces/surface.js';
@@ -15,9 +11,10 @@ import { LiveSettings } from './live-settings.js';
 import { reviewCatalog } from './review.js';
 import { type AdapterServices, buildServices } from './services.js';
 import { SitePool } from './sites.js';
-import { SOLE_SITE, type Target, targetsOf } from './targets.js';
+import { openState, type State } from './state.js';
+import { type Target, targetsOf } from './targets.js';
 import { type Narrowing, termsOf } from './terms.js';
-import { keepUpToDate } from './upkeep.js';
+import { followChanges, keepUpToDate } from './upkeep.js';
 
 export interface AdapterOptions {
   /** Keyed like the config file. They win over the environment, which wins over the file. */
@@ -33,7 +30,8 @@ export interface AdapterOptions {
   readonly warn?: (message: string) => void;
 }
 
-interface Identity {
+/** Who is calling, and their way to each site. */
+export interface Identity {
   readonly caller: string;
   readonly sites: readonly [Site, ...Site[]];
 }
@@ -44,11 +42,9 @@ export class Adapter {
   readonly env: Environment;
   readonly services: AdapterServices;
   readonly sites: SitePool;
+  readonly state: State;
   /** Doubts about the settings, which have also gone to `warn`. */
   readonly startupWarnings: string[] = [];
-  readonly #source: Source | undefined;
-  readonly #store: Store;
-  readonly #fingerprint: Fingerprint;
   readonly #stops: (() => void)[] = [];
   #targets: readonly Target[] | undefined;
   #operator: Identity | undefined;
@@ -56,18 +52,11 @@ export class Adapter {
   constructor(options: AdapterOptions = {}) {
     const { settings: flags, configFile, env = process.env, lockMayBeMissing, warn = toStderr } = options;
     this.env = env;
-    this.#source = options.source;
     this.config = new LiveSettings({ flags, configFile, env, lockMayBeMissing }, warn);
-    const { stateDir } = this.settings;
-    this.#store = new FileStore(stateDir);
-    // Work on snapshot files needs no secret, and so no folder that can be written to.
-    let secret: string | undefined;
-    this.#fingerprint = (...parts) => {
-      secret ??= secretIn(stateDir);
-      return fingerprinter(secret)(...parts);
-    };
-    this.services = buildServices(this.settings, env, this.#store, this.#fingerprint, warn);
-    this.sites = new SitePool({ settings: this.config, env, fingerprint: this.#fingerprint, warn });
+    this.state = openState(this.settings, env, warn);
+    const { store, fingerprint } = this.state;
+    this.services = buildServices(this.settings, env, store, fingerprint, warn);
+    this.sites = new SitePool({ settings: this.config, env, fingerprint, warn, source: options.source });
     for (const message of misspeltVariables(env)) this.#doubt(message);
   }
 
@@ -77,21 +66,26 @@ export class Adapter {
 
   /** The WordPress sites that the settings name, with the operator's credentials. None when working offline. */
   targets(): readonly Target[] {
-    const isOffline = this.#source || this.settings.catalog?.length;
-    this.#targets ??= isOffline ? [] : targetsOf(this.settings, this.env, (message) => this.#doubt(message));
+    this.#targets ??= this.sites.isOffline
+      ? []
+      : targetsOf(this.settings, this.env, (message) => this.#doubt(message));
     return this.#targets;
   }
 
   /** A session with the operator's own credentials. `narrowings` can only take away from it. */
   session(narrowings: readonly Narrowing[] = []): SurfaceSession {
     this.#operator ??= this.#identifyOperator();
+    return this.sessionOf(this.#operator, narrowings);
+  }
+
+  sessionOf({ caller, sites }: Identity, narrowings: readonly Narrowing[]): SurfaceSession {
     let known = { loaded: this.config.current, terms: this.#termsOf(narrowings) };
     const terms = () => {
       const loaded = this.config.current;
       if (known.loaded !== loaded) known = { loaded, terms: this.#termsOf(narrowings) };
       return known.terms;
     };
-    return new Session({ ...this.#operator, terms, services: this.services });
+    return new Session({ caller, sites, terms, services: this.services });
   }
 
   /** What a model would be shown: instructions, tools and their results. */
@@ -104,6 +98,11 @@ export class Adapter {
     this.#stops.push(keepUpToDate(connection, this.config));
   }
 
+  /** The part of `keepUpToDate` that a client needs to hear of changes. It gives the function that ends it. */
+  follow(connection: Connection): () => void {
+    return followChanges(connection, this.config);
+  }
+
   /** Faults in a catalogue, and settings that match nothing in it. */
   review(view: View): string[] {
     return reviewCatalog(view, this.settings);
@@ -113,7 +112,7 @@ export class Adapter {
     for (const stop of this.#stops.splice(0)) stop();
     this.config.close();
     await Promise.all([this.sites.close(), this.services.search.close()]);
-    await this.#store.close();
+    await this.state.store.close();
   }
 
   #termsOf(narrowings: readonly Narrowing[]): SurfaceTerms {
@@ -121,17 +120,11 @@ export class Adapter {
   }
 
   #identifyOperator(): Identity {
-    const { catalog } = this.settings;
-    if (this.#source) return { caller: 'local', sites: [this.sites.add(SOLE_SITE, 'local', this.#source)] };
-    if (catalog?.length) return { caller: 'local', sites: [this.sites.files(catalog)] };
     const targets = this.targets();
-    return {
-      caller: this.#fingerprint(
-        'caller',
-        targets.map(({ address, credentials }) => [address.home.href, credentials]),
-      ),
-      sites: targets.map((target) => this.sites.wordpress(target)) as [Site, ...Site[]],
-    };
+    const [first, ...others] = targets.map((target) => this.sites.wordpress(target));
+    if (!first) return { caller: 'local', sites: [this.sites.local()] };
+    const credentials = targets.map(({ address, credentials }) => [address.home.href, credentials]);
+    return { caller: this.state.fingerprint('caller', credentials), sites: [first, ...others] };
   }
 
   #doubt(message: string): void {
@@ -143,18 +136,6 @@ export class Adapter {
 /** Throws if the settings are wrong. It sends nothing to a site until it is used. */
 export async function createAdapter(options: AdapterOptions = {}): Promise<Adapter> {
   return new Adapter(options);
-}
-
-function secretIn(stateDir: string): string {
-  try {
-    return loadSecret(stateDir);
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new UsageError(
-      `The state folder ${stateDir} cannot be used (${code}).`,
-      'Choose another with --state-dir.',
-    );
-  }
 }
 
 function toStderr(message: string): void {

@@ -13,7 +13,9 @@ const CHECK_EVERY_MS = 500;
 const NEED_RESTART = [
   ...['site', 'sites', 'catalog', 'builtin', 'surface', 'dialect', 'ranker', 'model', 'selectionLog'],
   ...['reranker', 'rerankUrl', 'rerankModel', 'rerankTimeout'],
-  ...['timeout', 'refresh', 'concurrency', 'stateDir'],
+  ...['timeout', 'refresh', 'concurrency', 'stateDir', 'store', 'servers'],
+  ...['http', 'port', 'host', 'publicUrl', 'auth', 'allowedHosts', 'allowedOrigins', 'trustProxy'],
+  ...['maxBody', 'rateLimit', 'maxSessions'],
 ] as const;
 
 export interface Loaded {
@@ -71,12 +73,14 @@ export class LiveSettings {
       this.#warn(`The last good config stays in force, since the changed one is broken. ${messageOf(error)}`);
       return;
     }
-    const stuck = NEED_RESTART.filter(
-      (key) => JSON.stringify(before[key]) !== JSON.stringify(next.settings[key]),
-    );
+    const changed = (key: keyof Settings) =>
+      JSON.stringify(before[key]) !== JSON.stringify(next.settings[key]);
+    const stuck = NEED_RESTART.filter(changed);
     if (stuck.length > 0) this.#warn(`A change of ${stuck.join(', ')} takes effect after a restart.`);
     const kept = Object.fromEntries(stuck.map((key) => [key, before[key]]));
-    this.#current = { ...next, settings: { ...next.settings, ...kept } };
+    // A new factory means new abilities, and so new indexes for every site.
+    const { factory } = changed('abilities') || changed('defineGroups') ? next : this.#current;
+    this.#current = { ...next, factory, settings: { ...next.settings, ...kept } };
     for (const listener of this.#listeners) listener();
   }
 

@@ -1,26 +1,46 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { BUILTINS } from '../../abilities/index.js';
 import { Site } from '../calls/site.js';
-import type { Source } from '../catalog/source.js';
+import type { RestClient, Source } from '../catalog/source.js';
+import { WeakCache } from '../catalog/weak-cache.js';
 import { readJsonFile } from '../config/json-file.js';
 import type { Environment } from '../config/resolve.js';
 import { BuiltinSource } from '../sources/builtin-source.js';
+import type { Catalog } from '../sources/catalog.js';
+import { CredentialCheck } from '../sources/credential-check.js';
 import { FileSource } from '../sources/file-source.js';
+import { JoinedCatalog } from '../sources/joined-catalog.js';
 import { ListingCache } from '../sources/listing-cache.js';
-import { LiveCatalog } from '../sources/live-catalog.js';
+import { LiveCatalog, type LiveCatalogOptions } from '../sources/live-catalog.js';
+import { Upstream } from '../sources/mcp/upstream.js';
 import { siteLabel } from '../sources/wordpress/address.js';
 import { SiteHttp, type SiteHttpOptions } from '../sources/wordpress/http.js';
 import { Network } from '../sources/wordpress/network.js';
 import { WordPressSource } from '../sources/wordpress/source.js';
 import type { Fingerprint } from '../store/secret.js';
 import type { LiveSettings } from './live-settings.js';
+import { endpointOf } from './servers.js';
 import { SOLE_SITE, type Target } from './targets.js';
+
+const LONGEST_UNCHECKED_MS = 60_000;
 
 export interface SitePoolOptions {
   readonly settings: LiveSettings;
   readonly env: Environment;
   readonly fingerprint: Fingerprint;
+  /** Takes the place of WordPress sites and snapshot files. */
+  readonly source?: Source | undefined;
   warn(message: string): void;
+}
+
+/** A site as a caller of the HTTP service reaches it. It serves nothing unless `check` holds. */
+export class GuestSite extends Site {
+  readonly check: CredentialCheck;
+
+  constructor(name: string, address: string, catalog: Catalog, check: CredentialCheck) {
+    super(name, address, catalog);
+    this.check = check;
+  }
 }
 
 /** Opens sites, and shares among their callers what must be shared: connections and the limit on requests. */
@@ -28,24 +48,52 @@ export class SitePool {
   readonly #options: SitePoolOptions;
   readonly #network: Network;
   readonly #limits = new Map<string, LimitFunction>();
-  readonly #open = new Set<Site>();
+  readonly #upstreams = new Map<string, Upstream>();
+  readonly #guests = new WeakCache<GuestSite>();
+  readonly #owned: LiveCatalog[] = [];
+  #local: LiveCatalog | undefined;
 
   constructor(options: SitePoolOptions) {
     this.#options = options;
     this.#network = new Network(options.env);
-    options.settings.onChange(() => {
-      for (const { catalog } of this.#open) catalog.useFactory(options.settings.current.factory);
+  }
+
+  /** Snapshot files or a given source stand in for WordPress. */
+  get isOffline(): boolean {
+    return Boolean(this.#options.source || this.#settings.catalog?.length);
+  }
+
+  /** The operator's way to a site. Nothing is read until it is used. */
+  wordpress(target: Target): Site {
+    const { builtin, stateDir } = this.#settings;
+    const { name, address, credentials } = target;
+    const source = new BuiltinSource(new WordPressSource(this.#reach(target)), BUILTINS, builtin);
+    const key = this.#options.fingerprint('catalog', address.home.href, credentials, builtin);
+    const catalog = this.#own({ source, cache: new ListingCache(stateDir, key) });
+    return new Site(name, siteLabel(address), this.#withServers(catalog));
+  }
+
+  /** It is shared by all who bring the same credential, is never put on disk, and goes when they have gone. */
+  guest(target: Target, servers: readonly string[]): GuestSite {
+    const { name, address, credentials } = target;
+    return this.#guests.obtain(this.#options.fingerprint(name, credentials, servers), () => {
+      const wordpress = new WordPressSource(this.#reach(target));
+      const options = this.#catalogOptions();
+      const validMs = Math.min(options.refreshMs, LONGEST_UNCHECKED_MS);
+      const check = new CredentialCheck(async () => (await wordpress.signIn()).user, validMs);
+      const source = new BuiltinSource(wordpress, BUILTINS, this.#settings.builtin);
+      const catalog = this.#withServers(new LiveCatalog({ ...options, source, check }), servers);
+      return new GuestSite(name, siteLabel(address), catalog, check);
     });
   }
 
-  /** Nothing is read until the site is used. */
-  wordpress(target: Target): Site {
-    const { settings, fingerprint } = this.#options;
-    const { builtin, stateDir } = settings.current.settings;
-    const { name, address, credentials } = target;
-    const source = new BuiltinSource(new WordPressSource(this.#reach(target)), BUILTINS, builtin);
-    const cache = new ListingCache(stateDir, fingerprint('catalog', address.home.href, credentials, builtin));
-    return this.add(name, siteLabel(address), source, cache);
+  /** What there is without WordPress: a given source, snapshot files, or other MCP servers alone. */
+  local(servers?: readonly string[]): Site {
+    const { source } = this.#options;
+    const { catalog = [] } = this.#settings;
+    this.#local ??= this.#own({ source: source ?? new FileSource(catalog, readJsonFile) });
+    const address = !source && catalog.length > 0 ? 'offline' : 'local';
+    return new Site(SOLE_SITE, address, this.#withServers(this.#local, servers));
   }
 
   /** Plain HTTP to a site, for finding out what is wrong with it. */
@@ -53,30 +101,55 @@ export class SitePool {
     return new SiteHttp(this.#reach(target));
   }
 
-  files(paths: readonly string[]): Site {
-    return this.add(SOLE_SITE, 'offline', new FileSource(paths, readJsonFile));
-  }
-
-  add(name: string, address: string, source: Source, cache?: ListingCache): Site {
-    const { settings, factory } = this.#options.settings.current;
-    const { warn } = this.#options;
-    const site = new Site(
-      name,
-      address,
-      new LiveCatalog({ source, factory, cache, refreshMs: settings.refresh * 1000, warn }),
-    );
-    this.#open.add(site);
-    return site;
+  rest(target: Target): RestClient {
+    return new WordPressSource(this.#reach(target));
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#open].map(({ catalog }) => catalog.close()));
+    await Promise.all([...this.#owned, ...this.#upstreams.values()].map((each) => each.close()));
     await this.#network.close();
+  }
+
+  get #settings() {
+    return this.#options.settings.current.settings;
+  }
+
+  #catalogOptions(): Omit<LiveCatalogOptions, 'source'> {
+    const { settings, warn } = this.#options;
+    return { factory: () => settings.current.factory, refreshMs: this.#settings.refresh * 1000, warn };
+  }
+
+  #own(options: Pick<LiveCatalogOptions, 'source' | 'cache'>): LiveCatalog {
+    const catalog = new LiveCatalog({ ...this.#catalogOptions(), ...options });
+    this.#owned.push(catalog);
+    return catalog;
+  }
+
+  /** Without `names`, all of them. */
+  #withServers(catalog: Catalog, names?: readonly string[]): Catalog {
+    const upstreams = Object.entries(this.#settings.servers ?? {})
+      .filter(([name]) => !names || names.includes(name))
+      .map(([name, entry]) => {
+        const { concurrency, timeout } = this.#settings;
+        const upstream =
+          this.#upstreams.get(name) ??
+          new Upstream(endpointOf(name, entry, this.#options.env), {
+            ...this.#catalogOptions(),
+            network: this.#network,
+            limit: pLimit(concurrency),
+            timeoutMs: timeout * 1000,
+          });
+        this.#upstreams.set(name, upstream);
+        return upstream;
+      });
+    return upstreams.length > 0
+      ? new JoinedCatalog(catalog, upstreams, this.#catalogOptions().factory)
+      : catalog;
   }
 
   /** The sites of one host share its limit, as they share its PHP workers. */
   #reach({ address, credentials }: Target): SiteHttpOptions {
-    const { concurrency, timeout } = this.#options.settings.current.settings;
+    const { concurrency, timeout } = this.#settings;
     const limit = this.#limits.get(address.home.host) ?? pLimit(concurrency);
     this.#limits.set(address.home.host, limit);
     return { address, credentials, network: this.#network, limit, timeoutMs: timeout * 1000 };

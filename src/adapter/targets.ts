@@ -1,7 +1,13 @@
 import { UsageError } from '../catalog/errors.js';
-import { credentialsFromEntry, credentialsFromEnvironment } from '../config/credentials.js';
+import {
+  credentialsFromEntry,
+  credentialsFromEnvironment,
+  firewallHeadersOf,
+} from '../config/credentials.js';
+import { unknownName } from '../config/errors.js';
 import type { Environment } from '../config/resolve.js';
-import type { Settings } from '../config/schema.js';
+import type { Settings, SiteEntry } from '../config/schema.js';
+import { splitList } from '../config/values.js';
 import { homesOf, isSameSite, parseAddress, type SiteAddress } from '../sources/wordpress/address.js';
 import type { Credentials } from '../sources/wordpress/credentials.js';
 import { Logins } from './logins.js';
@@ -16,24 +22,46 @@ export interface Target {
   readonly credentials: Credentials;
 }
 
+interface Place {
+  readonly name: string;
+  readonly address: SiteAddress;
+  readonly entry?: SiteEntry;
+}
+
 /** The sites that the settings name, each with the operator's own credentials for it. */
 export function targetsOf(settings: Settings, env: Environment, warn: (message: string) => void): Target[] {
   const logins = new Logins(settings.stateDir);
-  const entries = Object.entries(settings.sites ?? {});
-  const chosen = entries.filter(
-    ([name]) => !settings.site || name.toLowerCase() === settings.site.toLowerCase(),
-  );
-  if (chosen.length > 0) {
-    return chosen.map(([name, entry]) => {
-      if (!entry.url) throw new UsageError(`sites.${name} has no url.`);
-      return withLogin(
-        { name, address: parseAddress(entry.url), credentials: credentialsFromEntry(name, entry, env) },
-        logins,
-      );
+  return placesOf(settings).map(({ name, address, entry }) => {
+    const credentials = entry
+      ? credentialsFromEntry(`sites.${name}`, entry, env)
+      : fromEnvironment(address, env, warn);
+    return withLogin({ name, address, credentials }, logins);
+  });
+}
+
+/** The same sites, with nothing that says who is calling. */
+export function anonymousTargetsOf(settings: Settings, env: Environment): Target[] {
+  return placesOf(settings).map(({ name, address, entry }) => ({
+    name,
+    address,
+    credentials: { headers: entry && firewallHeadersOf(`sites.${name}`, entry, env) },
+  }));
+}
+
+/** `--site` is an address, or chooses among the config file's sites by name. */
+function placesOf({ site, sites = {}, servers, stateDir }: Settings): Place[] {
+  const entries = new Map(Object.entries(sites).map((entry) => [entry[0].toLowerCase(), entry]));
+  const wanted = site ? splitList(site.toLowerCase()) : [...entries.keys()];
+  if (wanted.some((name) => entries.has(name)) || (entries.size > 0 && /^[\w,\s-]+$/.test(site ?? ''))) {
+    return [...new Set(wanted)].map((typed) => {
+      const [name, entry] = entries.get(typed) ?? [];
+      if (!name) throw new UsageError(unknownName('site', typed, [...entries.keys()]));
+      if (!entry?.url) throw new UsageError(`sites.${name} has no url.`);
+      return { name, address: parseAddress(entry.url), entry };
     });
   }
-  const address = parseAddress(settings.site ?? soleLogin(logins));
-  return [withLogin({ name: SOLE_SITE, address, credentials: fromEnvironment(address, env, warn) }, logins)];
+  if (!site && Object.keys(servers ?? {}).length > 0) return [];
+  return [{ name: SOLE_SITE, address: parseAddress(site ?? soleLogin(new Logins(stateDir))) }];
 }
 
 /** Credentials that were set beside WP_API_URL are for that site, whatever `--site` says. */

@@ -22,29 +22,38 @@ export function keepUpToDate(connection: Connection, config: LiveSettings): () =
       sayOnce(warning);
   };
   const soon = setTimeout(takeStock, INDEX_AFTER_MS).unref();
-  const look = () =>
-    site.catalog.fresh().catch((error) => {
-      const { message, hint = '' } = asAdapterError(error);
-      sayOnce(`${message} ${hint}`.trim());
-    });
-  // Search reads the site again when it is asked. A list of tools has no such moment.
-  const timer = setInterval(
-    () => connection.followsCatalog && look(),
-    Math.min(LOOK_EVERY_MS, config.current.settings.refresh * 1000),
-  ).unref();
-  void look();
+  const report = (error: unknown) => {
+    const { message, hint = '' } = asAdapterError(error);
+    sayOnce(`${message} ${hint}`.trim());
+  };
+  site.catalog.fresh().catch(report);
 
   config.watch();
   const stops = [
     site.catalog.onChange(() => soon.refresh()),
-    config.onChange(() => {
-      soon.refresh();
-      connection.refresh();
-    }),
+    config.onChange(() => soon.refresh()),
+    followChanges(connection, config, report),
   ];
   return () => {
     clearTimeout(soon);
-    clearInterval(timer);
     for (const stop of stops) stop();
+  };
+}
+
+/** Notices what changes a connection's lists, so that its client can be told. It gives the function that ends it. */
+export function followChanges(
+  connection: Connection,
+  config: LiveSettings,
+  report: (error: unknown) => void = () => {},
+): () => void {
+  // Search reads the site again when it is asked. A list of tools has no such moment.
+  const timer = setInterval(
+    () => connection.followsCatalog && connection.session.sites[0].catalog.fresh().catch(report),
+    Math.min(LOOK_EVERY_MS, config.current.settings.refresh * 1000),
+  ).unref();
+  const stopFollowingConfig = config.onChange(() => connection.refresh());
+  return () => {
+    clearInterval(timer);
+    stopFollowingConfig();
   };
 }

@@ -31,6 +31,7 @@ export class Session<T extends Terms = Terms> {
   readonly #terms: () => T;
   readonly #views = new Map<Site, CachedView>();
   readonly #listingViews = new Map<Site, CachedView>();
+  #byName: ReadonlyMap<string, Site> | undefined;
 
   constructor({ caller, sites, terms, services }: SessionOptions<T>) {
     this.caller = caller;
@@ -46,7 +47,8 @@ export class Session<T extends Terms = Terms> {
   site(name?: string): Site {
     if (name === undefined) return this.sites[0];
     const wanted = name.trim().toLowerCase();
-    const site = this.sites.find((each) => each.name.toLowerCase() === wanted);
+    this.#byName ??= new Map(this.sites.map((each) => [each.name.toLowerCase(), each]));
+    const site = this.#byName.get(wanted);
     if (site) return site;
     const names = this.sites.map((each) => each.name);
     throw new AdapterError('site_not_found', `There is no site ${JSON.stringify(oneLine(name, 80))}.`, {

@@ -1,6 +1,6 @@
 import type { Ability } from '../catalog/ability.js';
 import { SiteError } from '../catalog/errors.js';
-import type { LiveCatalog } from '../sources/live-catalog.js';
+import type { Catalog } from '../sources/catalog.js';
 
 const REMEMBER_REFUSALS_MS = 5 * 60_000;
 const RECENT_CALLS = 8;
@@ -13,12 +13,12 @@ export class Site {
   readonly name: string;
   /** The same for every caller, so health and the audit log go by it. */
   readonly address: string;
-  readonly catalog: LiveCatalog;
+  readonly catalog: Catalog;
   readonly #refusedUntil = new Map<string, number>();
   #refused: ReadonlySet<string> = new Set();
   #recent: readonly string[] = [];
 
-  constructor(name: string, address: string, catalog: LiveCatalog) {
+  constructor(name: string, address: string, catalog: Catalog) {
     this.name = name;
     this.address = address;
     this.catalog = catalog;

@@ -6,6 +6,7 @@ import { inferEffect, readAnnotations } from './effect.js';
 import { asObject, asStrings, type JsonObject } from './json.js';
 import { type NamePattern, namePattern } from './patterns.js';
 import { oneLine } from './text.js';
+import { WeakCache } from './weak-cache.js';
 
 /** What config may say about an ability. The card's keys are spelt as in `meta.ai`. */
 export interface AbilityOverride {
@@ -39,10 +40,9 @@ const CORE_CAPABILITIES = new Map([
 export class AbilityFactory {
   readonly #groups: readonly (readonly [string, NamePattern[]])[];
   readonly #overrides: readonly (readonly [NamePattern, AbilityOverride])[];
-  readonly #built = new Map<string, WeakRef<Ability>>();
-  readonly #collected = new FinalizationRegistry<string>((hash) => {
-    if (!this.#built.get(hash)?.deref()) this.#built.delete(hash);
-  });
+  readonly #built = new WeakCache<Ability>();
+  readonly #byDefinition = new WeakMap<AbilityDefinition, Ability>();
+  readonly #lists = new WeakCache<readonly Ability[]>();
 
   constructor(rules: CatalogRules = {}) {
     this.#groups = Object.entries(rules.defineGroups ?? {}).map(([name, list]) => [
@@ -53,21 +53,24 @@ export class AbilityFactory {
   }
 
   create(definition: AbilityDefinition): Ability {
+    const known = this.#byDefinition.get(definition);
+    if (known) return known;
     const { name } = definition;
     const override = this.#overrideFor(name);
     const groups = this.#groups
       .filter(([, list]) => list.some((p) => p.matches(name)))
       .map(([group]) => group);
-    const hash = createHash('sha256')
-      .update(JSON.stringify([definition, override, groups]))
-      .digest('base64url')
-      .slice(0, 22);
-    const known = this.#built.get(hash)?.deref();
-    if (known) return known;
-    const ability = derive(definition, override, groups, hash);
-    this.#built.set(hash, new WeakRef(ability));
-    this.#collected.register(ability, hash);
+    const hash = digest(JSON.stringify([definition, override, groups]));
+    const ability = this.#built.obtain(hash, () => derive(definition, override, groups, hash));
+    this.#byDefinition.set(ability.definition, ability);
     return ability;
+  }
+
+  /** One frozen array for equal lists, so that sites and callers with the same abilities share an index. */
+  share(abilities: Ability[]): readonly Ability[] {
+    return this.#lists.obtain(digest(abilities.map(({ hash }) => hash).join()), () =>
+      Object.freeze(abilities),
+    );
   }
 
   #overrideFor(name: string): AbilityOverride {
@@ -117,6 +120,10 @@ function derive(
     definition,
     hash,
   });
+}
+
+function digest(text: string): string {
+  return createHash('sha256').update(text).digest('base64url').slice(0, 22);
 }
 
 function text(value: unknown): string {

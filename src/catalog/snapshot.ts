@@ -22,14 +22,19 @@ export class Snapshot {
   readonly facts: Omit<Listing, 'abilities'>;
   readonly #byName = new Map<string, Ability>();
 
-  constructor({ abilities, ...facts }: Listing, factory = new AbilityFactory()) {
-    const rejected: Rejection[] = [];
+  /** `earlier` are the rejections of the snapshots that the listing was made from. */
+  constructor(
+    { abilities, ...facts }: Listing,
+    factory = new AbilityFactory(),
+    earlier: readonly Rejection[] = [],
+  ) {
+    const rejected = [...earlier];
     for (const definition of abilities) {
       const reason = this.#objectionTo(definition);
       if (reason) rejected.push({ name: oneLine(JSON.stringify(nameOf(definition)), 120), reason });
-      else this.#byName.set(definition.name.toLowerCase(), factory.create(definition));
+      else this.#add(factory.create(definition));
     }
-    this.abilities = Object.freeze([...this.#byName.values()]);
+    this.abilities = factory.share([...this.#byName.values()]);
     this.rejected = rejected;
     this.facts = facts;
   }
@@ -45,6 +50,10 @@ export class Snapshot {
 
   toListing(): Listing {
     return { ...this.facts, abilities: this.abilities.map((ability) => ability.definition) };
+  }
+
+  #add(ability: Ability): void {
+    this.#byName.set(ability.name.toLowerCase(), ability);
   }
 
   #objectionTo(definition: AbilityDefinition): string | undefined {

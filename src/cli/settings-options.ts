@@ -17,6 +17,7 @@ const HEADINGS: Readonly<Record<string, string>> = {
   allow: 'Safety:',
   surface: 'What agents see:',
   timeout: 'Connection and state:',
+  http: 'HTTP service:',
 };
 
 /** Settings belong to the root command, so that they can stand before or after any other. */

@@ -3,6 +3,8 @@ import { parseJsonText } from './json-file.js';
 import type { Environment } from './resolve.js';
 import type { SiteEntry } from './schema.js';
 
+type Secret = string | { readonly env: string };
+
 export interface GivenCredentials {
   readonly username?: string | undefined;
   readonly password?: string | undefined;
@@ -22,20 +24,37 @@ export function credentialsFromEnvironment(env: Environment): GivenCredentials {
   return { username, password, token, headers: parseHeaders(read('CUSTOM_HEADERS') ?? '') };
 }
 
-export function credentialsFromEntry(name: string, entry: SiteEntry, env: Environment): GivenCredentials {
-  const reveal = (value: string | { env: string }): string => {
-    const text = typeof value === 'string' ? value : env[value.env];
-    if (typeof value !== 'string' && !text)
-      throw new ConfigError(`sites.${name} needs ${value.env}, which is not set.`);
-    return unquote(text ?? '');
-  };
-  const headers = Object.entries(entry.headers ?? {}).map(([key, value]) => [key, reveal(value)] as const);
+/** `place` names the entry in errors, such as `sites.shop`. */
+export function credentialsFromEntry(place: string, entry: SiteEntry, env: Environment): GivenCredentials {
   return {
     username: entry.username,
-    password: entry.password && reveal(entry.password),
-    token: entry.token && reveal(entry.token),
-    headers: checkHeaders(headers, `sites.${name}.headers`),
+    password: entry.password && reveal(place, entry.password, env),
+    token: entry.token && reveal(place, entry.token, env),
+    headers: {
+      ...firewallHeadersOf(place, entry, env),
+      ...checkHeaders(revealAll(place, entry.headers, env), `${place}.headers`),
+    },
   };
+}
+
+/** What any caller may send. Other headers could sign them in as the operator. */
+export function firewallHeadersOf(place: string, entry: SiteEntry, env: Environment): Record<string, string> {
+  return checkHeaders(revealAll(place, entry.firewallHeaders, env), `${place}.firewallHeaders`);
+}
+
+export function revealAll(
+  place: string,
+  secrets: Readonly<Record<string, Secret>> | undefined,
+  env: Environment,
+): [string, string][] {
+  return Object.entries(secrets ?? {}).map(([name, value]) => [name, reveal(place, value, env)]);
+}
+
+function reveal(place: string, secret: Secret, env: Environment): string {
+  if (typeof secret === 'string') return unquote(secret);
+  const text = env[secret.env];
+  if (!text) throw new ConfigError(`${place} needs ${secret.env}, which is not set.`);
+  return unquote(text);
 }
 
 /** Quotes survive in Windows shells and Docker's env files. */

@@ -1,5 +1,17 @@
 import { z } from 'zod';
-import { choice, conditions, count, list, seconds, secret, section, text, toggle } from './values.js';
+import {
+  choice,
+  conditions,
+  count,
+  list,
+  listOf,
+  matching,
+  seconds,
+  secret,
+  section,
+  text,
+  toggle,
+} from './values.js';
 
 const effect = () => choice(['read', 'write', 'destructive']);
 const lines = () => z.union([z.string(), z.array(z.string())]);
@@ -31,7 +43,7 @@ export const scopeShape = {
 
 /** Each of these is a flag, a WP_ABILITIES_* variable and a config key. */
 export const optionShape = {
-  site: text().describe('The address of the WordPress site'),
+  site: text().describe('The address of the WordPress site, or names from the config file'),
   catalog: z
     .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text()))
     .describe('Work offline on a snapshot file; repeatable'),
@@ -62,8 +74,26 @@ export const optionShape = {
   timeout: seconds().describe('Seconds to wait for one request to the site'),
   refresh: seconds().describe('Seconds after which the catalogue is read again'),
   concurrency: count(1, 256).describe('Requests in flight per site'),
-  port: count(0, 65_535).describe('The port of serve --http or console; 0 takes a free one'),
   stateDir: text().describe('Where logins, caches and the audit log are kept'),
+  store: matching(/^rediss?:\/\/[^/]/, 'a redis:// or rediss:// address').describe(
+    'Share state between instances through Redis or Valkey',
+  ),
+  http: toggle().describe('Serve MCP over HTTP in place of stdio'),
+  port: count(0, 65_535).describe('The port of serve --http or console; 0 takes a free one'),
+  host: text().describe('The address that serve --http listens on'),
+  publicUrl: matching(
+    /^https?:\/\/[^/?#@]+(\/[^?#]*)?$/,
+    'an address such as https://mcp.example.com',
+  ).describe('Where clients reach the service, without /mcp'),
+  auth: listOf(choice(['basic', 'keys', 'oauth']), 1).describe('How callers may sign in: basic, keys, oauth'),
+  allowedHosts: list().describe('Host names to answer to, beside loopback and --public-url'),
+  allowedOrigins: listOf(
+    matching(/^[a-z][\w+.-]*:\/\/[^/?#@*]+\/?$/i, 'an origin such as https://app.example.com'),
+  ).describe('Origins of web pages that may call the service'),
+  trustProxy: count(0, 10).describe('How many proxies stand in front, for reading X-Forwarded-For'),
+  maxBody: count(1, 48).describe('The largest request, in megabytes'),
+  rateLimit: count(1, 100_000_000).describe('Requests per caller and minute, on each instance'),
+  maxSessions: count(1, 1_000_000).describe('Connections that one instance holds in memory'),
 };
 
 const abilityOverride = section({
@@ -87,8 +117,21 @@ const siteEntry = section({
   username: text(),
   password: secret(),
   token: secret(),
-  headers: z.record(z.string(), secret()),
+  headers: z.record(z.string(), secret()).describe("Sent with the operator's own requests"),
+  firewallHeaders: z.record(z.string(), secret()).describe("Sent with every caller's requests"),
 });
+
+const serverEntry = section({
+  url: text().describe('A Streamable HTTP endpoint'),
+  username: text(),
+  password: secret(),
+  token: secret(),
+  headers: z.record(z.string(), secret()),
+  command: text().describe('A program that speaks MCP on stdio'),
+  args: z.array(z.string()),
+  env: z.record(z.string(), secret()),
+  shared: toggle().describe("Every caller of the HTTP service may use it, with this entry's credentials"),
+}).refine(({ url, command }) => !url !== !command, 'give either url or command');
 
 export const configSchema = section({
   $schema: z.string(),
@@ -105,11 +148,15 @@ export const configSchema = section({
   facades: z.record(z.string(), list()).describe('Facade name to the names or patterns of its members'),
   profiles: z.record(z.string(), scopeSchema).describe('Named personas'),
   sites: z.record(z.string().regex(/^[\w.-]{1,64}$/), siteEntry).describe('Several sites, by name'),
+  servers: z
+    .record(z.string().regex(/^[a-z][a-z0-9-]{0,39}$/), serverEntry)
+    .describe('Other MCP servers, by the namespace that their tools get'),
 });
 
 export type Config = z.output<typeof configSchema>;
 export type Scope = z.output<typeof scopeSchema>;
 export type SiteEntry = z.output<typeof siteEntry>;
+export type ServerEntry = z.output<typeof serverEntry>;
 export type OptionKey = keyof typeof optionShape;
 
 export const DEFAULTS = {
@@ -131,6 +178,12 @@ export const DEFAULTS = {
   timeout: 60,
   refresh: 60,
   concurrency: 4,
+  host: '127.0.0.1',
+  auth: ['basic', 'keys'],
+  trustProxy: 0,
+  maxBody: 16,
+  rateLimit: 1200,
+  maxSessions: 2000,
 } as const satisfies Config;
 
 /** Config with the defaults filled in. */

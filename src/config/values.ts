@@ -13,8 +13,19 @@ const lowerCase = (value: unknown) => (typeof value === 'string' ? value.trim().
 
 export const text = () => z.preprocess(tidy, z.string().min(1));
 
-export const list = () =>
-  z.preprocess((value) => (typeof value === 'string' ? splitList(value) : value), z.array(text()));
+/** An address of some shape. Its error does not quote it, since it may hold a password. */
+export const matching = (shape: RegExp, expected: string) =>
+  z.preprocess(
+    tidy,
+    z.string().refine((value) => shape.test(value) && URL.canParse(value), `expected ${expected}`),
+  );
+
+const split = (value: unknown) => (typeof value === 'string' ? splitList(value) : value);
+
+export const listOf = <Item extends z.ZodType>(item: Item, least = 0) =>
+  z.preprocess(split, least > 0 ? z.array(item).min(least) : z.array(item));
+
+export const list = () => listOf(text());
 
 export const choice = <const T extends readonly [string, ...string[]]>(values: T) =>
   z.preprocess(lowerCase, z.enum(values));

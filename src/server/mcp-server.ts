@@ -9,8 +9,8 @@ import { ServedList } from './served-list.js';
 const CHANGING = { listChanged: true };
 const CAPABILITIES = { tools: CHANGING, resources: CHANGING, prompts: CHANGING, completions: {} };
 
-/** Speaks MCP, of any revision, for one connection. */
-export function createMcpServer(connection: Connection): Server {
+/** Speaks MCP, of any revision, for one connection. A server that lasts for one request announces nothing. */
+export function createMcpServer(connection: Connection, { announces = true } = {}): Server {
   const server = new Server(
     { name: 'wp-abilities', title: 'WordPress abilities', version: VERSION },
     { instructions: connection.instructions, capabilities: CAPABILITIES },
@@ -35,6 +35,7 @@ export function createMcpServer(connection: Connection): Server {
   });
 
   const lists = [tools, ...handleContext(server, connection)];
+  if (!announces) return server;
   // Announcing fails only if the client has gone.
   server.onclose = connection.onChange(
     () => void Promise.allSettled(lists.map((list) => list.announceIfChanged())),

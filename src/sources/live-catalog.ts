@@ -5,6 +5,8 @@ import type { AbilityFactory } from '../catalog/factory.js';
 import { Snapshot } from '../catalog/snapshot.js';
 import type { Source } from '../catalog/source.js';
 import { within } from '../catalog/waiting.js';
+import type { Catalog } from './catalog.js';
+import type { CredentialCheck } from './credential-check.js';
 import type { ListingCache } from './listing-cache.js';
 
 /** How old a listing may be where the source can be asked cheaply, so that a toggle in wp-admin soon holds. */
@@ -15,14 +17,17 @@ const RETRY_AFTER_MS = 3000;
 
 export interface LiveCatalogOptions {
   readonly source: Source;
-  readonly factory: AbilityFactory;
+  /** Asked on every use, so that changed config costs nothing for a site until it is used. */
+  factory(): AbilityFactory;
   readonly cache?: ListingCache | undefined;
+  /** Nothing is served unless this has lately passed. */
+  readonly check?: CredentialCheck | undefined;
   readonly refreshMs: number;
   readonly warn: (message: string) => void;
 }
 
 /** Keeps the newest snapshot of a source. It reads the source only while it is used. */
-export class LiveCatalog {
+export class LiveCatalog implements Catalog {
   readonly source: Source;
   readonly #options: LiveCatalogOptions;
   readonly #listeners = new Set<() => void>();
@@ -42,27 +47,25 @@ export class LiveCatalog {
   constructor(options: LiveCatalogOptions) {
     this.source = options.source;
     this.#options = options;
-    this.#factory = options.factory;
+    this.#factory = options.factory();
   }
 
   get snapshot(): Snapshot | undefined {
-    return this.#snapshot;
+    this.#followConfig();
+    return this.#options.check?.holds === false ? undefined : this.#snapshot;
   }
 
-  /** Why the last attempt to read the source failed, if it did. */
   get problem(): AdapterError | undefined {
     return this.#problem;
   }
 
-  /** Answers from memory or disk, and waits for the source only when it has neither. */
   async current(): Promise<Snapshot> {
-    await this.#restore();
+    await this.#open();
     if (!this.#snapshot) return this.load();
     if (this.#age(this.#loadedAt) > this.#options.refreshMs && !this.#failedLately()) void this.#read();
     return this.#snapshot;
   }
 
-  /** Like `current`, and waits a moment where a change is likely or checking is cheap. */
   async fresh(): Promise<Snapshot> {
     const snapshot = await this.current();
     const pollDue = snapshot.facts.pollable && this.#age(this.#checkedAt) > POLL_AFTER_MS;
@@ -72,43 +75,32 @@ export class LiveCatalog {
     return this.#snapshot ?? snapshot;
   }
 
-  /** Like `current`, and waits for a load if any write may have changed the source. */
   async settled(): Promise<Snapshot> {
     this.#changeExpected ||= this.#doubted;
     return this.#changeExpected ? this.fresh() : this.current();
   }
 
-  /** Reads the source now, and throws if that fails. */
   async load(): Promise<Snapshot> {
-    await this.#restore();
+    await this.#open();
     if (!this.#reading) this.#doubted = true;
     await this.#read();
     if (this.#problem || !this.#snapshot) throw this.#problem;
     return this.#snapshot;
   }
 
-  /** After a write that probably changed nothing here: the next search starts a load and does not wait for it. */
   doubt(): void {
     this.#doubted = true;
   }
 
-  /** After a 404, or a write that probably changed the source: loads now, and the next search waits for it. */
   expectChange(): void {
     this.#doubted = true;
     this.#changeExpected = true;
     void this.#read();
   }
 
-  /** An ability that the source can run for orientation although it does not list it. */
   unlisted(name: string): Ability | undefined {
     const definition = this.source.unlisted?.(name);
     return definition && this.#factory.create(definition);
-  }
-
-  /** Applies changed config to the definitions at hand. */
-  useFactory(factory: AbilityFactory): void {
-    this.#factory = factory;
-    if (this.#snapshot) this.#publish(new Snapshot(this.#snapshot.toListing(), factory));
   }
 
   onChange(listener: () => void): () => void {
@@ -120,6 +112,19 @@ export class LiveCatalog {
     this.#closed.abort();
     await this.#reading;
     await this.#saving;
+  }
+
+  async #open(): Promise<void> {
+    await this.#options.check?.pass();
+    await this.#restore();
+    this.#followConfig();
+  }
+
+  #followConfig(): void {
+    const factory = this.#options.factory();
+    if (factory === this.#factory) return;
+    this.#factory = factory;
+    this.#snapshot &&= new Snapshot(this.#snapshot.toListing(), factory, this.#snapshot.rejected);
   }
 
   #restore(): Promise<void> {

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { FileLog, type LogLimits } from './file-log.js';
 import { PRIVATE_FILE, PRIVATE_FOLDER, unlessMissing } from './files.js';
-import type { Store } from './store.js';
+import { parseKey, type Store } from './store.js';
 
 /** The layout's version is the folder's name. */
 const LAYOUT = 'store-v1';
@@ -78,8 +78,7 @@ export class FileStore implements Store {
   }
 
   #path(key: string): string {
-    const [, area, rest] = /^([\w-]+)\/([\w/-]{1,200})$/.exec(key) ?? [];
-    if (!area || !rest) throw new Error(`Not a store key: ${key}`);
+    const [area, rest] = parseKey(key);
     return join(this.#root, area, rest.replaceAll('/', '+'));
   }
 

@@ -28,3 +28,10 @@ export interface Log {
   /** The next lines after a cursor, after `'oldest'`, or from a little before the end (`'recent'`). None at the end. */
   read(cursor: string): Promise<LogPage>;
 }
+
+/** A key's area, and the rest of it. */
+export function parseKey(key: string): [area: string, rest: string] {
+  const [, area, rest] = /^([\w-]+)\/([\w/-]{1,200})$/.exec(key) ?? [];
+  if (!area || !rest) throw new Error(`Not a store key: ${key}`);
+  return [area, rest];
+}

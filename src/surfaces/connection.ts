@@ -13,21 +13,24 @@ import { SURFACES, type SurfaceName } from './registry.js';
 import type { Surface, SurfaceSession, SurfaceTerms, Tool, ToolDefinition } from './surface.js';
 
 const WAIT_AT_CONNECT_MS = 2000;
+/** Where the first site is one of several, it must not hold up work on the others. */
+const WAIT_FOR_ONE_OF_SEVERAL_MS = 500;
 /** Clients give up on a request after 30 s or more. */
 const WAIT_FOR_LISTS_MS = 20_000;
 
 /** Everything that one client is shown, whatever carries it. */
 export class Connection {
   readonly session: SurfaceSession;
-  readonly instructions: string;
   readonly #surface: Surface;
   readonly #abilityTools: AbilityTools;
   readonly #listeners = new Set<() => void>();
+  #instructions: { view: View | undefined; text: string } | undefined;
   #built: { view: View | undefined; terms: SurfaceTerms; tools: ReadonlyMap<string, Tool> } | undefined;
 
   /** Waits a moment for the catalogue if none is cached, and never fails for want of it. */
   static async open(session: SurfaceSession, name: SurfaceName): Promise<Connection> {
-    const [factory] = await Promise.all([SURFACES[name](), waitForCatalog(session, WAIT_AT_CONNECT_MS)]);
+    const patience = session.sites.length > 1 ? WAIT_FOR_ONE_OF_SEVERAL_MS : WAIT_AT_CONNECT_MS;
+    const [factory] = await Promise.all([SURFACES[name](), waitForCatalog(session, patience)]);
     return new Connection(session, factory({ session, opening: listingView(session) }));
   }
 
@@ -35,17 +38,27 @@ export class Connection {
     this.session = session;
     this.#surface = surface;
     this.#abilityTools = new AbilityTools(session);
-    this.instructions = instructionsFor(session, listingView(session), surface.usage);
+  }
+
+  get instructions(): string {
+    const view = listingView(this.session);
+    if (!this.#instructions || this.#instructions.view !== view)
+      this.#instructions = { view, text: instructionsFor(this.session, view, this.#surface.usage) };
+    return this.#instructions.text;
   }
 
   async listTools(): Promise<ToolDefinition[]> {
     if (this.#surface.needsCatalog) await waitForCatalog(this.session, WAIT_FOR_LISTS_MS);
+    else if (this.followsCatalog) await waitForCatalog(this.session, WAIT_FOR_ONE_OF_SEVERAL_MS);
     return [...this.#tools().values()].map(({ definition }) => definition);
   }
 
   /** What resources and prompts are listed from. Undefined while the site cannot be read. */
   async viewForLists(): Promise<View | undefined> {
-    await waitForCatalog(this.session, WAIT_FOR_LISTS_MS);
+    await waitForCatalog(
+      this.session,
+      this.session.sites.length > 1 ? WAIT_AT_CONNECT_MS : WAIT_FOR_LISTS_MS,
+    );
     return listingView(this.session);
   }
 
