@@ -95,10 +95,19 @@ function withoutSecret(text: string, secret: string): string {
   if (secret.length < MIN_SCRUBBED_LENGTH) return text;
   const spellings = new Set([secret, JSON.stringify(secret).slice(1, -1)]);
   return [...spellings].reduce((masked, spelling) => {
-    const [head = '', ...tails] = masked.split(spelling.slice(0, RECOGNISED_BY));
+    const [head = '', ...tails] = withoutCutStart(masked, spelling).split(spelling.slice(0, RECOGNISED_BY));
     const rest = spelling.slice(RECOGNISED_BY);
     return [head, ...tails.map((tail) => tail.slice(sharedLength(tail, rest)))].join(MASK);
   }, text);
+}
+
+/** A quotation may be cut before enough of the secret has come to recognise it. */
+function withoutCutStart(text: string, secret: string): string {
+  let masked = text;
+  for (let length = Math.min(secret.length, RECOGNISED_BY) - 1; length >= MIN_SCRUBBED_LENGTH; length--) {
+    masked = masked.replaceAll(`${secret.slice(0, length)}…`, MASK);
+  }
+  return masked;
 }
 
 function sharedLength(a: string, b: string): number {
