@@ -30,3 +30,13 @@ export async function cli(args: string[], env: Record<string, string>, stdin = '
   ]);
   return { stdout, stderr, code, json: () => JSON.parse(stdout) };
 }
+
+/** The audit log as an admin exports it. */
+export async function auditRecords(stateDir: string, ...filters: string[]) {
+  const { stdout, stderr, code } = await cli(['audit', '--json', ...filters], cliEnv(stateDir));
+  if (code !== 0) throw new Error(stderr);
+  return stdout
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+}

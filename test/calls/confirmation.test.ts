@@ -1,0 +1,98 @@
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { envFor } from '../support/agent.js';
+import { cli, cliEnv } from '../support/cli.js';
+import { agentFor, runsOn, scratchDir, useSite } from '../support/lifetime.js';
+
+const site = useSite();
+const NAME = 'lab/destructive-count';
+const attempt = (agent, more = {}) =>
+  agent.call('run_destructive_ability', { name: NAME, input: { id: 1 }, ...more });
+afterEach(() => {
+  vi.useRealTimers();
+  site.clearRequests();
+});
+
+describe('a _confirm value', () => {
+  it('works once, even when sent several times at once', async () => {
+    const agent = await agentFor({ site });
+    const { confirm } = (await attempt(agent)).error;
+    expect(runsOn(site)).toEqual([]);
+    const answers = await Promise.all([1, 2, 3, 4].map(() => attempt(agent, { _confirm: confirm })));
+    expect(answers.filter(({ isError }) => !isError)).toHaveLength(1);
+    expect(runsOn(site)).toEqual([NAME]);
+  });
+
+  it('is bound to the caller, the ability and the input', async () => {
+    const settings = { stateDir: scratchDir() };
+    const [agent, other] = [
+      await agentFor({ site, settings }),
+      await agentFor({ site, settings, user: 'editor' }),
+    ];
+    const _confirm = (await attempt(agent)).error.confirm;
+    const misuses = [
+      await attempt(other, { _confirm }),
+      await attempt(agent, { _confirm, input: { id: 2 } }),
+      await attempt(agent, { _confirm, name: 'services/delete-service' }),
+    ];
+    expect(misuses.map(({ error }) => error.code)).toEqual(Array(3).fill('confirmation_required'));
+    expect(runsOn(site)).toEqual([]);
+    expect((await attempt(agent, { input: { id: '1', _confirm } })).isError).toBe(false);
+  });
+
+  it('expires', async () => {
+    const agent = await agentFor({ site });
+    const _confirm = (await attempt(agent)).error.confirm;
+    vi.setSystemTime(Date.now() + 11 * 60_000);
+    expect((await attempt(agent, { _confirm })).error.code).toBe('confirmation_required');
+  });
+});
+
+describe('with --require-human', () => {
+  async function supervised() {
+    const stateDir = scratchDir();
+    const agent = await agentFor({ site, settings: { stateDir, requireHuman: true } });
+    const approve = (...args) => cli(['approve', ...args], cliEnv(stateDir, envFor(site)));
+    return { agent, approve, stateDir };
+  }
+
+  it('nothing that the model sends approves a call', async () => {
+    const { agent, stateDir } = await supervised();
+    const { error } = await attempt(agent);
+    expect(error.confirm).toBeUndefined();
+    const fromLaxServer = (await attempt(await agentFor({ site, settings: { stateDir } }))).error.confirm;
+    for (const _confirm of [error.approval, fromLaxServer, 'true']) {
+      expect((await attempt(agent, { _confirm })).error.code).toBe('confirmation_required');
+    }
+    expect(runsOn(site)).toEqual([]);
+  });
+
+  it('a person approves one call at a terminal, or refuses it', async () => {
+    const { agent, approve } = await supervised();
+    const { approval } = (await attempt(agent)).error;
+    expect((await approve()).stdout).toMatch(/"id": 1/);
+    expect((await attempt(agent)).isError, 'listing decides nothing').toBe(true);
+    await approve(approval);
+    expect((await attempt(agent, { input: { id: 2 } })).error.code).toBe('confirmation_required');
+    expect((await attempt(agent)).isError).toBe(false);
+
+    expect((await attempt(agent)).error.approval).toBe(approval);
+    await approve(approval, '--refuse');
+    expect((await attempt(agent)).error.code).toBe('confirmation_declined');
+    expect(runsOn(site)).toEqual([NAME]);
+  });
+
+  it('shows a content update as a diff, and hidden characters as escapes', async () => {
+    const { body: post } = await site.rest('admin', '/wp/v2/posts', {
+      body: { title: 'T', content: 'one\ntwo\nthree' },
+    });
+    let shown = '';
+    const person = (message) => {
+      shown = message;
+      return 'decline' as const;
+    };
+    const agent = await agentFor({ site, settings: { profile: 'supervised' }, person });
+    await agent.run('wp/update-content', { id: post.id, edits: [{ find: 'two', replace: 'six\u202e' }] });
+    expect(shown).toMatch(/ one\n-two\n\+six\S+\n three/);
+    expect(shown).not.toContain('\u202e');
+  });
+});

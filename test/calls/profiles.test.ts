@@ -1,0 +1,79 @@
+import { describe, expect, it } from 'vitest';
+import { allProfiles } from '../../src/config/profiles.js';
+import { envFor } from '../support/agent.js';
+import { cli, cliEnv } from '../support/cli.js';
+import { agentFor, runsOn, scratchDir, scratchFile, useSite } from '../support/lifetime.js';
+import { runBy, WAYS } from '../support/ways.js';
+
+const EFFECTS = ['read', 'write', 'destructive'] as const;
+/** For each subject a read, a write and a destructive ability. */
+const SUBJECTS = {
+  content: ['get-page', 'update-page', 'delete-page'],
+  store: ['get-order', 'update-order', 'delete-order'],
+  upkeep: ['get-cache', 'flush-cache', 'delete-cache'],
+};
+
+/** Each letter is an effect. r: runs. c: runs once confirmed. p: waits for a person. -: hidden. */
+const TABLE = {
+  '': { content: 'rrc', store: 'rrc', upkeep: 'rrc' },
+  'read-only': { content: 'r--', store: 'r--', upkeep: 'r--' },
+  'no-delete': { content: 'rr-', store: 'rr-', upkeep: 'rr-' },
+  incident: { content: 'r--', store: 'r--', upkeep: 'rc-' },
+  supervised: { content: 'rpp', store: 'rpp', upkeep: 'rpp' },
+  'content-editor': { content: 'rrc', store: '---', upkeep: '---' },
+  'store-manager': { content: '---', store: 'rrc', upkeep: '---' },
+  'site-maintainer': { content: '---', store: '---', upkeep: 'rcc' },
+};
+
+const site = useSite({ constants: { FIXTURE_SUBJECTS: true } });
+
+/** Tries a call, and again with any confirm value, and names what happened by the requests that arrived. */
+async function letterFor(attempt) {
+  site.clearRequests();
+  const { error } = await attempt();
+  const sent = runsOn(site).length;
+  if (!error) return sent === 1 ? 'r' : `(${sent} sent)`;
+  if (sent > 0) return `(sent despite ${error.code})`;
+  if (error.approval) return 'p';
+  if (!error.confirm) return '-';
+  await attempt(error.confirm);
+  return runsOn(site).length === 1 ? 'c' : '(not sent once)';
+}
+
+async function rowOf(attempt) {
+  const row = {};
+  for (const [subject, names] of Object.entries(SUBJECTS)) {
+    row[subject] = '';
+    for (const [at, effect] of EFFECTS.entries()) {
+      row[subject] += await letterFor((_confirm) =>
+        attempt({ name: `subjects/${names[at]}`, effect, _confirm }),
+      );
+    }
+  }
+  return row;
+}
+
+it('covers every shipped profile', () => {
+  expect(Object.keys(TABLE).slice(1)).toEqual([...allProfiles({}).keys()]);
+});
+
+describe.each(Object.entries(TABLE))('profile %j', (name, expected) => {
+  const profile = name || undefined;
+
+  it.each(Object.entries(WAYS))('by %s', async (_, way) => {
+    const agent = await agentFor({ site, settings: { ...way.settings, profile, namespace: 'subjects' } });
+    expect(await rowOf((wish) => runBy(way, agent, wish))).toEqual(expected);
+  });
+
+  it('by the command line', async () => {
+    const env = cliEnv(scratchDir(), { ...envFor(site), WP_ABILITIES_CONFIG: scratchFile({ profile }) });
+    const subject = Object.keys(SUBJECTS).findLast((each) => expected[each] !== '---');
+    site.clearRequests();
+    const names = SUBJECTS[subject].map((each) => `subjects/${each}`);
+    await Promise.all(names.map((each) => cli(['run', each], env)));
+    expect(runsOn(site).sort()).toEqual(names.filter((_, at) => expected[subject][at] === 'r').sort());
+    site.clearRequests();
+    await cli(['run', names[2], '--yes'], env);
+    expect(runsOn(site)).toEqual(expected[subject][2] === 'c' ? [names[2]] : []);
+  });
+});
