@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { loadTokenCounter } from '../../calls/results/tokens.js';
 import type { Ability } from '../../catalog/ability.js';
 import { UsageError } from '../../catalog/errors.js';
@@ -6,7 +7,7 @@ import type { Snapshot } from '../../catalog/snapshot.js';
 import { nearest, oneLine } from '../../catalog/text.js';
 import { groupBy } from '../group-by.js';
 import type { Registration } from '../plugin/registration.js';
-import { type Finding, type Location, type Problem, SEVERITIES, type Severity } from './model.js';
+import { type Finding, type Location, type Problem, type Rule, SEVERITIES, type Severity } from './model.js';
 import { LINT_RULES } from './rules/index.js';
 import { Subject } from './subject.js';
 
@@ -58,7 +59,7 @@ export async function lint(snapshot: Snapshot, options: LintOptions = {}): Promi
   const subjects = abilities.map((ability) => new Subject(ability));
   const context = { snapshot, registrations, subjects, countTokens: await loadTokenCounter() };
 
-  const findings = LINT_RULES.flatMap((rule): Finding[] => {
+  const findingsOf = (rule: Rule): Finding[] => {
     const severity = rules[rule.id] ?? rule.severity;
     if (severity === 'off') return [];
     return groupBy(rule.check(context), ([name]) => name).flatMap(([[ability, first], ...others]) => {
@@ -72,7 +73,13 @@ export async function lint(snapshot: Snapshot, options: LintOptions = {}): Promi
       const location = locate?.(ability);
       return { rule: rule.id, severity, ability, ...problem, ...(location && { location }) };
     });
-  });
+  };
+  const findings: Finding[] = [];
+  for (const rule of LINT_RULES) {
+    // Thousands of abilities take seconds, in which a server must go on answering.
+    await setImmediate();
+    for (const finding of findingsOf(rule)) findings.push(finding);
+  }
   const weight = ({ severity }: Finding) => SEVERITIES.indexOf(severity);
   findings.sort((a, b) => (a.ability === b.ability ? weight(a) - weight(b) : a.ability < b.ability ? -1 : 1));
   const count = (severity: Severity) => findings.filter((finding) => finding.severity === severity).length;

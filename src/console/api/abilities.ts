@@ -46,7 +46,8 @@ export function find(view: View, name: string): Ability {
 
 export const abilities = endpoint(viewpoint, async (workbench, input) => {
   const { view } = await workbench.look(input);
-  return { abilities: byName(view.snapshot.abilities).map((ability) => rowOf(ability, view)) };
+  const rows = byName(view.snapshot.abilities).map((ability) => rowOf(ability, view));
+  return { abilities: [...rows.filter(({ hidden }) => !hidden), ...rows.filter(({ hidden }) => hidden)] };
 });
 
 export const ability = endpoint(named, async (workbench, input) => {

@@ -115,8 +115,9 @@ export function Switch({ label, on, disabled, onChange }: SwitchProps) {
 }
 
 /** The first items of a long list, and a button for more. A page stays quick by drawing only these. */
-export function usePaged<T>(items: readonly T[], pageSize: number) {
-  const [count, setCount] = useState(pageSize);
+export function usePaged<T>(items: readonly T[], pageSize: number, atLeast = 0) {
+  const [asked, setCount] = useState(pageSize);
+  const count = Math.max(asked, Math.ceil(atLeast / pageSize) * pageSize);
   const rest = items.length - count;
   const more = rest > 0 && (
     <button type="button" class="more" onClick={() => setCount(count + pageSize)}>

@@ -103,3 +103,8 @@ export function Table({ columns, children }: TableProps) {
     </div>
   );
 }
+
+/** As a `ref`, it scrolls the element into sight when it appears. */
+export function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}

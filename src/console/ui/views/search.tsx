@@ -73,7 +73,8 @@ function Results({ request }: { request: Input<'search'> }) {
 function Reading({ evidence: { terms, intent, routing, confidence } }: { evidence: Evidence }) {
   const words = terms.map(({ word, alternatives }) => (
     <span key={word} class="term">
-      <Badge tone="blue">{word}</Badge> <span class="muted">{alternatives.join(', ')}</span>
+      <Badge tone="blue">{word}</Badge>{' '}
+      <span class="muted">{alternatives.filter((term) => term !== word).join(', ')}</span>
     </span>
   ));
   return (
@@ -104,7 +105,7 @@ function Candidates({ candidates }: { candidates: Evidence['candidates'] }) {
             <td class="numeric muted rank">{at + 1}</td>
             <td class="wide">
               <AbilityLink name={name} /> <EffectBadge effect={effect} />
-              <p class="muted">{summary}</p>
+              <p class="summary">{summary}</p>
               {why.length > 0 && <p class="why">{why.join(' · ')}</p>}
             </td>
             <Score value={score} largest={largest} total />

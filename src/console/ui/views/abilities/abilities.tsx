@@ -8,26 +8,32 @@ import { AbilityList, type Row } from './list.js';
 export function Abilities({ params: { name, tab } }: { params: Params }) {
   const { viewpoint } = useConsole();
   const listing = useRead('abilities', viewpoint);
-  // Lint is the slower of the two, and would hold the list up.
+
   return (
     <Loaded reading={listing}>{({ abilities }) => <Browser rows={abilities} name={name} tab={tab} />}</Loaded>
   );
 }
 
+/** Findings are asked for once the list is there, since lint is much the slower. */
 function Browser({ rows, name, tab }: { rows: readonly Row[]; name?: string; tab?: string }) {
   const { viewpoint } = useConsole();
   const { data: report } = useRead('findings', { site: viewpoint.site });
   const findings = useMemo(() => Map.groupBy(report?.findings ?? [], ({ ability }) => ability), [report]);
+  // A narrow screen shows only the list until an ability is chosen.
+  const selected = name ?? rows[0]?.name;
   return (
     <div class={name ? 'browser open' : 'browser'}>
-      <AbilityList rows={rows} findings={findings} selected={name} tab={tab} />
+      <AbilityList rows={rows} findings={findings} selected={selected} tab={tab} />
       <div class="detail">
-        {name ? (
-          <Detail key={name} name={name} tab={tab} findings={findings.get(name) ?? []} />
+        {selected ? (
+          <Detail
+            key={`${name} ${selected}`}
+            name={selected}
+            tab={tab}
+            findings={findings.get(selected) ?? []}
+          />
         ) : (
-          <Empty title="Choose an ability">
-            See what an agent reads of it, compare its schemas, or run it.
-          </Empty>
+          <Empty title="This source has no abilities" />
         )}
       </div>
     </div>

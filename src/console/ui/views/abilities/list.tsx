@@ -6,6 +6,7 @@ import { counted, matcher, number } from '../../format.js';
 import { Badge, EffectBadge, SEVERITY_TONES } from '../../parts/badges.js';
 import { SearchBox, Select, usePaged } from '../../parts/controls.js';
 import { Empty } from '../../parts/feedback.js';
+import { reveal } from '../../parts/layout.js';
 import { abilityHref } from '../../route.js';
 
 export type Row = Output<'abilities'>['abilities'][number];
@@ -43,8 +44,9 @@ export function AbilityList({ rows, findings, selected, tab }: Props) {
         matches(row.name, row.summary),
     );
   }, [rows, findings, text, filters]);
-  const [shown, more] = usePaged(matching, ROWS_AT_ONCE);
-  const tabStop = shown.find(({ name }) => name === selected) ?? shown[0];
+  const position = matching.findIndex(({ name }) => name === selected);
+  const [shown, more] = usePaged(matching, ROWS_AT_ONCE, position + 1);
+  const tabStop = shown[position] ?? shown[0];
   const filter = (key: keyof Filters, label: string, options: readonly string[]) => (
     <Select
       label={label}
@@ -79,6 +81,7 @@ export function AbilityList({ rows, findings, selected, tab }: Props) {
             key={row.name}
             href={abilityHref(row.name, tab)}
             aria-current={row.name === selected || undefined}
+            ref={row.name === selected ? reveal : undefined}
             tabIndex={row === tabStop ? 0 : -1}
             onKeyDown={moveByArrow}
           >

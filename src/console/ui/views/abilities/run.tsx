@@ -5,7 +5,7 @@ import { counted } from '../../format.js';
 import { Choice } from '../../parts/controls.js';
 import { Empty, Problem } from '../../parts/feedback.js';
 import { Json } from '../../parts/json.js';
-import { Panel } from '../../parts/layout.js';
+import { Panel, reveal } from '../../parts/layout.js';
 import { ReviewCard } from '../../parts/review.js';
 import { FieldRow } from './field.js';
 import { fieldsOf, inputText } from './fields.js';
@@ -85,8 +85,9 @@ export function Run({ ability }: { ability: Output<'ability'> }) {
           </div>
         </form>
       </Panel>
-      <Problem failure={failure} />
+
       <div class="outcome" aria-live="polite" ref={outcome || failure ? reveal : undefined}>
+        <Problem failure={failure} />
         {question && (
           <Panel title="Confirm this call">
             <ReviewCard review={question.review}>
@@ -103,11 +104,6 @@ export function Run({ ability }: { ability: Output<'ability'> }) {
       </div>
     </>
   );
-}
-
-/** A long form would hide what came of it. */
-function reveal(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'nearest' });
 }
 
 function Result({ page, onReadOn }: { page: Output<'readOn'>; onReadOn(cursor: string): void }) {

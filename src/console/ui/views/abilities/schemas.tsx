@@ -54,7 +54,10 @@ export function Schemas({ name, findings }: { name: string; findings: readonly F
               >
                 <Json value={original} remarks={[...linted, ...repairs.map(repairRemark)]} />
               </Panel>
-              <Panel title="Compiled" aside={compiled && <span class="key-mark green">differs</span>}>
+              <Panel
+                title="Compiled"
+                aside={repairs.length > 0 && <span class="key-mark green">Changed lines</span>}
+              >
                 {compiled ? (
                   <Json value={compiled} against={original} />
                 ) : (

@@ -2,7 +2,7 @@ import { useMemo, useState } from 'preact/hooks';
 import type { RuleName } from '../../../../policy/decide.js';
 import { act, type Output } from '../../api.js';
 import { useAction, useConsole, useRead } from '../../data.js';
-import { matcher, number } from '../../format.js';
+import { counted, matcher, number } from '../../format.js';
 import { SearchBox, usePaged } from '../../parts/controls.js';
 import { Empty, Loaded, Notice, Problem } from '../../parts/feedback.js';
 import { Page } from '../../parts/layout.js';
@@ -65,8 +65,23 @@ function Switchboard({ access }: { access: Output<'access'> }) {
 
   return (
     <>
-      {[...new Set([obstacles.ability, obstacles.group, ...warnings])].map(
-        (message) => message && <Notice key={message}>{message}</Notice>,
+      {[...new Set([obstacles.ability, obstacles.group])].map(
+        (message) =>
+          message && (
+            <Notice key={message} tone="blue">
+              {message}
+            </Notice>
+          ),
+      )}
+      {warnings.length > 0 && (
+        <details class="notice amber">
+          <summary>
+            <strong>{counted(warnings.length, 'warning')}</strong> about the catalogue and your settings
+          </summary>
+          {warnings.map((warning) => (
+            <p key={warning}>{warning}</p>
+          ))}
+        </details>
       )}
       <div class="chips">
         {Object.entries({ visible: 'Visible', ...REASONS }).map(

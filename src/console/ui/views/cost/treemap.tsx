@@ -52,6 +52,12 @@ function layOut(nodes: readonly CostNode[], size: [number, number]): Tile[] {
   return layout(root).children ?? [];
 }
 
+/** Without the namespace or the plugin's name, which every neighbour starts with too. */
+function shortName({ data: { name }, parent }: Tile): string {
+  const prefix = `${parent?.data.name}-`;
+  return name.startsWith(prefix) ? name.slice(prefix.length) : name.replace(/^[^/]+\//, '');
+}
+
 function TileLink({ tile, hue }: { tile: Tile; hue: number | undefined }) {
   const { x0, x1, y0, y1, data, children } = tile;
   const isFrame = children && hasRoom(tile, 2);
@@ -63,7 +69,7 @@ function TileLink({ tile, hue }: { tile: Tile; hue: number | undefined }) {
       title={`${data.name}: ${counted(data.tokens, 'token')}`}
       style={{ left: `${x0}px`, top: `${y0}px`, width: `${x1 - x0}px`, height: `${y1 - y0}px`, '--hue': hue }}
     >
-      {hasRoom(tile, 1) && <b>{data.name.replace(/^[^/]+\//, '')}</b>}
+      {hasRoom(tile, 1) && <b>{shortName(tile)}</b>}
       {hasRoom(tile, 2) && (!isFrame || x1 - x0 > 160) && <span>{number(data.tokens)}</span>}
     </a>
   );
