@@ -19,7 +19,8 @@ type JsonParser = (text: string, origin: string) => unknown;
 
 /** Reads JSON, JSON Lines or a table, telling them apart by their content. */
 export function readTaskFile(path: string, parse: JsonParser): TaskFile {
-  const text = readText(path);
+  // Tasks are often pasted from a chat, with its code fence.
+  const text = readText(path).replace(/^```\w*$/gm, '');
   const file = /^\s*([[{]|\/[/*])/.test(text)
     ? (fromJsonLines(text, path, parse) ?? fromJson(parse(text, path), path))
     : { tasks: tasksOfTable(text, path), catalogs: [] };
