@@ -23,5 +23,7 @@ export {
   repairSchema,
   SchemaError,
 } from './schema/index.js';
+export type { Logger } from './server/http/log.js';
+export { createRouter, type McpRouter, type RouterOptions } from './server/http/router.js';
 export { createMcpServer } from './server/mcp-server.js';
 export type { Connection } from './surfaces/connection.js';

@@ -7,6 +7,7 @@ import type { View } from '../policy/view.js';
 import { Connection } from '../surfaces/connection.js';
 import type { SurfaceName } from '../surfaces/registry.js';
 import type { SurfaceSession, SurfaceTerms } from '../surfaces/surface.js';
+import { Guests } from './guests.js';
 import { LiveSettings } from './live-settings.js';
 import { reviewCatalog } from './review.js';
 import { type AdapterServices, buildServices } from './services.js';
@@ -47,6 +48,7 @@ export class Adapter {
   readonly startupWarnings: string[] = [];
   readonly #stops: (() => void)[] = [];
   #targets: readonly Target[] | undefined;
+  #guests: Guests | undefined;
   #operator: Identity | undefined;
 
   constructor(options: AdapterOptions = {}) {
@@ -72,6 +74,12 @@ export class Adapter {
     return this.#targets;
   }
 
+  /** The same sites for callers of the HTTP service, who bring their own credentials. */
+  get guests(): Guests {
+    this.#guests ??= new Guests(this.sites, this.settings, this.env);
+    return this.#guests;
+  }
+
   /** A session with the operator's own credentials. `narrowings` can only take away from it. */
   session(narrowings: readonly Narrowing[] = []): SurfaceSession {
     this.#operator ??= this.#identifyOperator();
@@ -79,13 +87,17 @@ export class Adapter {
   }
 
   sessionOf({ caller, sites }: Identity, narrowings: readonly Narrowing[]): SurfaceSession {
-    let known = { loaded: this.config.current, terms: this.#termsOf(narrowings) };
+    let known = { loaded: this.config.current, terms: this.termsOf(narrowings) };
     const terms = () => {
       const loaded = this.config.current;
-      if (known.loaded !== loaded) known = { loaded, terms: this.#termsOf(narrowings) };
+      if (known.loaded !== loaded) known = { loaded, terms: this.termsOf(narrowings) };
       return known.terms;
     };
     return new Session({ caller, sites, terms, services: this.services });
+  }
+
+  termsOf(narrowings: readonly Narrowing[]): SurfaceTerms {
+    return termsOf(this.settings, this.config.current.lock, narrowings);
   }
 
   /** What a model would be shown: instructions, tools and their results. */
@@ -113,10 +125,6 @@ export class Adapter {
     this.config.close();
     await Promise.all([this.sites.close(), this.services.search.close()]);
     await this.state.store.close();
-  }
-
-  #termsOf(narrowings: readonly Narrowing[]): SurfaceTerms {
-    return termsOf(this.settings, this.config.current.lock, narrowings);
   }
 
   #identifyOperator(): Identity {

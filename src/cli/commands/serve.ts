@@ -1,15 +1,32 @@
+import { once } from 'node:events';
+import type { Adapter } from '../../adapter/adapter.js';
+import { jsonLogger } from '../../server/http/log.js';
 import { serveOverStdio } from '../../server/stdio.js';
-import type { CommandAction } from '../context.js';
+import type { CommandAction, CommandContext } from '../context.js';
 
-export const serve: CommandAction = async ({ open, terminal, signal }) => {
-  const adapter = await open();
-  const session = adapter.session();
+export const serve: CommandAction = async (context) => {
+  const log = jsonLogger();
+  let isService = false;
+  const warn = (message: string) =>
+    isService ? log('warn', 'notice', { message }) : context.terminal.warn(message);
+  const adapter = await context.open({ warn });
   // A snapshot file that cannot be read will not mend itself, as a site may.
-  if (adapter.settings.catalog?.length) await session.site().catalog.load();
+  if (adapter.settings.catalog?.length) await adapter.session().site().catalog.load();
+  if (!adapter.settings.http) return overStdio(adapter, context);
+
+  isService = true;
+  const { listen } = await import('../../server/http/listen.js');
+  const service = await listen(adapter, log);
+  if (!context.signal.aborted) await once(context.signal, 'abort');
+  await service.close();
+  return 0;
+};
+
+async function overStdio(adapter: Adapter, { terminal, signal }: CommandContext): Promise<number> {
+  const connection = adapter.connect();
   if (terminal.interactive)
     terminal.note('Waiting for an MCP client on stdin. For the other commands: wp-abilities --help');
-  const connection = adapter.connect(undefined, session);
   void connection.then((opened) => adapter.keepUpToDate(opened));
   await serveOverStdio(connection, adapter.services.warn, signal);
   return 0;
-};
+}

@@ -3,8 +3,11 @@ import type { CommandSpec } from './spec.js';
 export const FOR_EVERYONE: readonly CommandSpec[] = [
   {
     usage: 'serve',
-    summary: 'Serve MCP over stdio (the default)',
-    examples: ['--site https://example.com --profile content-editor'],
+    summary: 'Serve MCP over stdio (the default), or with --http as a service',
+    examples: [
+      '--site https://example.com --profile content-editor',
+      'serve --http --site https://example.com',
+    ],
     load: async () => (await import('../commands/serve.js')).serve,
   },
   {

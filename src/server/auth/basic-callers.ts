@@ -1,0 +1,86 @@
+import { ipKeyGenerator, MemoryStore, type Options } from 'express-rate-limit';
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { Adapter } from '../../adapter/adapter.js';
+import type { GuestSite } from '../../adapter/sites.js';
+import type { Target } from '../../adapter/targets.js';
+import { WeakCache } from '../../catalog/weak-cache.js';
+import { isRefusedCredential } from '../../sources/credential-check.js';
+import { Refusal, retryAfter } from '../http/refusal.js';
+import { type Caller, callerIdOf, noSuchSite, unauthorised } from './caller.js';
+
+const FAILURES_A_MINUTE = 20;
+const CHECKS_AT_ONCE = 4;
+
+/** Callers who bring their own application password. */
+export class BasicCallers {
+  readonly #adapter: Adapter;
+  readonly #failures = new MemoryStore();
+  readonly #turns = new WeakCache<LimitFunction>();
+  readonly #accepted = new WeakSet<GuestSite>();
+
+  constructor(adapter: Adapter) {
+    this.#adapter = adapter;
+    this.#failures.init({ windowMs: 60_000 } as Options);
+  }
+
+  async admit(encoded: string, chosen: readonly string[] | undefined, ip: string): Promise<Caller> {
+    const [, username, password] = /^([^:]+):(.+)$/s.exec(Buffer.from(encoded, 'base64').toString()) ?? [];
+    if (!username || !password)
+      throw unauthorised('Basic credentials are USER:APPLICATION_PASSWORD, in base64.');
+    const { guests, state } = this.#adapter;
+    const [target, ...others] = this.#targets(chosen);
+    const open = (each: Target) => guests.site(each, { username, password });
+    const site = open(target);
+    if (!this.#accepted.has(site)) await this.#firstCheck(site, `${ipKeyGenerator(ip)} ${site.address}`);
+    const user = await site.check.pass();
+    return {
+      id: callerIdOf(state.fingerprint, target.address.home.href, user, password),
+      via: 'basic',
+      credential: state.fingerprint(username, password),
+      sites: [site, ...others.map(open)],
+      narrowings: [],
+    };
+  }
+
+  close(): void {
+    this.#failures.shutdown();
+  }
+
+  /** A password goes to more than one origin only if its owner names each site. */
+  #targets(chosen: readonly string[] | undefined): [Target, ...Target[]] {
+    const { guests } = this.#adapter;
+    if (guests.targets.length === 0)
+      throw unauthorised('There is no site to check a password with. Use an API key.');
+    const [first, ...others] = chosen?.map((name) => guests.named(name)) ?? guests.targets;
+    if (!first || others.includes(undefined)) throw noSuchSite();
+    if (!chosen && others.some((other) => other?.address.home.origin !== first.address.home.origin))
+      throw new Refusal(
+        400,
+        'site_required',
+        'Say which site the password is for: add ?site=NAME to the address.',
+      );
+    return [first, ...(others as Target[])];
+  }
+
+  /** To the site, every guess comes from this server, so its own defences cannot tell guessers from users. */
+  #firstCheck(site: GuestSite, origin: string): Promise<void> {
+    const inTurn = this.#turns.obtain(origin, () => pLimit(CHECKS_AT_ONCE));
+    return inTurn(async () => {
+      const { totalHits = 0, resetTime = 0 } = (await this.#failures.get(origin)) ?? {};
+      const waitMs = Number(resetTime) - Date.now();
+      if (totalHits >= FAILURES_A_MINUTE && waitMs > 0)
+        throw new Refusal(
+          429,
+          'too_many_failures',
+          'Too many wrong passwords came from this address.',
+          retryAfter(waitMs),
+        );
+      await site.check.pass().catch(async (error) => {
+        if (isRefusedCredential(error)) await this.#failures.increment(origin);
+        throw error;
+      });
+      this.#accepted.add(site);
+      // Naming the queue here keeps it alive, and so shared, while anything waits in it.
+    }).finally(() => inTurn);
+  }
+}

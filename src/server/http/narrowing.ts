@@ -1,0 +1,89 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Narrowing } from '../../adapter/terms.js';
+import { ConfigError, unknownName } from '../../config/errors.js';
+import { parseWith } from '../../config/parse.js';
+import { findProfile } from '../../config/profiles.js';
+import { type Settings, scopeSchema } from '../../config/schema.js';
+import { splitList } from '../../config/values.js';
+import { Refusal } from './refusal.js';
+
+/** Patterns are not among these, since a stranger's regular expression could hold up every caller. */
+const LIMITS = [
+  'groups',
+  'disable-groups',
+  'namespace',
+  'category',
+  'allow',
+  'read-only',
+  'confirm',
+  'require-human',
+];
+const PARAMETERS = [...LIMITS, 'profile', 'site'];
+const HEADER_PREFIX = 'x-mcp-';
+
+export const NARROWING_HEADERS = PARAMETERS.map((name) => HEADER_PREFIX + name);
+
+/** What a request asks of its connection. */
+export interface Wishes {
+  readonly narrowings: readonly Narrowing[];
+  /** Names to choose among the sites that the caller has. */
+  readonly sites: readonly string[] | undefined;
+}
+
+export interface WishSources {
+  readonly profile: string | undefined;
+  readonly query: URLSearchParams;
+  readonly headers: IncomingHttpHeaders;
+}
+
+/** Each value is a layer of its own, so none can undo another. A mistyped one is refused: it would limit nothing. */
+export function wishesOf({ profile, query, headers }: WishSources, settings: Settings): Wishes {
+  const given = [
+    ...[...query].map(([name, value]) => ({ name, value, origin: `?${name}=` })),
+    ...Object.entries(headers)
+      .filter(([header]) => NARROWING_HEADERS.includes(header))
+      .map(([header, value]) => ({
+        name: header.slice(HEADER_PREFIX.length),
+        value: String(value),
+        origin: header,
+      })),
+  ];
+  const narrowings = profile === undefined ? [] : [profileNamed(settings, profile, 404)];
+  let sites: string[] | undefined;
+  for (const { name: typed, value, origin } of given) {
+    const name = typed
+      .replace(/(?<=[a-z])[A-Z]/g, '-$&')
+      .replaceAll('_', '-')
+      .toLowerCase();
+    if (!PARAMETERS.includes(name)) throw invalid(unknownName('parameter', typed, PARAMETERS));
+    const values = splitList(value.toLowerCase());
+    if (values.length === 0) throw invalid(`${origin} needs a value.`);
+    if (name === 'site') sites = [...new Set(values)].filter((each) => sites?.includes(each) ?? true);
+    else if (name === 'profile') narrowings.push(profileNamed(settings, value, 400));
+    else
+      narrowings.push({
+        origin,
+        scope: refusing(400, () => parseWith(scopeSchema, { [name]: value }, () => origin)),
+      });
+  }
+  return { narrowings, sites };
+}
+
+export function profileNamed(settings: Settings, name: string, status: number): Narrowing {
+  return {
+    origin: `profile ${name.toLowerCase()}`,
+    scope: refusing(status, () => findProfile(settings, name)),
+  };
+}
+
+function refusing<T>(status: number, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof ConfigError ? invalid(error.message, status) : error;
+  }
+}
+
+function invalid(message: string, status = 400): Refusal {
+  return new Refusal(status, 'invalid_limit', message);
+}
