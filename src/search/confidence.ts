@@ -3,7 +3,7 @@ import type { Analyser } from './lexical/analyser.js';
 import type { Concept } from './lexical/concepts.js';
 import { coverage } from './lexical/coverage.js';
 import type { Meaning } from './retrieve.js';
-import { similarity, type Vector } from './semantic/vector.js';
+import type { Vector } from './semantic/vector.js';
 
 const LEADERS = 10;
 /** Logistic regressions, fitted on the tuning queries. Long queries are forgiven the words that miss. */
@@ -41,14 +41,14 @@ export function confidence(
 }
 
 /** How near the query is to the leaders, to websites and to another subject; and the leaders to that subject. */
-function compare(leaders: readonly Candidate[], { query, subjects }: Meaning) {
+function compare(leaders: readonly Candidate[], { query, subjects, similarity }: Meaning) {
   const vectors = leaders.flatMap(({ vector }) => (vector ? [vector] : []));
-  const nearestTo = (target: Vector) => Math.max(0, ...vectors.map((vector) => similarity(vector, target)));
-  const cosines = subjects.other.map((subject) => similarity(subject, query));
+  const nearestTo = (target: Vector) => Math.max(0, ...vectors.map((vector) => similarity(target, vector)));
+  const cosines = subjects.other.map((subject) => similarity(query, subject));
   const elsewhere = Math.max(...cosines);
   const subject = subjects.other[cosines.indexOf(elsewhere)] as Vector;
   const website =
-    subjects.website.reduce((sum, each) => sum + similarity(each, query), 0) / subjects.website.length;
+    subjects.website.reduce((sum, each) => sum + similarity(query, each), 0) / subjects.website.length;
   return { nearest: nearestTo(query), website, elsewhere, offered: nearestTo(subject) };
 }
 

@@ -8,6 +8,7 @@ import type { Meaning } from './retrieve.js';
 import { Embeddings, type Space } from './semantic/embeddings.js';
 import { ModelThread } from './semantic/model-thread.js';
 import { chooseRoutes } from './semantic/routes.js';
+import type { Vector } from './semantic/vector.js';
 import type { SearchOptions } from './types.js';
 
 /** How long after a snapshot is first seen an `auto` search may wait for its embeddings. */
@@ -77,7 +78,8 @@ export class Models {
       }
       const query = await embeddings.query(text);
       const routes = routing ? await space.routes?.result() : undefined;
-      return { ...space, query, routes: routes && chooseRoutes(routes, query, admit) };
+      const nearnessTo = (centre: Vector) => space.similarity(query, centre);
+      return { ...space, query, routes: routes && chooseRoutes(routes, nearnessTo, admit) };
     } catch (error) {
       if (this.#options.ranker === 'semantic') throw error;
       notes.push('Ranked by keywords only, because the search model is unavailable.');

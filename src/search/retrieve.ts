@@ -1,9 +1,9 @@
 import type { Ability } from '../catalog/ability.js';
 import { best } from './best.js';
 import { Candidate } from './candidate.js';
+import type { Geometry } from './semantic/embeddings.js';
 import type { Route } from './semantic/routes.js';
-import type { Subjects } from './semantic/subjects.js';
-import { similarity, type Vector } from './semantic/vector.js';
+import type { Vector } from './semantic/vector.js';
 
 const MOST_CANDIDATES = 50;
 /** Routing never hides this many of the best keyword matches. */
@@ -14,11 +14,10 @@ const WEAK_MATCH = 3;
 /** Below this cosine, an ability that shares no word with the query is unrelated to it. */
 const UNRELATED = 0.15;
 
-export interface Meaning {
+export interface Meaning extends Geometry {
   readonly query: Vector;
   /** The abilities', by position. */
   readonly vectors: readonly Vector[];
-  readonly subjects: Subjects;
   /** Where to look, beyond the best keyword matches. Everywhere, if undefined. */
   readonly routes: readonly Route[] | undefined;
 }
@@ -34,7 +33,7 @@ export function retrieve(
   const keywordWeight = WEIGHTS.keywords / (WEAK_MATCH + (keywords[byKeywords[0] ?? 0] ?? 0));
   const keywordScore = (position: number) => (keywords[position] as number) * keywordWeight;
   const meaningScore = (position: number) => {
-    const cosine = meaning ? similarity(meaning.query, meaning.vectors[position] as Vector) : 0;
+    const cosine = meaning?.similarity(meaning.query, meaning.vectors[position] as Vector) ?? 0;
     return cosine > (keywords[position] ? 0 : UNRELATED) ? WEIGHTS.meaning * cosine : 0;
   };
 

@@ -1,21 +1,22 @@
+import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Ability } from '../../catalog/ability.js';
 import { SlicedJob } from '../sliced-job.js';
 import type { Analyser } from './analyser.js';
 import { TermIndex } from './term-index.js';
 
-/** About 1 KB each. An evicted index is rebuilt from its analyses, which for a usual site takes milliseconds. */
+/** Under 1 KB each. An evicted index is rebuilt from its analyses, which for a usual site takes milliseconds. */
 const MOST_INDEXED_ABILITIES = 120_000;
 
-/** The term indexes of the snapshots searched most lately. */
+/** The term indexes of the snapshots searched most lately. Sites and users with equal abilities share one. */
 export class Indexes {
   readonly #analyser: Analyser;
-  readonly #keys = new WeakMap<readonly Ability[], symbol>();
-  readonly #jobs = new LRUCache<symbol, SlicedJob<TermIndex>>({ maxSize: MOST_INDEXED_ABILITIES });
-  readonly #collected = new FinalizationRegistry<symbol>((key) => this.#jobs.delete(key));
+  readonly #keys = new WeakMap<readonly Ability[], string>();
+  readonly #jobs: LRUCache<string, SlicedJob<TermIndex>>;
 
-  constructor(analyser: Analyser) {
+  constructor(analyser: Analyser, mostAbilities = MOST_INDEXED_ABILITIES) {
     this.#analyser = analyser;
+    this.#jobs = new LRUCache({ maxSize: mostAbilities });
   }
 
   of(abilities: readonly Ability[]): SlicedJob<TermIndex> {
@@ -24,17 +25,20 @@ export class Indexes {
     if (!job) {
       job = new SlicedJob(TermIndex.build(abilities, this.#analyser));
       // One huge catalogue still leaves room for others.
-      this.#jobs.set(key, job, { size: Math.min(abilities.length + 1, MOST_INDEXED_ABILITIES * 0.75) });
+      this.#jobs.set(key, job, {
+        size: Math.min(abilities.length + 1, Math.floor(this.#jobs.maxSize * 0.75)),
+      });
     }
     return job;
   }
 
-  #keyOf(abilities: readonly Ability[]): symbol {
+  #keyOf(abilities: readonly Ability[]): string {
     let key = this.#keys.get(abilities);
     if (!key) {
-      key = Symbol();
+      key = createHash('sha256')
+        .update(abilities.map(({ hash }) => hash).join())
+        .digest('base64url');
       this.#keys.set(abilities, key);
-      this.#collected.register(abilities, key);
     }
     return key;
   }

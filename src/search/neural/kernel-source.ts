@@ -170,3 +170,14 @@ export function kernelSource(width: number, innerWidth: number, headSize: number
   const products = [...new Set([width, innerWidth])].map(multiply).join('\n');
   return `(module (memory (export "memory") 1) ${pack} ${products} ${gelu} ${attend(width, headSize)})`;
 }
+
+/** The dot product of the two packed rows at the start of memory. */
+export function dotSource(width: number): string {
+  const rowBytes = width * 2;
+  const product = `(i32x4.dot_i16x8_s ${load(get('at'))} ${load(get('at'), rowBytes)})`;
+  return `(module (memory (export "memory") 1)
+    (func (export "dot") (result i32) (local $at i32) (local $sum v128)
+      ${loop('at', int(rowBytes), VECTOR_BYTES, set('sum', `(i32x4.add ${get('sum')} ${product})`))}
+      ${times(LANES, (lane) => `(i32x4.extract_lane ${lane} ${get('sum')})`)}
+      ${times(LANES - 1, () => '(i32.add)')}))`;
+}

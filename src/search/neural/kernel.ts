@@ -1,5 +1,5 @@
-import { compile } from 'watr';
 import { kernelSource } from './kernel-source.js';
+import { instantiate } from './wasm.js';
 
 /** A place in the kernel's memory, in bytes. */
 export type Address = number;
@@ -27,12 +27,6 @@ interface Exports {
   readonly [multiply: `multiply${number}`]: Routine;
 }
 
-// Node's types leave this global to the DOM's.
-declare const WebAssembly: {
-  Module: new (bytes: Uint8Array) => object;
-  Instance: new (module: object) => { exports: Exports };
-};
-
 const PAGE_BYTES = 65_536;
 const CACHE_LINE_BYTES = 64;
 export const FLOAT_BYTES = 4;
@@ -43,8 +37,7 @@ export class Kernel {
   #used = 0;
 
   constructor(width: number, innerWidth: number, headSize: number) {
-    const module = new WebAssembly.Module(compile(kernelSource(width, innerWidth, headSize)));
-    this.#exports = new WebAssembly.Instance(module).exports;
+    this.#exports = instantiate(kernelSource(width, innerWidth, headSize));
   }
 
   /** Makes room for this many floats. Views taken earlier become empty. */

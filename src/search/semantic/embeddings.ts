@@ -7,17 +7,22 @@ import type { ModelThread } from './model-thread.js';
 import { passageOf, titleOf } from './passage.js';
 import { buildRoutes, ROUTING_BUDGET, type Route } from './routes.js';
 import { OTHER_SUBJECTS, type Subjects, WEBSITE_SUBJECTS } from './subjects.js';
-import { blend, type Vector } from './vector.js';
+import { blend, type Similarity, type Vector } from './vector.js';
 
 const BATCH = 64;
 /** A title is embedded apart, since in a mean over tokens the description would drown it. */
 const TITLE_SHARE = 0.4;
 const REMEMBERED_QUERIES = 500;
 
-/** A snapshot's vectors, by position, and its routes if it is large. */
-export interface Space {
-  readonly vectors: readonly Vector[];
+/** What all of one model's spaces share. */
+export interface Geometry {
   readonly subjects: Subjects;
+  readonly similarity: Similarity;
+}
+
+/** A snapshot's vectors, by position, and its routes if it is large. */
+export interface Space extends Geometry {
+  readonly vectors: readonly Vector[];
   readonly routes: SlicedJob<Route[]> | undefined;
 }
 
@@ -35,7 +40,7 @@ export class Embeddings {
   readonly #queries = new LRUCache<string, Vector>({ max: REMEMBERED_QUERIES });
   // Snapshots take turns by batch, so a huge one does not hold up the rest.
   readonly #inTurn = pLimit(1);
-  #subjects: Subjects | undefined;
+  #geometry: Geometry | undefined;
 
   constructor(thread: ModelThread, stop: AbortSignal) {
     this.thread = thread;
@@ -66,11 +71,10 @@ export class Embeddings {
   }
 
   async #embed(abilities: readonly Ability[]): Promise<Space> {
-    const embedLines = (lines: string) => this.thread.call('embedPassages', lines.trim().split('\n'));
-    this.#subjects ??= {
-      website: await embedLines(WEBSITE_SUBJECTS),
-      other: await embedLines(OTHER_SUBJECTS),
-    };
+    const geometry = await this.#inTurn(async () => {
+      this.#geometry ??= await this.#survey();
+      return this.#geometry;
+    });
     const lacksVector = (ability: Ability) => !this.#vectors.has(ability);
     const lacking = abilities.filter(lacksVector);
     for (let start = 0; start < lacking.length; start += BATCH) {
@@ -92,6 +96,14 @@ export class Embeddings {
     const routes =
       abilities.length > ROUTING_BUDGET ? new SlicedJob(buildRoutes(abilities, vectors)) : undefined;
     void routes?.start(this.#stop);
-    return { vectors, subjects: this.#subjects, routes };
+    return { ...geometry, vectors, routes };
+  }
+
+  async #survey(): Promise<Geometry> {
+    const embedLines = (lines: string) => this.thread.call('embedPassages', lines.trim().split('\n'));
+    const subjects = { website: await embedLines(WEBSITE_SUBJECTS), other: await embedLines(OTHER_SUBJECTS) };
+    // Its compiler is loaded only where a model is in use.
+    const { compileSimilarity } = await import('../neural/similarity.js');
+    return { subjects, similarity: compileSimilarity((subjects.website[0] as Vector).length) };
   }
 }

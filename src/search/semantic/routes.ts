@@ -1,6 +1,6 @@
 import type { Ability } from '../../catalog/ability.js';
 import { best } from '../best.js';
-import { similarity, toVector, type Vector } from './vector.js';
+import { toVector, type Vector } from './vector.js';
 
 /** Up to this many abilities, every vector is compared with the query. Routing narrows to about as many. */
 export const ROUTING_BUDGET = 5000;
@@ -43,10 +43,10 @@ export function* buildRoutes(
 /** The routes nearest the query. Each holds something that the caller may see, so routing never empties a search. */
 export function chooseRoutes(
   routes: readonly Route[],
-  query: Vector,
+  nearnessTo: (centre: Vector) => number,
   admit: (position: number) => boolean,
 ): Route[] {
-  const nearness = new Float32Array(routes.map(({ centre }) => 2 + similarity(centre, query)));
+  const nearness = new Float32Array(routes.map(({ centre }) => 2 + nearnessTo(centre)));
   const chosen: Route[] = [];
   let size = 0;
   for (const at of best(nearness, MOST_ROUTES, (at) => (routes[at] as Route).positions.some(admit))) {
