@@ -13,7 +13,8 @@ export type SwitchKind = keyof typeof KEYS;
 
 /** Whether an entry of the kind's list is for this name alone. */
 export function namesExactly(kind: SwitchKind, entry: string, name: string): boolean {
-  return (kind === 'ability' ? namePattern(entry).exact : entry.toLowerCase()) === name.toLowerCase();
+  const meant = kind === 'ability' ? namePattern(entry).exact : entry.toLowerCase().replace(/\/\*?$/, '');
+  return meant === name.toLowerCase();
 }
 
 /** Switches abilities and groups, by editing `exclude` and `disableGroups` in the config file. */

@@ -1,11 +1,14 @@
 import type { Adapter } from '../adapter/adapter.js';
+import { type Drift, findDrift } from '../adapter/drift.js';
 import { profileNarrowing } from '../adapter/terms.js';
 import type { PluginSource } from '../authoring/plugin/plugin-source.js';
 import type { Site } from '../calls/site.js';
 import { type AdapterError, asAdapterError } from '../catalog/errors.js';
+import { decide } from '../policy/decide.js';
 import type { View } from '../policy/view.js';
 import type { SurfaceSession } from '../surfaces/surface.js';
 import { Analyses } from './analyses.js';
+import { RecentCalls } from './recent-calls.js';
 import { Switches } from './switches.js';
 
 export interface WorkbenchOptions {
@@ -29,21 +32,29 @@ export interface Sight {
   readonly view: View;
 }
 
+export interface HeldAbility extends Drift {
+  /** A change that was refused is still held, and is also switched off. */
+  readonly refused: boolean;
+}
+
 /** What the console works on, for as long as it runs. */
 export class Workbench {
   readonly adapter: Adapter;
   readonly plugin: PluginSource | undefined;
   readonly watching: boolean;
   readonly switches: Switches;
+  readonly recentCalls: RecentCalls;
   readonly analyses = new Analyses();
   readonly #sessions = new Map<string | undefined, SurfaceSession>();
   #known: readonly unknown[] = [];
   #revision = 0;
+  #held: { revision: number; abilities: HeldAbility[] } | undefined;
 
   constructor({ adapter, plugin, flags, configFile, watching = false }: WorkbenchOptions) {
     this.adapter = adapter;
     this.plugin = plugin;
     this.watching = watching;
+    this.recentCalls = new RecentCalls(adapter.services.audit);
     this.switches = new Switches(adapter.config, { flags, configFile, env: adapter.env });
     adapter.config.onChange(() => this.#sessions.clear());
     adapter.config.watch();
@@ -59,6 +70,14 @@ export class Workbench {
     if (now.some((part, at) => part !== this.#known[at])) this.#revision++;
     this.#known = now;
     return this.#revision;
+  }
+
+  /** What the lock file holds back, on every site. */
+  get held(): readonly HeldAbility[] {
+    const { revision } = this;
+    if (this.#held?.revision !== revision)
+      this.#held = { revision, abilities: this.session().sites.flatMap((site) => this.#heldOn(site)) };
+    return this.#held.abilities;
   }
 
   session(profile?: string): SurfaceSession {
@@ -82,5 +101,16 @@ export class Workbench {
     await this.plugin?.inspect().catch(() => {});
     const loads = await Promise.allSettled(this.session().sites.map(({ catalog }) => catalog.load()));
     return loads.flatMap((load) => (load.status === 'rejected' ? asAdapterError(load.reason) : []));
+  }
+
+  #heldOn(site: Site): HeldAbility[] {
+    const { lock } = this.adapter.settings;
+    const { snapshot } = site.catalog;
+    if (!lock || !snapshot) return [];
+    const { caller } = this.session().viewOf(site, snapshot);
+    return findDrift(lock, site, snapshot).map((drift) => {
+      const ability = snapshot.get(drift.name);
+      return { ...drift, refused: !!ability && !decide(ability, caller, ['excluded']).visible };
+    });
   }
 }

@@ -39,7 +39,8 @@ export const access = endpoint(viewpoint, async (workbench, input) => {
     groups: groups.map((name) => {
       const members = abilities.filter((ability) => ability.groups.includes(name));
       const { description } = view.snapshot.facts.categories.find(({ slug }) => slug === name) ?? {};
-      return { name, description, ...groupSwitch(name, members, view) };
+      const visible = view.groups.get(name) ?? 0;
+      return { name, description, size: members.length, visible, ...groupSwitch(name, members, view) };
     }),
   };
 });

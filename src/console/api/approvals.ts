@@ -1,32 +1,15 @@
 import { z } from 'zod';
-import { acceptDrift, type Drift, findDrift } from '../../adapter/drift.js';
+import { acceptDrift } from '../../adapter/drift.js';
 import { AdapterError } from '../../catalog/errors.js';
-import { decide } from '../../policy/decide.js';
-import type { Workbench } from '../workbench.js';
 import { endpoint } from './endpoint.js';
 
 const verdict = z.enum(['approved', 'refused']);
-
-/** A change that was refused is still held, and is also switched off. */
-export function heldAbilities(workbench: Workbench): (Drift & { refused: boolean })[] {
-  const { lock } = workbench.adapter.settings;
-  const session = workbench.session();
-  return session.sites.flatMap((site) => {
-    const { snapshot } = site.catalog;
-    if (!lock || !snapshot) return [];
-    const { caller } = session.viewOf(site, snapshot);
-    return findDrift(lock, site, snapshot).map((drift) => {
-      const ability = snapshot.get(drift.name);
-      return { ...drift, refused: !!ability && !decide(ability, caller, ['excluded']).visible };
-    });
-  });
-}
 
 export const approvals = endpoint({}, async (workbench) => {
   const { settings, services } = workbench.adapter;
   return {
     calls: await services.approvals.pending(),
-    drift: settings.lock ? heldAbilities(workbench) : undefined,
+    drift: settings.lock ? workbench.held : undefined,
     refusalObstacle: workbench.switches.obstacle('ability'),
   };
 });
@@ -41,7 +24,7 @@ export const decideDrift = endpoint(
   { verdict, changes: z.array(z.object({ site: z.string(), name: z.string(), digest: z.string() })) },
   async (workbench, input) => {
     const { config, settings } = workbench.adapter;
-    const held = heldAbilities(workbench);
+    const { held } = workbench;
     const chosen = input.changes.map(({ site, name, digest }) => {
       const drift = held.find((each) => each.site === site && each.name === name);
       if (drift?.after.digest === digest) return drift;

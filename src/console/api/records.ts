@@ -18,8 +18,8 @@ const filter = {
 /** Newest first. */
 export const audit = endpoint(
   { ...filter, limit: z.coerce.number().int().min(1).max(MOST_ON_SCREEN) },
-  async ({ adapter }, { limit, ...input }) => {
-    const { records } = await adapter.services.audit.calls(auditFilter(input), limit + 1);
+  async ({ recentCalls }, { limit, ...input }, signal) => {
+    const records = await recentCalls.read(input, limit + 1, signal);
     return {
       records: records.slice(-limit).reverse(),
       more: records.length > limit,

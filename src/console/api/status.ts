@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { allProfiles } from '../../config/profiles.js';
 import { DIALECTS } from '../../schema/index.js';
-import { heldAbilities } from './approvals.js';
+
 import { endpoint, viewpoint } from './endpoint.js';
 
 /** The page asks this every second, so it never waits for a site. */
@@ -31,7 +31,7 @@ export const status = endpoint({ site: viewpoint.site }, async (workbench, input
     dialects: DIALECTS,
     dialect: settings.dialect,
     configFile: switches.path && basename(switches.path),
-    waiting: pending.length + heldAbilities(workbench).filter(({ refused }) => !refused).length,
+    waiting: pending.length + workbench.held.filter(({ refused }) => !refused).length,
     quarantined: reports.filter(({ quarantined }) => quarantined).length,
     problem: problem && { message: problem.message, hint: problem.hint },
   };

@@ -69,7 +69,7 @@ function Decision({ action, decide, obstacle }: DecisionProps) {
 function Calls({ calls, action }: { calls: Queue['calls']; action: Action }) {
   const [shown, more] = usePaged(calls, CARDS_AT_ONCE);
   return (
-    <Panel title="Waiting calls" aside="An approval covers one call, which the agent then repeats">
+    <Panel title="Waiting calls" aside="An approval covers one call">
       {shown.map((call) => (
         <ReviewCard key={call.id} review={call} origin={`, asked by ${call.client} at ${moment(call.time)}`}>
           <Decision action={action} decide={(verdict) => act('decideCall', { id: call.id, verdict })} />

@@ -13,7 +13,7 @@ import { Json } from '../parts/json.js';
 import { Page, Table } from '../parts/layout.js';
 import type { Params } from '../route.js';
 
-const EVERY_MS = 3000;
+const EVERY_MS = 1000;
 const TYPING_PAUSE_MS = 150;
 const RECORDS_AT_ONCE = 100;
 const COLUMNS = ['Time', 'Ability', 'Caller', 'Decision', 'Outcome', '>Duration'];

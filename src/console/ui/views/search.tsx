@@ -102,15 +102,15 @@ function Candidates({ candidates }: { candidates: Evidence['candidates'] }) {
       <Table columns={['>#', 'Ability', '>Score', ...stages.map((stage) => `>${stage}`)]}>
         {shown.map(({ name, effect, summary, score, stages: scores, why }, at) => (
           <tr key={name}>
-            <td class="numeric muted rank">{at + 1}</td>
+            <td class="numeric muted minor">{at + 1}</td>
             <td class="wide">
               <AbilityLink name={name} /> <EffectBadge effect={effect} />
               <p class="summary">{summary}</p>
               {why.length > 0 && <p class="why">{why.join(' · ')}</p>}
             </td>
-            <Score value={score} largest={largest} total />
+            <Score label="score" value={score} largest={largest} total />
             {stages.map((stage) => (
-              <Score key={stage} value={scores[stage]} largest={largest} />
+              <Score key={stage} label={stage} value={scores[stage]} largest={largest} />
             ))}
           </tr>
         ))}
@@ -120,10 +120,17 @@ function Candidates({ candidates }: { candidates: Evidence['candidates'] }) {
   );
 }
 
-function Score({ value, largest, total }: { value: number | undefined; largest: number; total?: true }) {
-  if (value === undefined) return <td class="numeric muted">–</td>;
+interface ScoreProps {
+  label: string;
+  value: number | undefined;
+  largest: number;
+  total?: true;
+}
+
+function Score({ label, value, largest, total }: ScoreProps) {
+  if (value === undefined) return <td class="numeric muted minor">–</td>;
   return (
-    <td class={total ? 'numeric total' : 'numeric'}>
+    <td data-label={label} class={total ? 'numeric total' : 'numeric'}>
       {value.toFixed(2)}
       <span
         class={`meter ${value < 0 ? 'red' : total ? 'blue' : 'grey'}`}

@@ -26,7 +26,7 @@ export function Group({ group, members, opens, obstacles, onToggle }: Props) {
   const [isOpen, setOpen] = useState(opens);
   useEffect(() => setOpen(opens), [opens]);
   const [shown, more] = usePaged(members, MEMBERS_AT_ONCE);
-  const visible = members.filter(({ hidden }) => !hidden).length;
+
   const control = (kind: SwitchKind, label: string, { name, on, lock }: SwitchState & { name: string }) => (
     <>
       {lock && (
@@ -51,7 +51,7 @@ export function Group({ group, members, opens, obstacles, onToggle }: Props) {
           <strong>{group.name}</strong>
           <span class="muted clip about">{group.description}</span>
           <span class="muted tally">
-            {number(visible)} of {number(members.length)} visible
+            {number(group.visible)} of {number(group.size)} visible
           </span>
         </button>
         {control('group', `Group ${group.name}`, group)}

@@ -62,7 +62,7 @@ function Breakdown({ costs, params: { plugin, group } }: { costs: Output<'costs'
             note: 'tokens',
           },
           {
-            label: 'The search surface instead',
+            label: 'The search surface',
             value: number(connectTokens),
             note: 'tokens',
             tone: 'green',
@@ -98,15 +98,21 @@ function Shares({ title, nodes }: { title: string; nodes: readonly CostNode[] })
       <Table columns={[title, '>Abilities', '>Tokens', '>Share']}>
         {shown.map(({ name, href, abilities, tokens }, rank) => (
           <tr key={href}>
-            <td>
+            <td class="wide">
               <span class="swatch" style={{ '--hue': hueOf(rank) }} />
               <a class="name" href={href}>
                 {name}
               </a>
             </td>
-            <td class="numeric">{number(abilities)}</td>
-            <td class="numeric">{number(tokens)}</td>
-            <td class="numeric">{percent(tokens / all)}</td>
+            <td class="numeric" data-label="abilities">
+              {number(abilities)}
+            </td>
+            <td class="numeric" data-label="tokens">
+              {number(tokens)}
+            </td>
+            <td class="numeric" data-label="share">
+              {percent(tokens / all)}
+            </td>
           </tr>
         ))}
       </Table>

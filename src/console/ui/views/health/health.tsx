@@ -101,6 +101,7 @@ function Reports({ reports }: { reports: readonly Report[] }) {
 
 function Row({ report, namesSite, onRelease }: { report: Report; namesSite: boolean; onRelease(): void }) {
   const { ability, error_rate, timeout_rate, invalid_rate, refused_rate } = report;
+  const rates = { errors: error_rate, timeouts: timeout_rate, invalid: invalid_rate, refused: refused_rate };
   return (
     <tr>
       <td class="wide">
@@ -127,11 +128,17 @@ function Row({ report, namesSite, onRelease }: { report: Report; namesSite: bool
       <td>
         <RecentCalls samples={report.samples} />
       </td>
-      <td class="numeric">{report.calls}</td>
-      <td class="numeric">{duration(report.p50_ms)}</td>
-      <td class="numeric">{duration(report.p95_ms)}</td>
-      {[error_rate, timeout_rate, invalid_rate, refused_rate].map((rate, at) => (
-        <td key={at} class={rate > 0 ? 'numeric total' : 'numeric muted'}>
+      <td class="numeric" data-label="calls">
+        {report.calls}
+      </td>
+      <td class="numeric" data-label="p50">
+        {duration(report.p50_ms)}
+      </td>
+      <td class="numeric" data-label="p95">
+        {duration(report.p95_ms)}
+      </td>
+      {Object.entries(rates).map(([label, rate]) => (
+        <td key={label} data-label={label} class={rate > 0 ? 'numeric total' : 'numeric muted minor'}>
           {percent(rate)}
         </td>
       ))}
