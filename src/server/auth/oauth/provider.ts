@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
-import Provider, { errors } from 'oidc-provider';
+import Provider, { type ClientMetadata, errors } from 'oidc-provider';
 import type { Passes } from '../passes.js';
 import { messagePage, PAGE_HEADERS } from './pages.js';
 import { ALL_SCOPES, profileIn } from './scopes.js';
@@ -65,15 +65,9 @@ export function createProvider(parts: ProviderParts): Provider {
         },
       },
     },
-    // Programs on a person's machine listen on a port of the moment, or have a scheme of their own, and rarely say
-    // that they are native.
     extraClientMetadata: {
-      properties: ['application_type'],
-      validator: (_context, _key, _value, metadata) => {
-        const isWeb = (uri: unknown) => /^https:/.test(String(uri));
-        if (Array.isArray(metadata.redirect_uris) && !metadata.redirect_uris.every(isWeb))
-          metadata.application_type = 'native';
-      },
+      properties: ['scope'],
+      validator: (_context, _key, _value, client) => mend(client),
     },
     interactions: { url: (_context, { uid }) => `${base}${SIGN_IN_PATH}/${uid}` },
     findAccount: async (_context, accountId) =>
@@ -98,4 +92,14 @@ export function createProvider(parts: ProviderParts): Provider {
   });
   provider.proxy = true;
   return provider;
+}
+
+/** Takes clients as they really register. */
+function mend(client: ClientMetadata): void {
+  // The person chooses the scope, and one that was meant for another server must not fail the registration.
+  delete client.scope;
+  // Programs on a person's machine return to a port of the moment or to a scheme of their own, and rarely say so.
+  const { redirect_uris: addresses } = client;
+  if (Array.isArray(addresses) && !addresses.every((address) => /^https:/.test(address)))
+    client.application_type = 'native';
 }
