@@ -4,6 +4,7 @@ import { loadShop } from '../evals/datasets.js';
 import { engineSetup } from '../evals/measure.js';
 import { corpusDefinitions } from '../support/shared.js';
 import { startSite } from '../wordpress/site.js';
+import { inTurns, median } from './search-turns.js';
 
 const WARM_UP = 20;
 
@@ -19,11 +20,13 @@ export default async function search(sharedDir?: string) {
       const { status } = await site.rest('admin', '/wp-abilities/v1/abilities/core/get-site-info/run');
       if (status !== 200) throw new Error(`WordPress answered ${status}.`);
     };
-    const [call, hybrid, lexical] = await medians(queries, [
+    // No query is repeated, so none is cached.
+    const times = await inTurns(queries, [
       rest,
       engineSetup(engine)(abilities),
       engineSetup(engine, 'meaning')(abilities),
     ]);
+    const [call, hybrid, lexical] = times.map((all) => median(all.slice(WARM_UP)));
     const unit = 'REST calls';
     return [
       { name: `One REST call (${site.runtime} PHP)`, value: call, unit: 'ms' },
@@ -33,17 +36,4 @@ export default async function search(sharedDir?: string) {
   } finally {
     await Promise.all([engine.close(), site.stop()]);
   }
-}
-
-/** The jobs take turns, so that a busy moment slows them all. No query is repeated, so none is cached. */
-async function medians(queries: readonly string[], jobs: ((query: string) => unknown)[]) {
-  const times = jobs.map((): number[] => []);
-  for (const query of queries) {
-    for (const [at, job] of jobs.entries()) {
-      const start = performance.now();
-      await job(query);
-      times[at].push(performance.now() - start);
-    }
-  }
-  return times.map((all) => all.slice(WARM_UP).sort((a, b) => a - b)[(all.length - WARM_UP) >> 1]);
 }
