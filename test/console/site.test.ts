@@ -1,0 +1,230 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { acceptDrift, findDrift } from '../../src/adapter/drift.js';
+import { scratchFolder } from '../authoring/support.js';
+import { setToggles } from '../companion/support.js';
+import { connectAgent, envFor } from '../support/agent.js';
+import { type Site, startSite } from '../wordpress/site.js';
+import { button, goTo, hasBrowser, mainText, region, serveConsole, soon, useBrowser } from './support.js';
+
+const CONFIG = '{\n  // Agreed with the studio.\n  "exclude": [\n    "lab/slow-*" // too slow\n  ]\n}\n';
+
+describe.skipIf(!hasBrowser)('the console on a real site', () => {
+  const open = useBrowser();
+  let site: Site;
+  beforeAll(async () => {
+    site = await startSite({ companion: true });
+    await setToggles(site, { groups: ['forms'], abilities: ['services/delete-service'] });
+  });
+  afterAll(() => site.stop());
+
+  /** The agent is a server of its own, which shares only the config file and the state folder. */
+  async function visit(hash: string, settings = {}) {
+    const served = await serveConsole({ env: envFor(site), config: CONFIG, settings });
+    const { configFile, stateDir } = served;
+    const connect = async () => {
+      const agent = await connectAgent({ site, configFile, settings: { stateDir, ...settings } });
+      onTestFinished(agent.close);
+      return agent;
+    };
+    return { ...served, connect, page: await open(served.url + hash) };
+  }
+  const toggle = (page, name: string) => page.getByRole('switch', { name, exact: true });
+  const runs = () => site.php<number>(`return (int) get_option('fixture_runs');`);
+  const refusal = (agent, name: string) => soon(async () => (await agent.run(name)).error?.code);
+
+  it('runs an ability from its form or from JSON, and shows what is wrong with an input', async () => {
+    const { page } = await visit('#/abilities?name=services/create-service&tab=run');
+    await page.getByLabel('name', { exact: true }).fill('42');
+    await page.getByLabel('price').fill('cheap');
+    await button(page, 'Run').click();
+    expect(await page.getByRole('alert').innerText()).toContain('price');
+    await page.getByLabel('price').fill('9.5');
+    await page.getByLabel('price').press('Enter');
+    await soon(() => region(page, 'Result').innerText()).toMatch(/"name": "42",\s+"price": 9.5/);
+
+    await page.getByRole('radio', { name: 'JSON' }).check();
+    const json = page.getByLabel('Input as JSON');
+    await json.fill((await json.inputValue()).replace('42', 'Wedding'));
+    await button(page, 'Run').click();
+    await soon(() => region(page, 'Result').innerText()).toContain('Wedding');
+    expect(await site.php(`return array_column(get_option('fixture_services'), 'name');`)).toContain(
+      'Wedding',
+    );
+  });
+
+  it("shows a site's markup as text, in an ability and in what it answers", async () => {
+    const { page, url } = await visit('#/abilities?name=lab/markup');
+    await soon(() => region(page, 'What an agent reads').innerText()).toContain('<script>document.title');
+    expect(await page.getByRole('main').locator('img, script').count()).toBe(0);
+    await page.goto(`${url}#/abilities?name=services/update-service&tab=run`);
+    await page.getByLabel('id', { exact: true }).fill('2');
+    await page.getByLabel('name', { exact: true }).fill('<img src=x>');
+    await button(page, 'Run').click();
+    await soon(() => region(page, 'Result').innerText()).toContain('"name": "<img src=x>"');
+    expect(await page.getByRole('main').locator('img').count()).toBe(0);
+  });
+
+  it('reads a large result page by page', async () => {
+    const { page } = await visit('#/abilities?name=lab/huge-result&tab=run');
+    await button(page, 'Run').click();
+    await soon(() => region(page, 'Result').innerText()).toContain('"id": 1,');
+    await button(page, 'Next page').click();
+    await soon(() => region(page, 'Result').innerText()).not.toContain('"id": 1,');
+  });
+
+  it('sends a destructive call only once it is confirmed, with the input that was shown', async () => {
+    const { page, api } = await visit('#/abilities?name=lab/destructive-count&tab=run');
+    const before = await runs();
+    await page.getByLabel('id', { exact: true }).fill('7');
+    await button(page, 'Run').click();
+    await button(page, 'Cancel').click();
+    await soon(() => mainText(page)).toContain('Nothing was sent');
+    expect(await runs()).toBe(before);
+
+    await button(page, 'Run').click();
+    await button(page, 'Confirm').waitFor();
+    await page.getByLabel('id', { exact: true }).fill('8');
+    await button(page, 'Confirm').click();
+    await region(page, 'Result').waitFor();
+    expect(await runs()).toBe(before + 1);
+    expect((await api('audit?limit=1')).records).toMatchObject([
+      { client: 'wp-abilities console', decision: 'approved', input: { id: 7 } },
+    ]);
+  });
+
+  it('switches a group and an ability off for a connected agent, and keeps the comments', async () => {
+    const { page, configFile, connect } = await visit('#/access');
+    const agent = await connect();
+    await toggle(page, 'Group bookings').uncheck();
+    await button(page, /^services/).click();
+    await toggle(page, 'services/list-services').press('Space');
+    await refusal(agent, 'bookings/get-settings').toBe('ability_hidden');
+    await refusal(agent, 'services/list-services').toBe('ability_hidden');
+    expect(readFileSync(configFile, 'utf8')).toBe(
+      '{\n  // Agreed with the studio.\n  "exclude": [\n    "lab/slow-*", // too slow\n    "services/list-services"\n  ],\n  "disableGroups": ["bookings"]\n}\n',
+    );
+    await toggle(page, 'services/list-services').check();
+    await refusal(agent, 'services/list-services').toBeUndefined();
+
+    writeFileSync(configFile, CONFIG);
+    await soon(() => toggle(page, 'Group bookings').isChecked()).toBe(true);
+    writeFileSync(configFile, '{ broken');
+    await toggle(page, 'Group bookings').click();
+    expect(await page.getByRole('alert').innerText()).toContain('is not valid JSON');
+    await soon(() => toggle(page, 'Group bookings').isChecked()).toBe(true);
+  });
+
+  it('shows what wp-admin or a pattern has locked, and why a profile hides each ability', async () => {
+    const { page } = await visit('#/access');
+    const row = (name: string) => page.getByRole('listitem').filter({ has: toggle(page, name) });
+    expect(await toggle(page, 'Group forms').isDisabled()).toBe(true);
+    for (const [name, lock] of [
+      ['services/delete-service', 'Locked in wp-admin'],
+      ['lab/slow-count', 'Excluded by a pattern'],
+    ]) {
+      await page.getByLabel('Filter by name or group').fill(name);
+      expect(await row(name).innerText()).toContain(lock);
+      expect(await toggle(page, name).isDisabled()).toBe(true);
+    }
+    await page.getByLabel('Filter by name or group').fill('bookings');
+    await page.getByLabel('View as').selectOption('read-only');
+    await button(page, 'Above the allowed effect').click();
+    expect(await row('bookings/create-booking').innerText()).toContain(
+      'its effect is write, and --allow is read (profile read-only)',
+    );
+    await row('bookings/list-bookings').waitFor({ state: 'detached' });
+
+    await row('bookings/create-booking').getByRole('link').click();
+    await page.getByRole('link', { name: 'Run', exact: true }).click();
+    await button(page, 'Run').click();
+    expect(await page.getByRole('alert').innerText()).toContain('is not available');
+  });
+
+  it("approves one of an agent's calls and refuses another", async () => {
+    const { page, connect } = await visit('#/approvals', { confirm: 'writes', requireHuman: true });
+    const agent = await connect();
+    const retitle = () => agent.run('wp/update-content', { id: 1, title: 'Welcome\u202E' });
+    const count = () => agent.run('lab/count');
+    await retitle();
+    await count();
+    const card = (name: string) => page.getByRole('article', { name: `Call of ${name}` });
+    expect(await card('wp/update-content').innerText()).toMatch(/-Hello world!\s\+Welcome\\u202e/);
+    await page.getByRole('link', { name: 'Approvals 2' }).waitFor();
+
+    await button(card('wp/update-content'), 'Refuse').click();
+    await card('wp/update-content').waitFor({ state: 'detached' });
+    await button(card('lab/count'), 'Approve').click();
+    await soon(() => mainText(page)).toContain('No call is waiting');
+    expect((await retitle()).error.code).toBe('confirmation_declined');
+    expect((await count()).isError).toBe(false);
+    expect((await count()).error.code).toBe('confirmation_required');
+  });
+
+  it('approves one changed ability and refuses another', async () => {
+    const lock = join(scratchFolder(), 'abilities.lock');
+    const pinned = (await serveConsole({ env: envFor(site) })).adapter.session().site();
+    const earlier = findDrift(lock, pinned, pinned.catalog.snapshot)
+      .filter(({ name }) => name !== 'lab/count')
+      .map((drift) =>
+        drift.name === 'services/list-services'
+          ? { ...drift, after: { ...drift.after, digest: 'old', description: 'Lists services.' } }
+          : drift,
+      );
+    await acceptDrift(lock, earlier);
+    const { page, connect, configFile } = await visit('#/approvals', { lock });
+    const agent = await connect();
+    await refusal(agent, 'services/list-services').toBe('ability_hidden');
+
+    const card = (name: string) => page.getByRole('article', { name: `Change of ${name}` });
+    expect(await card('services/list-services').innerText()).toMatch(/- Lists services.\s\+ Lists what/);
+    await button(card('lab/count'), 'Refuse').click();
+    await soon(() => card('lab/count').innerText()).toContain('Refused');
+    await button(card('services/list-services'), 'Approve').click();
+    await refusal(agent, 'services/list-services').toBeUndefined();
+    await refusal(agent, 'lab/count').toBe('ability_hidden');
+    expect(readFileSync(configFile, 'utf8')).toContain('"lab/count"');
+  });
+
+  it('follows the audit log, filters it and exports it', async () => {
+    const { page, connect } = await visit('#/audit');
+    await soon(() => mainText(page)).toContain('No call has been made yet');
+    const agent = await connect();
+    await agent.run('lab/count');
+    await agent.run('services/get-service', { id: 999 });
+    const names = () => page.locator('tbody a').allInnerTexts();
+    await soon(names).toEqual(['services/get-service', 'lab/count']);
+    await page.getByLabel('Outcome').selectOption('error');
+    await soon(names).toEqual(['services/get-service']);
+    await page.locator('tbody button').click();
+    await soon(() => mainText(page)).toContain('"id": 999');
+
+    const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export CSV').click()]);
+    const lines = readFileSync(await download.path(), 'utf8')
+      .trim()
+      .split('\n');
+    expect(lines).toEqual([expect.stringMatching(/^"time"/), expect.stringContaining('service_not_found')]);
+    await page.getByLabel('Ability').fill('count');
+    await soon(() => mainText(page)).toContain('No call matches');
+  });
+
+  it('charts a failing ability and ends its quarantine', async () => {
+    const { page, connect } = await visit('');
+    const agent = await connect();
+    await agent.run('services/list-services');
+    await refusal(agent, 'lab/fatal').toBe('ability_quarantined');
+    await page.getByRole('link', { name: 'Health 1' }).waitFor();
+    await goTo(page, 'Health');
+    const row = page.getByRole('row', { name: 'lab/fatal' });
+    await soon(() => row.getByRole('img').locator('[title*="crash"]').count()).toBe(3);
+    expect(await region(page, 'Calls over time').locator('[title*="1 ok"]').count()).toBe(1);
+
+    await button(row, 'Release').click();
+    await button(row, 'Release').waitFor({ state: 'detached' });
+    // Sooner than the quarantine's own rest would let a probe through.
+    await expect
+      .poll(async () => (await agent.run('lab/fatal')).error.code, { timeout: 10_000 })
+      .not.toBe('ability_quarantined');
+  });
+});
