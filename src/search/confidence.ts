@@ -9,7 +9,7 @@ const LEADERS = 10;
 /** Logistic regressions, fitted on the tuning queries. Long queries are forgiven the words that miss. */
 const BY_KEYWORDS = { bias: -9.4, covered: 7.3, length: 4.45 };
 const BY_MEANING = {
-  bias: -4.85,
+  bias: -5.25,
   covered: 2.4,
   length: 3.3,
   nearest: 6.7,

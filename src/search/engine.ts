@@ -9,7 +9,7 @@ import { Analyser } from './lexical/analyser.js';
 import { keywordScores } from './lexical/bm25.js';
 import { type Concept, conceptsOf, termsOf } from './lexical/concepts.js';
 import { Indexes } from './lexical/indexes.js';
-import { intentOf, verbEffects } from './lexical/intent.js';
+import { intentOf, objectOf, verbEffects } from './lexical/intent.js';
 import { joinParticles } from './lexical/particles.js';
 import { Thesaurus } from './lexical/thesaurus.js';
 import { VOCABULARY } from './lexical/vocabulary.js';
@@ -77,9 +77,18 @@ export class SearchEngine {
         ? this.#models.meaning({ abilities, query, admit, routing: uses('routing') }, notes)
         : undefined,
     ]);
-    const candidates = retrieve(abilities, admit, keywords, meaning);
+    const candidates = retrieve(abilities, admit, keywords, meaning, typed.length);
 
-    const context = { intent: intentOf(typed), concepts, terms: termsOf(concepts), signals, analyser };
+    const noun = objectOf(typed);
+    const object = concepts.find(({ word }) => word === noun);
+    const context = {
+      intent: intentOf(typed),
+      object,
+      concepts,
+      terms: termsOf(concepts),
+      signals,
+      analyser,
+    };
     if (uses('rules')) {
       applyRules(candidates, context);
       spreadDuplicates(candidates, context);

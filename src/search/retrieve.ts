@@ -9,6 +9,8 @@ const MOST_CANDIDATES = 50;
 /** Routing never hides this many of the best keyword matches. */
 const KEPT_BY_KEYWORDS = 500;
 const WEIGHTS = { keywords: 1.2, meaning: 3.3 };
+/** A few words are most likely the site's own, so meaning counts for less. */
+const TERSE = { words: 4, meaning: 1.65 };
 /** Added to the best BM25 score before dividing by it, so that the best of a weak field stays weak. */
 const WEAK_MATCH = 3;
 /** Below this cosine, an ability that shares no word with the query is unrelated to it. */
@@ -28,13 +30,15 @@ export function retrieve(
   admit: (position: number) => boolean,
   keywords: Float32Array,
   meaning: Meaning | undefined,
+  wordCount: number,
 ): Candidate[] {
+  const meaningWeight = wordCount <= TERSE.words ? TERSE.meaning : WEIGHTS.meaning;
   const byKeywords = best(keywords, meaning?.routes ? KEPT_BY_KEYWORDS : MOST_CANDIDATES, admit);
   const keywordWeight = WEIGHTS.keywords / (WEAK_MATCH + (keywords[byKeywords[0] ?? 0] ?? 0));
   const keywordScore = (position: number) => (keywords[position] as number) * keywordWeight;
   const meaningScore = (position: number) => {
     const cosine = meaning?.similarity(meaning.query, meaning.vectors[position] as Vector) ?? 0;
-    return cosine > (keywords[position] ? 0 : UNRELATED) ? WEIGHTS.meaning * cosine : 0;
+    return cosine > (keywords[position] ? 0 : UNRELATED) ? meaningWeight * cosine : 0;
   };
 
   let positions = byKeywords;

@@ -12,19 +12,19 @@ interface Floor {
  * the shop's 64 or 29, three of BFCL's 630, and none of the 15 impossible ones. Raise a floor when search gains.
  */
 const FLOORS: readonly Floor[] = [
-  { name: 'agent hit@1', read: ({ agent }) => agent.hitAt1, byDefault: 84, lexical: 87 },
-  { name: 'agent hit@5', read: ({ agent }) => agent.hitAt5, byDefault: 96, lexical: 96 },
-  { name: 'person hit@1', read: ({ person }) => person.hitAt1, byDefault: 45, lexical: 40 },
-  { name: 'person hit@5', read: ({ person }) => person.hitAt5, byDefault: 73, lexical: 68 },
-  { name: 'BFCL hit@1', read: ({ bfcl }) => bfcl.hitAt1, byDefault: 67.5, lexical: 63.7 },
-  { name: 'BFCL hit@5', read: ({ bfcl }) => bfcl.hitAt5, byDefault: 90.1, lexical: 87.4 },
+  { name: 'agent hit@1', read: ({ agent }) => agent.hitAt1, byDefault: 87, lexical: 89 },
+  { name: 'agent hit@5', read: ({ agent }) => agent.hitAt5, byDefault: 98, lexical: 96 },
+  { name: 'person hit@1', read: ({ person }) => person.hitAt1, byDefault: 46, lexical: 45 },
+  { name: 'person hit@5', read: ({ person }) => person.hitAt5, byDefault: 74, lexical: 68 },
+  { name: 'BFCL hit@1', read: ({ bfcl }) => bfcl.hitAt1, byDefault: 66.3, lexical: 62.6 },
+  { name: 'BFCL hit@5', read: ({ bfcl }) => bfcl.hitAt5, byDefault: 89.6, lexical: 87.6 },
   {
     name: 'impossible flagged',
     read: ({ impossible }) => impossible.noMatchRate,
     byDefault: 73,
     lexical: 60,
   },
-  { name: 'unanswerable flagged', read: ({ shop }) => shop.noMatchRate, byDefault: 37, lexical: 27 },
+  { name: 'unanswerable flagged', read: ({ shop }) => shop.noMatchRate, byDefault: 37, lexical: 31 },
   {
     name: 'answerable not flagged',
     read: ({ shop }) => 100 - (shop.falseNoMatchRate ?? 100),

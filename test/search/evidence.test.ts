@@ -69,5 +69,5 @@ it("`search --explain` shows the words, the filters, each stage's score and the 
     /Words +write \(creat\), article \(post\)\nAsks for +write\nFilters +7 abilities visible, 2 hidden/,
   );
   expect(stdout).toMatch(/ability +score +keywords +coverage/);
-  expect(stdout).toMatch(/blog\/delete-post .* -0\.35 .*its effect is not what the verb asks for/);
+  expect(stdout).toMatch(/blog\/delete-post .* -0\.50 .*its effect is not what the verb asks for/);
 });

@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { VectorCache } from '../../src/search/neural/vector-cache.js';
-import { ROUTING_BUDGET } from '../../src/search/semantic/routes.js';
+import { MOST_UNROUTED } from '../../src/search/semantic/routes.js';
 import { scratchDir } from '../support/lifetime.js';
 import { ability, BAKERY, searcher } from './bakery.js';
 import { serve } from './local-server.js';
@@ -43,14 +43,14 @@ describe('search by meaning', () => {
   });
 
   it('narrows a large catalogue by group, and never to groups that are all hidden', async () => {
-    const fillers = Array.from({ length: 2 * ROUTING_BUDGET }, (_, at) =>
+    const fillers = Array.from({ length: 2 * MOST_UNROUTED }, (_, at) =>
       ability(`bulk${at % 4}/a${at}`, 'read', 'Filler.', { label: 'Filler' }),
     );
     const { search } = withModel({ model: tinyModel(MEANINGS) }, [...fillers, ...BAKERY]);
     const { first, evidence } = await search('bread', { explain: true });
     expect(first).toBe('bakery/list-loaves');
     expect(evidence.routing.narrowed).toBe(true);
-    expect(evidence.routing.groups.filter((group) => group.startsWith('bulk'))).toHaveLength(2);
+    expect(evidence.routing.groups.filter((group) => group.startsWith('bulk'))).toHaveLength(1);
     const accept = ({ namespace }) => namespace === 'bakery';
     expect((await search('filler filler bread', { accept })).first).toBe('bakery/list-loaves');
   });

@@ -75,6 +75,15 @@ describe('the verb', () => {
   );
 });
 
+it('what the verb acts on counts for more than what only narrows it', async () => {
+  const { search } = searcher([
+    ability('bakery/list-flours', 'read', 'Lists the flours of loaves.'),
+    ability('bakery/list-loaves', 'read', 'Lists the loaves of flours.'),
+  ]);
+  expect((await search('list the loaves by flour')).first).toBe('bakery/list-loaves');
+  expect((await search('list the flours by loaves')).first).toBe('bakery/list-flours');
+});
+
 describe('of two abilities that say the same', () => {
   const twins = (first: object = {}) => [
     ability('alpha/send-invoice', 'write', 'Sends an invoice.', first),

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Ability, Effect } from '../../catalog/ability.js';
 import { asObject, asStrings } from '../../catalog/json.js';
-import { verbEffects } from './intent.js';
+import { isVerb, verbEffects } from './intent.js';
 import { isStopWord, spaced, stem, words } from './words.js';
 
 /** An ability's terms, each with its BM25F weight before rarity. */
@@ -12,6 +12,8 @@ export interface Analysis {
   readonly nameTerms: readonly string[];
   /** The effect that the verb in its name suggests. */
   readonly verb: Effect | undefined;
+  /** The term for what it acts on: the last of its name that is no verb. */
+  readonly object: string | undefined;
 }
 
 interface Field {
@@ -75,11 +77,14 @@ export class Analyser {
       const share = boost / (1 - LENGTH_PENALTY + (LENGTH_PENALTY * terms.length) / usualLength);
       for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + share);
     }
+    const name = words(localName(ability));
+    const object = name.findLast((word) => !isStopWord(word) && !isVerb(word));
     return {
       terms: [...counts.keys()],
       weights: [...counts.values()].map((count) => count / (count + SATURATION)),
       nameTerms: this.terms(localName(ability)),
-      verb: verbEffects(words(localName(ability)))[0],
+      verb: verbEffects(name)[0],
+      object: object && this.#stems.memo(object),
     };
   }
 }

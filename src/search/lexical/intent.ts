@@ -1,4 +1,5 @@
 import type { Effect } from '../../catalog/ability.js';
+import { isStopWord } from './words.js';
 
 const either = (list: string): string =>
   `(?:${list
@@ -43,4 +44,17 @@ export function verbEffects(words: readonly string[]): Effect[] {
   return [...text.matchAll(VERB)]
     .filter(({ index }) => !NOT_A_COMMAND.test(text.slice(0, index)))
     .map(([, destroys, reads]) => (destroys ? 'destructive' : reads ? 'read' : 'write'));
+}
+
+export function isVerb(word: string): boolean {
+  return verbEffects([word]).length > 0;
+}
+
+/** What the first verb acts on: the last word of the phrase after it, as "pages" in "list my old pages by date". */
+export function objectOf(words: readonly string[]): string | undefined {
+  const verb = words.findIndex(isVerb);
+  const start = words.findIndex((word, at) => at > verb && !isStopWord(word));
+  if (verb < 0 || start < 0) return undefined;
+  const end = words.findIndex((word, at) => at > start && isStopWord(word));
+  return words.slice(start, end < 0 ? undefined : end).findLast((word) => !/\d/.test(word));
 }

@@ -7,6 +7,8 @@ import { coverage } from '../lexical/coverage.js';
 
 export interface RuleContext {
   readonly intent: Effect | undefined;
+  /** What the query's verb acts on. */
+  readonly object: Concept | undefined;
   readonly concepts: readonly Concept[];
   /** Every term that stands for a word of the query, with how closely. */
   readonly terms: ReadonlyMap<string, number>;
@@ -38,8 +40,14 @@ const RULES: readonly Rule[] = [
     measure: (ability, { analyser, terms }) => shareOf(analyser.analyse(ability).nameTerms, terms) > 0.69,
   },
   {
+    stage: 'object',
+    weight: 0.35,
+    why: 'acts on the same thing as the query',
+    measure: (ability, { analyser, object }) => object?.terms.get(analyser.analyse(ability).object ?? ''),
+  },
+  {
     stage: 'effect',
-    weight: -0.35,
+    weight: -0.5,
     why: 'its effect is not what the verb asks for',
     measure: contradictsIntent,
   },

@@ -5,7 +5,7 @@ import { byDeadline } from '../deadline.js';
 import { SlicedJob } from '../sliced-job.js';
 import type { ModelThread } from './model-thread.js';
 import { passageOf, titleOf } from './passage.js';
-import { buildRoutes, ROUTING_BUDGET, type Route } from './routes.js';
+import { buildRoutes, MOST_UNROUTED, type Route } from './routes.js';
 import { OTHER_SUBJECTS, type Subjects, WEBSITE_SUBJECTS } from './subjects.js';
 import { blend, type Similarity, type Vector } from './vector.js';
 
@@ -94,7 +94,7 @@ export class Embeddings {
     }
     const vectors = abilities.map((ability) => this.#vectors.get(ability) as Vector);
     const routes =
-      abilities.length > ROUTING_BUDGET ? new SlicedJob(buildRoutes(abilities, vectors)) : undefined;
+      abilities.length > MOST_UNROUTED ? new SlicedJob(buildRoutes(abilities, vectors)) : undefined;
     void routes?.start(this.#stop);
     return { ...geometry, vectors, routes };
   }

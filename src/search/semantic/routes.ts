@@ -2,8 +2,10 @@ import type { Ability } from '../../catalog/ability.js';
 import { best } from '../best.js';
 import { toVector, type Vector } from './vector.js';
 
-/** Up to this many abilities, every vector is compared with the query. Routing narrows to about as many. */
-export const ROUTING_BUDGET = 5000;
+/** Up to this many abilities, every vector is compared with the query. */
+export const MOST_UNROUTED = 5000;
+/** Routing narrows to about this many. */
+const ROUTING_BUDGET = 2000;
 const MOST_ROUTES = 500;
 
 /** The abilities of one plugin that share a group or a tag. */
