@@ -7,7 +7,14 @@ import { handleContext } from './context-handlers.js';
 import { ServedList } from './served-list.js';
 
 const CHANGING = { listChanged: true };
-const CAPABILITIES = { tools: CHANGING, resources: CHANGING, prompts: CHANGING, completions: {} };
+/** No log message is sent, but the conformance suite expects that a level can be set. */
+const CAPABILITIES = {
+  tools: CHANGING,
+  resources: CHANGING,
+  prompts: CHANGING,
+  completions: {},
+  logging: {},
+};
 
 /** Speaks MCP, of any revision, for one connection. A server that lasts for one request announces nothing. */
 export function createMcpServer(connection: Connection, { announces = true } = {}): Server {
