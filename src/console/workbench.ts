@@ -3,13 +3,15 @@ import { type Drift, findDrift } from '../adapter/drift.js';
 import { profileNarrowing } from '../adapter/terms.js';
 import type { PluginSource } from '../authoring/plugin/plugin-source.js';
 import type { Site } from '../calls/site.js';
-import { type AdapterError, asAdapterError } from '../catalog/errors.js';
+import { type AdapterError, asAdapterError, SiteError } from '../catalog/errors.js';
 import { decide } from '../policy/decide.js';
 import type { View } from '../policy/view.js';
 import type { SurfaceSession } from '../surfaces/surface.js';
 import { Analyses } from './analyses.js';
 import { RecentCalls } from './recent-calls.js';
 import { Switches } from './switches.js';
+
+const RETRY_AFTER_MS = 15_000;
 
 export interface WorkbenchOptions {
   readonly adapter: Adapter;
@@ -46,6 +48,7 @@ export class Workbench {
   readonly recentCalls: RecentCalls;
   readonly analyses = new Analyses();
   readonly #sessions = new Map<string | undefined, SurfaceSession>();
+  readonly #retryAt = new Map<Site, number>();
   #known: readonly unknown[] = [];
   #revision = 0;
   #held: { revision: number; abilities: HeldAbility[] } | undefined;
@@ -93,6 +96,16 @@ export class Workbench {
     const session = this.session(viewpoint.profile);
     const site = session.site(viewpoint.site);
     return { session, site, view: session.viewOf(site, await site.catalog.current()) };
+  }
+
+  /** Looks for changes on a site in the background. A failure shows as its catalogue's problem. */
+  follow(site: Site): void {
+    const { problem } = site.catalog;
+    // Security plugins lock out whoever keeps trying a wrong password.
+    if (problem instanceof SiteError && problem.status === 401) return;
+    if (problem && Date.now() < (this.#retryAt.get(site) ?? 0)) return;
+    this.#retryAt.set(site, Date.now() + RETRY_AFTER_MS);
+    (problem ? site.catalog.load() : site.catalog.fresh()).catch(() => {});
   }
 
   /** Reads every source again, and gives what went wrong. The last good catalogue stays in use. */

@@ -187,6 +187,21 @@ describe.skipIf(!hasBrowser)('the console on a real site', () => {
     expect(readFileSync(configFile, 'utf8')).toContain('"lab/count"');
   });
 
+  it('says that a password is wrong, does not keep trying it, and still shows the audit log', async () => {
+    const { url, api } = await serveConsole({
+      env: { ...envFor(site), WP_API_PASSWORD: 'not the right one' },
+    });
+    site.clearRequests();
+    const page = await open(url);
+    expect(await page.getByRole('alert').innerText()).toContain('did not accept the password');
+    await api('status');
+    await goTo(page, 'Audit log');
+    await soon(() => mainText(page)).toContain('No call has been made yet');
+    expect(site.requests()).toEqual([]);
+    await button(page, 'Read the source again').click();
+    await soon(() => site.requests()).not.toEqual([]);
+  });
+
   it('follows the audit log, filters it and exports it', async () => {
     const { page, connect } = await visit('#/audit');
     await soon(() => mainText(page)).toContain('No call has been made yet');

@@ -14,7 +14,8 @@ export const consoleCommand: CommandAction<SourceOptions & { open: boolean }> = 
     const workbench = new Workbench({ adapter, plugin, flags, configFile, watching: options.watch });
     // A site may come back and a watched file be mended, so the page shows those faults. Nothing mends the others.
     const [problem] = await workbench.reload();
-    const mayMend = paths === 'site' || (options.watch && !(problem instanceof UsageError && plugin));
+    const isWrongFolder = plugin && problem instanceof UsageError;
+    const mayMend = paths === 'site' || (options.watch && !isWrongFolder);
     if (problem && !mayMend) throw problem;
     if (problem) terminal.warn(problem.message);
 

@@ -10,8 +10,7 @@ export const status = endpoint({ site: viewpoint.site }, async (workbench, input
   const { settings, services } = adapter;
   const session = workbench.session();
   const site = session.site(input.site);
-  // A failure shows as the catalogue's problem.
-  site.catalog.fresh().catch(() => {});
+  workbench.follow(site);
   const { snapshot, problem } = site.catalog;
   if (snapshot) services.search.prepare(snapshot.abilities);
   const [pending, reports] = await Promise.all([services.approvals.pending(), services.health.report()]);

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { Severity } from '../../../authoring/lint/model.js';
+
 import type { Effect } from '../../../catalog/ability.js';
 import { revealHidden } from '../../../catalog/text.js';
 import { abilityHref } from '../route.js';
@@ -17,13 +17,9 @@ export function EffectBadge({ effect }: { effect: Effect | undefined }) {
   return effect ? <Badge tone={EFFECT_TONES[effect]}>{effect}</Badge> : null;
 }
 
-export function SeverityBadge({ severity }: { severity: Severity }) {
-  return <Badge tone={SEVERITY_TONES[severity]}>{severity}</Badge>;
-}
-
-export function AbilityLink({ name, tab }: { name: string; tab?: string }) {
+export function AbilityLink({ name }: { name: string }) {
   return (
-    <a class="name" href={abilityHref(name, tab)}>
+    <a class="name" href={abilityHref(name)}>
       {revealHidden(name)}
     </a>
   );

@@ -10,6 +10,8 @@ import { FindingRemark } from '../parts/finding.js';
 import { Figures, Page } from '../parts/layout.js';
 
 const ABILITIES_AT_ONCE = 40;
+/** An ability with one of these findings has no page to link to. */
+const UNLISTED = ['not-registered', 'hidden-from-rest'];
 const TITLES = { error: 'Errors', warning: 'Warnings', note: 'Notes' };
 
 export function Lint() {
@@ -63,7 +65,11 @@ function Report({ report: { abilities, counts, findings } }: { report: Output<'f
         {shown.map(([name, own]) => (
           <article key={name} class="linted" aria-label={name}>
             <div class="spread">
-              <AbilityLink name={name} />
+              {own.some((finding) => UNLISTED.includes(finding.rule)) ? (
+                <span class="name">{name}</span>
+              ) : (
+                <AbilityLink name={name} />
+              )}
               {own[0]?.location && (
                 <span class="muted clip">{`${own[0].location.file}:${own[0].location.line}`}</span>
               )}
