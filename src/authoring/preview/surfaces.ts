@@ -25,6 +25,8 @@ export interface SurfacePreview {
 const LOOKUPS: Readonly<Record<string, (ability: Ability) => JsonObject>> = {
   search_abilities: ({ name }) => ({ query: name, limit: 1 }),
   describe_abilities: ({ name }) => ({ names: [name] }),
+  search: ({ name }) => ({ code: `return abilities.describe(${JSON.stringify(name)})` }),
+  'mcp-adapter-get-ability-info': ({ name }) => ({ ability_name: name }),
 };
 
 async function previewSurface(
