@@ -5,7 +5,7 @@ import { reviewCatalog } from './review.js';
 
 const LOOK_EVERY_MS = 5000;
 /** Long enough for a client to have listed its tools first. */
-const INDEX_AFTER_MS = 100;
+const START_AFTER_MS = 250;
 
 /** The background work of a running server, for one connection. It gives the function that ends it. */
 export function keepUpToDate(connection: Connection, config: LiveSettings): () => void {
@@ -21,12 +21,12 @@ export function keepUpToDate(connection: Connection, config: LiveSettings): () =
     for (const warning of reviewCatalog(session.viewOf(site, snapshot), config.current.settings))
       sayOnce(warning);
   };
-  const soon = setTimeout(takeStock, INDEX_AFTER_MS).unref();
+  const soon = setTimeout(takeStock, START_AFTER_MS).unref();
   const report = (error: unknown) => {
     const { message, hint = '' } = asAdapterError(error);
     sayOnce(`${message} ${hint}`.trim());
   };
-  site.catalog.fresh().catch(report);
+  const firstLook = setTimeout(() => site.catalog.fresh().catch(report), START_AFTER_MS).unref();
 
   config.watch();
   const stops = [
@@ -36,6 +36,7 @@ export function keepUpToDate(connection: Connection, config: LiveSettings): () =
   ];
   return () => {
     clearTimeout(soon);
+    clearTimeout(firstLook);
     for (const stop of stops) stop();
   };
 }

@@ -23,6 +23,7 @@ export class BuiltinSource<Model> implements Source {
     if (!this.#listed) return listing;
     const warnings = [...(listing.warnings ?? [])];
     const model = await this.#builtins.survey(this.#rest(signal, [])).catch((error) => {
+      signal?.throwIfAborted();
       warnings.push(`The built-in abilities could not read the site's types: ${messageOf(error)}`);
       return previous?.facts.builtins?.model as Model | undefined;
     });

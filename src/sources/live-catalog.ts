@@ -60,8 +60,11 @@ export class LiveCatalog implements Catalog {
   }
 
   async current(): Promise<Snapshot> {
+    const isFirstUse = !this.#restored;
     await this.#open();
     if (!this.#snapshot) return this.load();
+    // Loading the HTTP client would hold up the handshake. The next use reads the source.
+    if (isFirstUse) return this.#snapshot;
     if (this.#age(this.#loadedAt) > this.#options.refreshMs && !this.#failedLately()) void this.#read();
     return this.#snapshot;
   }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { countAtMost } from '../../src/calls/results/o200k-common.js';
 import { Pager } from '../../src/calls/results/pages.js';
 import { agentFor, runsOn, scratchDir, useSite } from '../support/lifetime.js';
 import { answerWith, onRuns, proxyTo } from '../support/proxy.js';
@@ -104,4 +105,10 @@ it('splits any value into pages that hold each leaf once', () => {
     },
   );
   fc.assert(property, { seed: 11, numRuns: 500 });
+});
+
+it('never counts a text at fewer tokens than it has', () => {
+  const texts = fc.oneof(fc.lorem({ maxCount: 30 }), fc.string({ unit: 'grapheme' }), fc.json());
+  const property = fc.property(texts, (text) => countAtMost(text) >= tokens(text));
+  fc.assert(property, { seed: 2, numRuns: 1000 });
 });

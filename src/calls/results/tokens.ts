@@ -8,11 +8,14 @@ export type TokenCounter = (text: string, enough?: number) => number;
 
 /** The vocabulary takes a moment to load, so nothing loads it before it must. */
 export async function loadTokenCounter(): Promise<TokenCounter> {
-  const { countPlainText } = await import('./o200k.js');
+  return inPieces((await import('./o200k.js')).countPlainText);
+}
+
+function inPieces(count: (piece: string) => number): TokenCounter {
   return (text, enough = Number.POSITIVE_INFINITY) => {
     let total = 0;
     for (const [piece] of text.matchAll(PIECES)) {
-      total += countPlainText(piece);
+      total += count(piece);
       if (total > enough) break;
     }
     return total;
@@ -30,7 +33,8 @@ export async function fitsBudget(value: unknown, maxTokens: number): Promise<boo
   if (Buffer.byteLength(text) <= maxTokens) return true;
   // Counting in pieces can differ from counting the whole by a token at each seam.
   const allowed = Math.floor(maxTokens * 0.99);
-  return (await loadTokenCounter())(text, allowed) <= allowed;
+  const { countAtMost } = await import('./o200k-common.js');
+  return inPieces(countAtMost)(text, allowed) <= allowed;
 }
 
 /** The first candidate that fits, or else the last. They should come largest first. */

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import type { Adapter } from '../../adapter/adapter.js';
 import { jsonLogger } from '../../server/http/log.js';
 import { serveOverStdio } from '../../server/stdio.js';
@@ -10,6 +11,8 @@ export const serve: CommandAction = async (context) => {
   const warn = (message: string) =>
     isService ? log('warn', 'notice', { message }) : context.terminal.warn(message);
   const adapter = await context.open({ warn });
+  // V8 would grow its nursery by 25 MB while it reads a catalogue, which one client's calls never need.
+  if (!adapter.settings.http) setFlagsFromString('--semi-space-growth-factor=1');
   // A snapshot file that cannot be read will not mend itself, as a site may.
   if (adapter.settings.catalog?.length) await adapter.session().site().catalog.load();
   if (!adapter.settings.http) return overStdio(adapter, context);

@@ -1,0 +1,68 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { build, type Metafile, type Plugin } from 'esbuild';
+
+/** Every launch needs these, and they are over a hundred files. `/node` must share the bundled `/server`. */
+const BUNDLED = ['@modelcontextprotocol/server', '@modelcontextprotocol/node', 'zod'];
+
+/**
+ * Joins the compiled command's modules into a few chunks, in place. Clients wait for a server at every launch,
+ * and Node takes longer to find and link 350 small modules than to run them. The library stays as compiled.
+ */
+export async function bundleCli(root: string, entry: string): Promise<void> {
+  const outdir = dirname(entry);
+  const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    outdir,
+    allowOverwrite: true,
+    bundle: true,
+    splitting: true,
+    chunkNames: 'chunk-[hash]',
+    format: 'esm',
+    platform: 'node',
+    metafile: true,
+    external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
+    // What every chunk imports is not split apart, so serving starts from far fewer files.
+    inject: ['commands/serve.js', '../surfaces/search/index.js'].map((path) => join(outdir, path)),
+    plugins: [keepPlaces(outdir)],
+  });
+  writeFileSync(join(outdir, 'chunks.LICENSE.txt'), licencesOf(root, metafile));
+}
+
+/** Workers and assets are found by their place beside a module, so each of ours keeps its own `import.meta.url`. */
+function keepPlaces(outdir: string): Plugin {
+  const placeOf = (path: string) => `./${relative(outdir, path).replaceAll(sep, '/')}`;
+  return {
+    name: 'keep-places',
+    setup({ onLoad, onResolve }) {
+      // Each is one large file already.
+      onResolve({ filter: /^\..*\/(o200k(-common)?|assets)\.js$/ }, ({ path, resolveDir }) => ({
+        path: placeOf(join(resolveDir, path)),
+        external: true,
+      }));
+      onLoad({ filter: /[\\/]dist[\\/](src|abilities)[\\/].*\.js$/ }, ({ path }) => ({
+        contents: readFileSync(path, 'utf8').replaceAll(
+          'import.meta.url',
+          `new URL(${JSON.stringify(placeOf(path))}, import.meta.url).href`,
+        ),
+      }));
+    },
+  };
+}
+
+function licencesOf(root: string, { inputs }: Metafile): string {
+  const folders = Object.keys(inputs).flatMap(
+    (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
+  );
+  return [...new Set(folders)]
+    .flatMap((folder) =>
+      readdirSync(join(root, folder))
+        .filter((file) => /^licen[cs]e/i.test(file))
+        .map(
+          (file) => `${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(join(root, folder, file))}`,
+        ),
+    )
+    .join('\n\n');
+}
