@@ -8,6 +8,7 @@ import { WordPressSource } from '../../src/sources/wordpress/source.js';
 import { here, misjudged, setToggles } from '../companion/support.js';
 import { connectAgent } from '../support/agent.js';
 import { type Site, startSite } from '../wordpress/site.js';
+import { medianTimes } from './timing.js';
 
 const ROUNDS = 9;
 const FIELDS = 'name,label,description,category,input_schema,output_schema,meta';
@@ -31,15 +32,18 @@ async function catalogueSpeed() {
     });
     const first = await loadFromCompanion(rest, undefined);
     const etag = first === 'unchanged' ? undefined : first.etag;
-    const [paged, whole, poll] = await medians([
-      () =>
-        Promise.all([
-          readCollection(rest, '/wp-abilities/v1/abilities', FIELDS),
-          readCollection(rest, '/wp-abilities/v1/categories', 'slug,label,description'),
-        ]),
-      () => loadFromCompanion(rest, undefined),
-      () => loadFromCompanion(rest, etag),
-    ]);
+    const [paged, whole, poll] = await medianTimes(
+      [
+        () =>
+          Promise.all([
+            readCollection(rest, '/wp-abilities/v1/abilities', FIELDS),
+            readCollection(rest, '/wp-abilities/v1/categories', 'slug,label,description'),
+          ]),
+        () => loadFromCompanion(rest, undefined),
+        () => loadFromCompanion(rest, etag),
+      ],
+      ROUNDS,
+    );
     return [
       { name: "1,000 abilities: core's paged list", value: paged, unit: 'ms' },
       { name: "1,000 abilities: the companion's catalogue", value: whole, unit: 'ms' },
@@ -77,19 +81,6 @@ async function switchDelay(site: Site): Promise<number> {
   } finally {
     await agent.close();
   }
-}
-
-/** The tasks take turns, so that a busy moment slows them alike. */
-async function medians(tasks: (() => Promise<unknown>)[]): Promise<number[]> {
-  const times = tasks.map((): number[] => []);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, task] of tasks.entries()) {
-      const start = performance.now();
-      await task();
-      times[index].push(performance.now() - start);
-    }
-  }
-  return times.map((list) => list.sort((a, b) => a - b)[ROUNDS >> 1]);
 }
 
 async function accessErrors(plugin: string) {

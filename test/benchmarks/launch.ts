@@ -1,0 +1,24 @@
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+
+/** Benchmarks of the process measure what users run. */
+export function builtCli() {
+  const path = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
+  if (!existsSync(path)) throw new Error('Run npm run build first.');
+  return path;
+}
+
+/** Starts a Node program as a client starts a server, and lists its tools. */
+export async function launch(args: string[], env: Record<string, string> = {}) {
+  const client = new Client({ name: 'bench', version: '1' });
+  const transport = new StdioClientTransport({ command: process.execPath, args, env });
+  await client.connect(transport);
+  await client.listTools();
+  const call = async (name: string, input: Record<string, unknown>) => {
+    const { content, isError } = await client.callTool({ name, arguments: input });
+    if (isError) throw new Error(`${name} failed: ${JSON.stringify(content)}`);
+  };
+  return { call, pid: transport.pid, close: () => client.close() };
+}
