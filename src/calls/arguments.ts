@@ -1,6 +1,7 @@
 import type { Ability } from '../catalog/ability.js';
 import { AdapterError } from '../catalog/errors.js';
 import { isObject } from '../catalog/json.js';
+import { oncePerAbility } from '../catalog/per-ability.js';
 import { checkArguments, repairSchema, SchemaError, signature } from '../schema/index.js';
 import type { CallRequest } from './call.js';
 
@@ -28,7 +29,7 @@ export function acceptedInput(ability: Ability): string {
 }
 
 /** The ability's input in one line. `…` marks what did not fit. */
-export function inputSignature(ability: Ability, maxLength: number): string {
+export const inputSignature = oncePerAbility((ability, maxLength: number): string => {
   try {
     return signature(repairSchema(ability.inputSchema, { fixed: ability.fixedArguments }).schema, {
       maxLength,
@@ -37,4 +38,4 @@ export function inputSignature(ability: Ability, maxLength: number): string {
     if (error instanceof SchemaError) return '{…}';
     throw error;
   }
-}
+});

@@ -3,8 +3,9 @@ import { needsConfirmation } from '../../calls/confirmation/confirmations.js';
 import type { Ability, Effect } from '../../catalog/ability.js';
 import { asObject, asStrings, type JsonObject } from '../../catalog/json.js';
 import { toolName } from '../../catalog/names.js';
+import { oncePerAbility } from '../../catalog/per-ability.js';
 import { clip } from '../../catalog/text.js';
-import { compileSchema, type JsonSchema, SchemaError } from '../../schema/index.js';
+import { compileSchema, type Dialect, type JsonSchema, SchemaError } from '../../schema/index.js';
 import type { SurfaceSession, SurfaceTerms, Tool, ToolDefinition } from '../surface.js';
 import { HINTS, siteDescription } from './own-tool.js';
 import { parseEmbedded } from './parameters.js';
@@ -16,11 +17,15 @@ export const ALWAYS_LOAD = { 'anthropic/alwaysLoad': true };
 /** Claude Code reads no further. */
 const MAX_DESCRIPTION_LENGTH = 2000;
 
+const compiledSchemaOf = oncePerAbility(({ inputSchema, fixedArguments }, dialect: Dialect) =>
+  compileSchema(inputSchema, { dialect, fixed: fixedArguments }),
+);
+
 /** An ability as a tool of its own. Throws a `SchemaError` if the dialect cannot hold its schema. */
 export function abilityTool(session: SurfaceSession, ability: Ability): Tool {
   const { dialect, maxNameLength } = session.terms;
   const { name, label, effect, annotations } = ability;
-  const compiled = compileSchema(ability.inputSchema, { dialect, fixed: ability.fixedArguments });
+  const compiled = compiledSchemaOf(ability, dialect);
   const siteKey =
     session.sites.length === 1 ? undefined : compiled.schema.properties?.site ? '_site' : 'site';
   const definition: ToolDefinition = {
