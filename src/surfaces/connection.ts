@@ -13,8 +13,8 @@ import { SURFACES, type SurfaceName } from './registry.js';
 import type { Surface, SurfaceSession, SurfaceTerms, Tool, ToolDefinition } from './surface.js';
 
 const WAIT_AT_CONNECT_MS = 2000;
-/** Where the first site is one of several, it must not hold up work on the others. */
-const WAIT_FOR_ONE_OF_SEVERAL_MS = 500;
+/** For pinned tools, and for a first site of several, which must not hold up work on the others. */
+const BRIEF_WAIT_MS = 500;
 /** Clients give up on a request after 30 s or more. */
 const WAIT_FOR_LISTS_MS = 20_000;
 
@@ -29,7 +29,7 @@ export class Connection {
 
   /** Waits a moment for the catalogue if none is cached, and never fails for want of it. */
   static async open(session: SurfaceSession, name: SurfaceName): Promise<Connection> {
-    const patience = session.sites.length > 1 ? WAIT_FOR_ONE_OF_SEVERAL_MS : WAIT_AT_CONNECT_MS;
+    const patience = session.sites.length > 1 ? BRIEF_WAIT_MS : WAIT_AT_CONNECT_MS;
     const [factory] = await Promise.all([SURFACES[name](), waitForCatalog(session, patience)]);
     return new Connection(session, factory({ session, opening: listingView(session) }));
   }
@@ -49,7 +49,7 @@ export class Connection {
 
   async listTools(): Promise<ToolDefinition[]> {
     if (this.#surface.needsCatalog) await waitForCatalog(this.session, WAIT_FOR_LISTS_MS);
-    else if (this.followsCatalog) await waitForCatalog(this.session, WAIT_FOR_ONE_OF_SEVERAL_MS);
+    else if (this.followsCatalog) await waitForCatalog(this.session, BRIEF_WAIT_MS);
     return [...this.#tools().values()].map(({ definition }) => definition);
   }
 

@@ -3,8 +3,8 @@ import type { Store } from '../../../store/store.js';
 import type { Vault } from '../../../store/vault.js';
 import { digestOf } from '../digest.js';
 
-/** Anyone may register a client, so one that nobody signs in to is soon forgotten. */
-const UNUSED_CLIENT_SECONDS = 24 * 3600;
+/** Anyone may register a client, so one that nobody signs in to is forgotten. */
+const UNUSED_CLIENT_SECONDS = 7 * 24 * 3600;
 
 export interface StorageParts {
   readonly store: Store;
