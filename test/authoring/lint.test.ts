@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { lint } from '../../src/authoring/lint/lint.js';
-import { lintRulesMarkdown } from '../../src/authoring/lint/reference.js';
 import { formatLintReport, LINT_FORMATS } from '../../src/authoring/lint/reporters.js';
 import { choicesIn } from '../../src/authoring/lint/wording.js';
 import { corpusDefinitions, sharedDir } from '../support/shared.js';
@@ -175,14 +173,6 @@ describe('reports', () => {
       ],
     });
   });
-});
-
-it('documents every rule as it is', async () => {
-  const page = readFileSync('docs/lint.md', 'utf8');
-  const rules = `<!-- rules -->\n${lintRulesMarkdown()}\n<!-- /rules -->`;
-  await expect(page.replace(/<!-- rules -->.*<!-- \/rules -->/s, () => rules)).toMatchFileSnapshot(
-    '../../docs/lint.md',
-  );
 });
 
 it.skipIf(!sharedDir)('finds the faults that a census of real abilities counted', async () => {

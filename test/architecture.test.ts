@@ -1,0 +1,96 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, normalize, sep } from 'node:path';
+import { expect, it } from 'vitest';
+
+const CORE = ['schema', 'store', 'catalog', 'sources', 'policy', 'search'];
+const SERVING = [...CORE, 'calls', 'surfaces', 'config', 'adapter'];
+const MAY_IMPORT = {
+  schema: [],
+  store: [],
+  config: [],
+  catalog: ['schema'],
+  abilities: ['catalog'],
+  sources: ['schema', 'catalog'],
+  policy: ['catalog'],
+  search: ['catalog'],
+  calls: CORE,
+  surfaces: [...CORE, 'calls'],
+  adapter: [...SERVING, 'abilities'],
+  server: SERVING,
+  authoring: [...SERVING, 'server'],
+  console: [...SERVING, 'server', 'authoring'],
+  cli: [...SERVING, 'server', 'authoring', 'console'],
+};
+
+const sources = ['src', 'abilities']
+  .flatMap((top) => readdirSync(top, { recursive: true }).map((path) => join(top, String(path))))
+  .filter((path) => /\.tsx?$/.test(path));
+
+function layerOf(path: string) {
+  const [top, folder, file] = path.split(sep);
+  return top === 'abilities' ? top : file && folder;
+}
+
+function importsOf(path: string) {
+  const found = readFileSync(path, 'utf8').matchAll(
+    /^(?:import|export) (type )?[^;]*?'(\.[^']+)\.js';|\bimport\('(\.[^']+)\.js'\)/gm,
+  );
+  return [...found].map(([, typeOnly, eager, lazy]) => {
+    const stem = normalize(join(dirname(path), eager ?? lazy));
+    return {
+      target: existsSync(`${stem}.ts`) ? `${stem}.ts` : `${stem}.tsx`,
+      atLoad: Boolean(eager && !typeOnly),
+    };
+  });
+}
+
+it('imports run one way between folders', () => {
+  const crossings = sources
+    .filter(layerOf)
+    .flatMap((path) =>
+      importsOf(path).map(({ target }) => ({ path, target, from: layerOf(path), to: layerOf(target) })),
+    )
+    .filter(({ from, to }) => to && from !== to);
+  expect(crossings.length).toBeGreaterThan(100);
+  expect(
+    crossings
+      .filter(({ from, to }) => !MAY_IMPORT[from].includes(to))
+      .map(({ path, target }) => `${path} -> ${target}`),
+  ).toEqual([]);
+});
+
+it('no file needs itself to load', () => {
+  const cleared = new Set<string>();
+  const visit = (path: string, trail: string[]) => {
+    expect(trail, [...trail, path].join(' -> ')).not.toContain(path);
+    if (cleared.has(path)) return;
+    for (const { target, atLoad } of importsOf(path)) if (atLoad) visit(target, [...trail, path]);
+    cleared.add(path);
+  };
+  for (const path of sources) visit(path, []);
+});
+
+it('every link between pages of the manual leads somewhere', () => {
+  const pages = [
+    'README.md',
+    ...readdirSync('docs')
+      .filter((name) => name.endsWith('.md'))
+      .map((name) => join('docs', name)),
+  ];
+  const anchorsOf = (page: string) =>
+    [...readFileSync(page, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = pages.flatMap((page) =>
+    [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)]
+      .filter(([, file, anchor]) => {
+        const target = file ? join(dirname(page), file) : page;
+        return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
+      })
+      .map(([link]) => `${page}: ${link}`),
+  );
+  expect(broken).toEqual([]);
+});
