@@ -100,7 +100,7 @@ describe.skipIf(!existsSync(CHROMIUM))("OAuth, with the SDK's client and a brows
   beforeAll(async () => {
     [site, browser] = await Promise.all([startSite(), chromium.launch({ executablePath: CHROMIUM })]);
     context = await browser.newContext();
-    service = await startService({ site: site.url, auth: 'oauth' });
+    service = await startService({ site: site.url, auth: 'oauth', refresh: 2 });
     landing = await serveOnLoopback((_request, response) => void response.end('Back in the application.'));
   });
   afterAll(async () => {
@@ -189,6 +189,17 @@ describe.skipIf(!existsSync(CHROMIUM))("OAuth, with the SDK's client and a brows
     expect((await send(service.mcp, bearer(second.app))).status).toBe(401);
   });
 
+  it('refuses the token and its refresh once the user revokes the password in WordPress', async () => {
+    const { app } = await signIn();
+    const { id } = site.users.editor;
+    await site.php(`$all = WP_Application_Passwords::get_user_application_passwords(${id});
+      WP_Application_Passwords::delete_application_password(${id}, end($all)['uuid']);`);
+    await expect
+      .poll(async () => (await send(service.mcp, bearer(app))).status, { timeout: 20_000 })
+      .toBe(401);
+    expect((await refresh(app)).status).toBe(400);
+  });
+
   it('leaves no password behind when the person says no, here or in WordPress', async () => {
     const before = await passwords();
     const here = await begin(service.mcp);
@@ -243,6 +254,11 @@ describe.skipIf(!existsSync(CHROMIUM))("OAuth, with the SDK's client and a brows
   ])('registers a client that returns to %s', async (uri) => {
     const body = { redirect_uris: [uri], token_endpoint_auth_method: 'none', scope: 'mcp:tools' };
     expect(await send(`${service.url}/oauth/register`, {}, body)).toMatchObject({ status: 201 });
+  });
+
+  it('registers no client that returns in the clear to another machine', async () => {
+    const body = { redirect_uris: ['http://app.example/callback'], token_endpoint_auth_method: 'none' };
+    expect((await send(`${service.url}/oauth/register`, {}, body)).status).toBe(400);
   });
 
   it('asks which of several sites, and works when mounted under a path', async () => {

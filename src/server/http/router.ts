@@ -57,11 +57,11 @@ export async function createRouter(adapter: Adapter, options: RouterOptions = {}
   };
   const router = Router();
   const endpoint = mcpEndpoint({ adapter, doorkeeper, channels, traffic });
-  router.all('/mcp{/:profile}', traffic.watch('/mcp'), checkHost, originGuard(settings), ...endpoint);
+  router.all('/mcp{/:profile}', traffic.watch(), checkHost, originGuard(settings), ...endpoint);
   router.use(
     probes({ store: state.store, traffic, metrics, metricsToken: env.WP_ABILITIES_METRICS_TOKEN?.trim() }),
   );
-  if (oauth) router.use(oauth.router([traffic.watch('/oauth'), checkHost]));
+  if (oauth) router.use(oauth.router([traffic.watch(), checkHost]));
   router.use(refuse);
 
   const close = async () => {

@@ -7,6 +7,9 @@ import { Refusal, retryAfter } from './refusal.js';
 const KNOWN_METHODS =
   /^(initialize|ping|server\/discover|subscriptions\/listen|completion\/complete|(tools|prompts|resources)\/list|tools\/call|prompts\/get|resources\/read)$/;
 
+/** Logged in place of the path, which may hold a secret. */
+const ROUTE = /\/(\.well-known|oauth\/(authorize|token|register|revoke|sign-in)|mcp)\b/;
+
 interface Notes {
   caller?: string;
   auth?: string;
@@ -31,11 +34,11 @@ export class Traffic {
     return this.#onQuiet !== undefined;
   }
 
-  /** `route` is logged in place of the path, which may hold a secret. */
-  watch(route: string): RequestHandler {
+  watch(): RequestHandler {
     return (request, response, next) => {
       const startedAt = performance.now();
       const { method, ip } = request;
+      const [route] = ROUTE.exec(request.originalUrl) ?? [];
       const notes: Notes = {};
       this.#notes.set(response, notes);
       this.#unanswered.add(response);

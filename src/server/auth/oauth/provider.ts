@@ -1,6 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
 import Provider, { type ClientMetadata, errors } from 'oidc-provider';
-import type { Passes } from '../passes.js';
 import { messagePage, PAGE_HEADERS } from './pages.js';
 import { ALL_SCOPES, profileIn } from './scopes.js';
 import { ModelStorage, type StorageParts } from './storage.js';
@@ -21,14 +20,15 @@ export const SIGN_IN_PATH = '/oauth/sign-in';
 
 export interface ProviderParts extends StorageParts {
   readonly base: string;
-  readonly passes: Passes;
   readonly cookieKeys: readonly string[];
   isProfile(name: string): boolean;
+  /** An account is a pass. */
+  isInForce(accountId: string): Promise<boolean>;
 }
 
 /** OAuth 2.1 as MCP uses it: codes with PKCE, opaque tokens for this resource alone, and rotating refresh tokens. */
 export function createProvider(parts: ProviderParts): Provider {
-  const { base, passes, cookieKeys, isProfile } = parts;
+  const { base, cookieKeys, isProfile, isInForce } = parts;
   const provider = new Provider(base, {
     adapter: (model) => new ModelStorage(model, parts),
     routes: ROUTES,
@@ -71,7 +71,7 @@ export function createProvider(parts: ProviderParts): Provider {
     },
     interactions: { url: (_context, { uid }) => `${base}${SIGN_IN_PATH}/${uid}` },
     findAccount: async (_context, accountId) =>
-      (await passes.get(accountId)) && { accountId, claims: () => ({ sub: accountId }) },
+      (await isInForce(accountId)) ? { accountId, claims: () => ({ sub: accountId }) } : undefined,
     expiresWithSession: () => false,
     issueRefreshToken: (_context, client) => client.grantTypeAllowed('refresh_token'),
     rotateRefreshToken: true,

@@ -7,6 +7,7 @@ import type { Adapter } from '../../../adapter/adapter.js';
 import type { Narrowing } from '../../../adapter/terms.js';
 import { AdapterError, messageOf } from '../../../catalog/errors.js';
 import { allProfiles } from '../../../config/profiles.js';
+import { isRefusedCredential } from '../../../sources/credential-check.js';
 import type { Vault } from '../../../store/vault.js';
 import type { Logger } from '../../http/log.js';
 import type { Pass, Passes } from '../passes.js';
@@ -49,6 +50,7 @@ export class OAuthServer {
     this.#provider = createProvider({
       ...storage,
       cookieKeys: [adapter.state.fingerprint('cookies')],
+      isInForce: (id) => this.#isInForce(id),
       isProfile: (name) => allProfiles(adapter.settings).has(name.toLowerCase()),
     });
     this.#provider.on('server_error', (_context, error) =>
@@ -117,6 +119,20 @@ export class OAuthServer {
       request.originalUrl = pathname.replace(/\/$/, '') + request.url;
       return handle(request, response);
     };
+  }
+
+  /** A client signs in again only when a refresh fails, so that must fail once WordPress refuses the password. */
+  async #isInForce(id: string): Promise<boolean> {
+    const { adapter, passes } = this.#parts;
+    const pass = await passes.get(id);
+    const [account] = pass ? await passes.accountsOf(pass) : [];
+    const target = account && adapter.guests.at(account.home);
+    if (!target) return false;
+    const { check } = adapter.guests.site(target, account.credentials);
+    return check.pass().then(
+      () => true,
+      (error) => !isRefusedCredential(error),
+    );
   }
 
   async #end(id: string): Promise<void> {
