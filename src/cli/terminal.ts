@@ -21,6 +21,8 @@ const textOf = (part: Part): string => (typeof part === 'string' ? part : part.t
 export class Terminal {
   /** A person is there to answer. */
   readonly interactive = Boolean(process.stdin.isTTY && process.stderr.isTTY);
+  /** A pipe gives several answers at once. */
+  readonly #typedAhead: string[] = [];
 
   print(...parts: Part[]): void {
     write(process.stdout, parts);
@@ -65,6 +67,9 @@ export class Terminal {
     question: string,
     { signal, secret = false }: { signal?: AbortSignal; secret?: boolean } = {},
   ): Promise<string | undefined> {
+    // A person must see each question before they answer it.
+    if (this.interactive) this.#typedAhead.length = 0;
+    if (this.#typedAhead.length > 0 || process.stdin.readableEnded) return this.#typedAhead.shift();
     const { createInterface } = await import('node:readline');
     if (secret) process.stderr.write(question);
     // Without an output, nothing that is typed is echoed.
@@ -76,12 +81,12 @@ export class Terminal {
       signal,
     });
     reader.prompt();
-    const answer = await new Promise<string | undefined>((resolve) => {
-      reader.once('line', resolve).once('close', () => resolve(undefined));
-    });
+    reader.on('line', (line) => this.#typedAhead.push(line.trim()));
+    await new Promise((resolve) => reader.once('line', resolve).once('close', resolve));
     reader.close();
+    const answer = this.#typedAhead.shift();
     if (secret || answer === undefined) process.stderr.write('\n');
-    return answer?.trim();
+    return answer;
   }
 
   async confirm(question: string, signal?: AbortSignal): Promise<boolean> {

@@ -3,6 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { tempDir } from '../support/agent.js';
+import { launchChromium } from '../support/browser.js';
 import { cliEnv, startCli } from '../support/cli.js';
 import { corpusFiles } from '../support/shared.js';
 
@@ -59,7 +60,7 @@ async function measure(browser, files: string[]) {
 
 export default async function benchmark(sharedDir?: string) {
   if (!sharedDir) return [];
-  const browser = await chromium.launch({ executablePath: '/usr/bin/chromium' });
+  const browser = await launchChromium();
   try {
     const files = corpusFiles('wp-7.1', sharedDir);
     const few = await measure(browser, files.slice(-1));

@@ -1,14 +1,13 @@
-import { existsSync } from 'node:fs';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { connectAgent } from '../support/agent.js';
+import { hasChromium, launchChromium } from '../support/browser.js';
 import { type Site, startSite, type UserName } from '../wordpress/site.js';
 import { catalog, coreRoute, OPTION } from './support.js';
 
-const CHROMIUM = '/usr/bin/chromium';
 const SETTINGS = '/wp-admin/options-general.php?page=wp-abilities-companion';
 
-describe.skipIf(!existsSync(CHROMIUM))('Settings → AI Abilities, with over 1,000 abilities', () => {
+describe.skipIf(!hasChromium)('Settings → AI Abilities, with over 1,000 abilities', () => {
   let site: Site;
   let browser: Browser;
   let page: Page;
@@ -29,7 +28,7 @@ describe.skipIf(!existsSync(CHROMIUM))('Settings → AI Abilities, with over 1,0
   beforeAll(async () => {
     [site, browser] = await Promise.all([
       startSite({ companion: true, extraAbilities: 1000 }),
-      chromium.launch({ executablePath: CHROMIUM }),
+      launchChromium(),
     ]);
     page = await (await signIn('admin')).newPage();
   });

@@ -3,8 +3,9 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { ability, annotated, catalogFile, described, input, scratchFolder } from '../authoring/support.js';
+import { hasChromium } from '../support/browser.js';
 import { cliEnv, startCli } from '../support/cli.js';
-import { button, goTo, hasBrowser, mainText, region, serveConsole, soon, useBrowser } from './support.js';
+import { button, goTo, mainText, region, serveConsole, soon, useBrowser } from './support.js';
 
 const SHOP = [
   ability(),
@@ -22,7 +23,7 @@ const SHOP = [
   ability({ name: 'blog/list-drafts', description: 'Lists unpublished articles by date.', category: 'blog' }),
 ];
 
-describe.skipIf(!hasBrowser)('an author in the console', () => {
+describe.skipIf(!hasChromium)('an author in the console', () => {
   const open = useBrowser();
   const visit = async (hash = '', abilities = SHOP, options = {}) => {
     const served = await serveConsole({ settings: { catalog: [catalogFile(abilities)] } });

@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { ability, catalogFile, input, scratchFolder } from '../authoring/support.js';
-import { hasBrowser, serveConsole, soon, useBrowser } from './support.js';
+import { hasChromium } from '../support/browser.js';
+import { serveConsole, soon, useBrowser } from './support.js';
 
 const MARKUP = `"'><img src=x data-planted onerror="document.title='injected'"><script data-planted>1</script>`;
 const NAME = 'shop/list-orders';
@@ -58,7 +59,7 @@ async function serveMarkup() {
   return served;
 }
 
-describe.skipIf(!hasBrowser)('text full of markup', () => {
+describe.skipIf(!hasChromium)('text full of markup', () => {
   const open = useBrowser();
 
   it('is shown as text in every view, and makes none wider than a phone', async () => {

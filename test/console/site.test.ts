@@ -5,12 +5,13 @@ import { acceptDrift, findDrift } from '../../src/adapter/drift.js';
 import { scratchFolder } from '../authoring/support.js';
 import { setToggles } from '../companion/support.js';
 import { connectAgent, envFor } from '../support/agent.js';
+import { hasChromium } from '../support/browser.js';
 import { type Site, startSite } from '../wordpress/site.js';
-import { button, goTo, hasBrowser, mainText, region, serveConsole, soon, useBrowser } from './support.js';
+import { button, goTo, mainText, region, serveConsole, soon, useBrowser } from './support.js';
 
 const CONFIG = '{\n  // Agreed with the studio.\n  "exclude": [\n    "lab/slow-*" // too slow\n  ]\n}\n';
 
-describe.skipIf(!hasBrowser)('the console on a real site', () => {
+describe.skipIf(!hasChromium)('the console on a real site', () => {
   const open = useBrowser();
   let site: Site;
   beforeAll(async () => {

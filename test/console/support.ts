@@ -1,15 +1,12 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { createAdapter } from '../../src/adapter/adapter.js';
 import { startConsole } from '../../src/console/server.js';
 import { Workbench } from '../../src/console/workbench.js';
 import { tempDir } from '../support/agent.js';
-
-const CHROMIUM = '/usr/bin/chromium';
-
-export const hasBrowser = existsSync(CHROMIUM);
+import { launchChromium } from '../support/browser.js';
 
 /** Waits for a value on a machine that may be busy. */
 export const soon = <T>(read: () => T) => expect.poll(read, { timeout: 30_000 });
@@ -51,7 +48,7 @@ export function useBrowser() {
   let browser: Promise<Browser> | undefined;
   afterAll(async () => (await browser)?.close());
   return async (url: string, options = {}): Promise<Page> => {
-    browser ??= chromium.launch({ executablePath: CHROMIUM });
+    browser ??= launchChromium();
     const page = await (await browser).newPage({ viewport: { width: 1360, height: 860 }, ...options });
     const faults: string[] = [];
     page.on('pageerror', ({ message }) => faults.push(message));
