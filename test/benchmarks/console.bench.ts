@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
 import { tempDir } from '../support/agent.js';
 import { launchChromium } from '../support/browser.js';
 import { cliEnv, startCli } from '../support/cli.js';

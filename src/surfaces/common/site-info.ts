@@ -79,8 +79,9 @@ function overview({ terms, sites }: SurfaceSession, site: Site, view: View, deta
   const { site: facts, user, warnings = [] } = view.snapshot.facts;
   const { problem } = site.catalog;
   const notes = [...(problem ? [`This is the last known state. ${problem.message}`] : []), ...warnings];
-  const userDetails = view.lookup(USER_DETAILS);
-  const showsUser = user && (!userDetails || decide(userDetails, view.caller, ['excluded']).visible);
+  // By name, since WordPress 6.9 does not list it.
+  const showsUser =
+    user && !terms.layers.some(({ exclude }) => exclude.some(({ pattern }) => pattern.matches(USER_DETAILS)));
   return {
     site: facts ? { ...facts, language: details.language, version: details.version } : { offline: true },
     sites: sites.length > 1 ? sites.map(({ name }) => name) : undefined,
