@@ -1,8 +1,9 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { buildSync } from 'esbuild';
 import { Pool } from 'undici';
 import type { AbilityDefinition } from '../../src/catalog/ability.js';
 import { loadShop } from '../evals/datasets.js';
@@ -38,6 +39,16 @@ export function simulateSites(abilitiesOf: (site: number) => readonly AbilityDef
   });
 }
 
+/** Plain JavaScript, as users run it: tsx adds work to every closure of ours, and none to the SDK's. */
+function compileInto(outdir: string): string {
+  const root = fileURLToPath(new URL('../..', import.meta.url));
+  const entryPoints = ['src/**/*.ts', 'abilities/**/*.ts', 'test/benchmarks/service-server.ts'];
+  buildSync({ absWorkingDir: root, entryPoints, outdir, outbase: '.', target: 'es2023' });
+  copyFileSync(join(root, 'package.json'), join(outdir, 'package.json'));
+  symlinkSync(join(root, 'node_modules'), join(outdir, 'node_modules'), 'junction');
+  return join(outdir, 'test/benchmarks/service-server.js');
+}
+
 /** The service with `config`, or without one the SDK's echo server, in a process of its own. */
 export async function startServer(config?: object) {
   const stateDir = tempDir();
@@ -47,10 +58,8 @@ export async function startServer(config?: object) {
     configFile,
     JSON.stringify({ stateDir, ranker, port: 0, builtin: false, rateLimit: 1e8, ...config }),
   );
-  const script = fileURLToPath(new URL('service-server.ts', import.meta.url));
-  const child = fork(script, [config ? 'service' : 'echo', configFile], {
-    execArgv: [...process.execArgv, '--expose-gc'],
-  });
+  const execArgv = [...process.execArgv.filter((flag) => flag.startsWith('--cpu-prof')), '--expose-gc'];
+  const child = fork(compileInto(stateDir), [config ? 'service' : 'echo', configFile], { execArgv });
   const pool = new Pool((await once(child, 'message'))[0]);
 
   async function search(args: object) {

@@ -1,15 +1,16 @@
 // Usage: service-server.ts echo | service-server.ts service CONFIG. It sends its parent its address, and its memory when asked.
+import { once } from 'node:events';
 import { openSync, writeSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { devNull } from 'node:os';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, Server } from '@modelcontextprotocol/server';
 import { createAdapter } from '../../src/adapter/adapter.js';
 import { listen } from '../../src/server/http/listen.js';
 import { jsonLogger } from '../../src/server/http/log.js';
-import { serveOnLoopback } from '../service/support.js';
 
 /** The least that the SDK allows: its low-level server on node:http, with no Express, guard or credential. */
-function startEcho() {
+async function startEcho() {
   const handler = createMcpHandler(() => {
     const server = new Server({ name: 'echo', version: '1' }, { capabilities: { tools: {} } });
     server.setRequestHandler('tools/call', ({ params }) => ({
@@ -17,7 +18,9 @@ function startEcho() {
     }));
     return server;
   });
-  return serveOnLoopback(toNodeHandler(handler));
+  const server = createServer(toNodeHandler(handler)).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return { url: `http://127.0.0.1:${server.address().port}` };
 }
 
 async function startService(configFile: string) {

@@ -11,11 +11,15 @@ import { type Caller, callerIdOf, noSuchSite, unauthorised } from './caller.js';
 const FAILURES_A_MINUTE = 20;
 const CHECKS_AT_ONCE = 4;
 
+type Sites = [GuestSite, ...GuestSite[]];
+
 /** Callers who bring their own application password. */
 export class BasicCallers {
   readonly #adapter: Adapter;
   readonly #failures = new MemoryStore();
   readonly #turns = new WeakCache<LimitFunction>();
+  /** Each is kept alive by the connections that use it. */
+  readonly #sites = new WeakCache<Sites>();
   readonly #accepted = new WeakSet<GuestSite>();
 
   constructor(adapter: Adapter) {
@@ -28,18 +32,15 @@ export class BasicCallers {
     if (!username || !password)
       throw unauthorised('Basic credentials are USER:APPLICATION_PASSWORD, in base64.');
     const { guests, state } = this.#adapter;
-    const [target, ...others] = this.#targets(chosen);
-    const open = (each: Target) => guests.site(each, { username, password });
-    const site = open(target);
+    const credential = state.fingerprint(username, password);
+    const sites = this.#sites.obtain(
+      JSON.stringify([credential, chosen]),
+      () => this.#targets(chosen).map((target) => guests.site(target, { username, password })) as Sites,
+    );
+    const [site] = sites;
     if (!this.#accepted.has(site)) await this.#firstCheck(site, `${ipKeyGenerator(ip)} ${site.address}`);
-    const user = await site.check.pass();
-    return {
-      id: callerIdOf(state.fingerprint, target.address.home.href, user, password),
-      via: 'basic',
-      credential: state.fingerprint(username, password),
-      sites: [site, ...others.map(open)],
-      narrowings: [],
-    };
+    const id = callerIdOf(state.fingerprint, site.address, await site.check.pass(), password);
+    return { id, via: 'basic', credential, sites, narrowings: [] };
   }
 
   close(): void {
@@ -47,7 +48,7 @@ export class BasicCallers {
   }
 
   /** A password goes to more than one origin only if its owner names each site. */
-  #targets(chosen: readonly string[] | undefined): [Target, ...Target[]] {
+  #targets(chosen: readonly string[] | undefined): Target[] {
     const { guests } = this.#adapter;
     if (guests.targets.length === 0)
       throw unauthorised('There is no site to check a password with. Use an API key.');

@@ -18,11 +18,11 @@ export interface Caller {
 /** A user is one caller however many passwords or grants they make, so that a new one renews no budget. */
 export function callerIdOf(
   fingerprint: Fingerprint,
-  home: string,
+  site: string,
   user: UserFacts | undefined,
   password: string,
 ): string {
-  return fingerprint('user', home, user?.id ?? password);
+  return fingerprint('user', site, user?.id ?? password);
 }
 
 export function unauthorised(message: string): Refusal {

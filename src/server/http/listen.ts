@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, IncomingMessage, type Server, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import express from 'express';
+import express, { type Express } from 'express';
 import type { Adapter } from '../../adapter/adapter.js';
 import { UsageError } from '../../catalog/errors.js';
 import { urlHost } from './guards.js';
@@ -24,7 +24,7 @@ export interface Listening {
 export async function listen(adapter: Adapter, log: Logger): Promise<Listening> {
   const { host, port = DEFAULT_PORT, publicUrl, allowedHosts, trustProxy, auth } = adapter.settings;
   const app = express().disable('x-powered-by').disable('etag').set('trust proxy', trustProxy);
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  const server = serverFor(app);
   await once(server.listen(port, host), 'listening').catch(({ code }) => {
     throw new UsageError(
       `Cannot listen on ${urlHost(host)}:${port} (${code}).`,
@@ -66,4 +66,17 @@ export async function listen(adapter: Adapter, log: Logger): Promise<Listening> 
       await closed;
     },
   };
+}
+
+/** Express gives each request and response another prototype, which slows all work on them, unless they have it already. */
+function serverFor(app: Express): Server {
+  class AppRequest extends IncomingMessage {}
+  class AppResponse extends ServerResponse {}
+  app.request = Object.setPrototypeOf(AppRequest.prototype, app.request);
+  app.response = Object.setPrototypeOf(AppResponse.prototype, app.response);
+  return createServer({
+    IncomingMessage: AppRequest,
+    ServerResponse: AppResponse as typeof ServerResponse,
+    keepAliveTimeout: KEEP_ALIVE_MS,
+  });
 }

@@ -78,11 +78,12 @@ export class SignIn {
     const target = guests.at(home);
     if (!target || !username || !password) return this.#deny(request, response);
     const credentials = { username, password };
-    const user = await guests.site(target, credentials).check.pass();
+    const site = guests.site(target, credentials);
+    const user = await site.check.pass();
     const account = { home, user: user?.login ?? username, credentials };
     await this.#save(interaction, {
       home,
-      signedIn: { account, caller: callerIdOf(state.fingerprint, home, user, password) },
+      signedIn: { account, caller: callerIdOf(state.fingerprint, site.address, user, password) },
     });
     // The address that holds the password never becomes a page.
     response.set(PAGE_HEADERS).redirect(303, `${this.#urlOf(interaction)}/consent`);
