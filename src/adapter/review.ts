@@ -1,3 +1,6 @@
+import type { Ability } from '../catalog/ability.js';
+import { asObject } from '../catalog/json.js';
+import { unknownName } from '../config/errors.js';
 import type { Settings } from '../config/schema.js';
 import { compileLayer } from '../policy/filters.js';
 import { unmatchedFilters, unmatchedTerms } from '../policy/unmatched.js';
@@ -28,6 +31,7 @@ export function reviewCatalog(view: View, settings: Settings): string[] {
     ...unmatchedFilters(compileLayer(settings), abilities),
     ...patterns('--pin', settings.pin),
     ...hiddenPins,
+    ...abilities.flatMap(unknownFixedArguments),
     ...patterns(
       'The override for',
       overrides.map(([pattern]) => pattern),
@@ -39,4 +43,11 @@ export function reviewCatalog(view: View, settings: Settings): string[] {
     ...patterns('The facade member', Object.values(settings.facades ?? {}).flat()),
     ...patterns('The group member', Object.values(settings.defineGroups ?? {}).flat()),
   ];
+}
+
+function unknownFixedArguments({ name, inputSchema, fixedArguments }: Ability): string[] {
+  const declared = Object.keys(asObject(asObject(inputSchema).properties));
+  return Object.keys(fixedArguments)
+    .filter((key) => declared.length > 0 && !declared.includes(key))
+    .map((key) => `${name}: ${unknownName('fixed argument', key, declared)}`);
 }

@@ -29,13 +29,14 @@ export function termsOf(
     ...further,
   ];
   const scopes: Scope[] = [settings, ...narrowings.map(({ scope }) => scope)];
+  const requireHuman = scopes.some((scope) => scope.requireHuman);
+  const levels = [...scopes.map(({ confirm }) => confirm), requireHuman ? 'destructive' : 'none'];
   return {
     ...settings,
     layers: [compileLayer(settings), ...narrowings.map(({ scope, origin }) => compileLayer(scope, origin))],
     lock,
-    confirm:
-      CONFIRM_LEVELS.findLast((level) => scopes.some(({ confirm }) => confirm === level)) ?? settings.confirm,
-    requireHuman: scopes.some(({ requireHuman }) => requireHuman),
+    confirm: CONFIRM_LEVELS.findLast((level) => levels.includes(level)) ?? settings.confirm,
+    requireHuman,
     budgets: budgetsOf(scopes, settings.budgetWindow),
     pin: scopes.flatMap(({ pin }) => pin ?? []),
   };

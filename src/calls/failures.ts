@@ -19,7 +19,11 @@ export function explainFailure(
 ): AdapterError {
   const ability = view?.lookup(name);
   if (!(error instanceof SiteError) || !view || !ability || !sent) return error;
-  if (mayHaveHappened(ability, error)) {
+  const documented = ability.card.errors
+    .find((line) => line.startsWith(`${error.code}: `))
+    ?.slice(error.code.length + 2);
+  // Core gives some plain refusals a 500. Those that a built-in ability documents come before any change.
+  if (mayHaveHappened(ability, error) && !(documented && view.snapshot.isBuiltin(ability))) {
     const reader = readerFor(ability, view);
     const check = reader ? `with ${reader.name}` : 'by reading it back';
     return error.withHint(`The write may have happened. Check ${check} before you repeat it.`, {
@@ -30,7 +34,7 @@ export function explainFailure(
     const seconds = Math.ceil(error.retryAfterMs / 1000);
     return error.withHint(`The site asks for a pause of ${seconds} s.`, { retry_after: seconds });
   }
-  const hint = error.hint ?? adviceFor(error, ability, view);
+  const hint = error.hint ?? documented ?? adviceFor(error, ability, view);
   return hint ? error.withHint(hint) : error;
 }
 
@@ -44,6 +48,8 @@ function adviceFor({ code, status }: SiteError, ability: Ability, view: View): s
     return acceptedInput(ability);
   }
   if (code === 'rest_ability_not_found') return 'The site no longer has it. Search again.';
+  if (/^(ability_changed|rest_ability_invalid_method)$/.test(code))
+    return 'It has changed on the site. Search again.';
   if (status !== 403) return undefined;
   const roles = view.snapshot.facts.user?.roles.join(', ');
   return `WordPress refused this user${roles ? ` (${roles})` : ''}. The same call will fail again.`;

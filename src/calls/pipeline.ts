@@ -72,9 +72,11 @@ async function runRecorded(
 
 /** A run does not wait for the site to be read again, unless that could change the verdict unseen. */
 async function viewForCall(session: Session, site: Site, name: string): Promise<View> {
-  const view = session.viewOf(site, await site.catalog.current());
+  const { catalog } = site;
+  // A lock file must be held against what the site has now, however long this process has been idle.
+  const view = session.viewOf(site, await (session.terms.lock ? catalog.inDate() : catalog.current()));
   const ability = view.lookup(name);
-  if (!ability) return session.viewOf(site, await site.catalog.settled());
+  if (!ability) return catalog.settled().then(() => session.view(site));
   // WordPress enforces wp-admin's toggles on its own abilities; on the built-in ones, only we do.
   const verdict = view.verdict(ability);
   const mayBeStale = verdict.visible ? view.snapshot.isBuiltin(ability) : verdict.rule === 'switched-off';

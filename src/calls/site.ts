@@ -42,9 +42,10 @@ export class Site {
     // Other 403s come from the ability's own code, which the user was allowed to run.
     if (!error || refusal?.code === 'rest_ability_cannot_execute') this.#setRefusal(ability.name, !!refusal);
 
-    const vanished = /^(rest_(ability_(not_found|invalid_method)|no_route)|ability_switched_off)$/.test(
-      refusal?.code ?? '',
-    );
+    const vanished =
+      /^(rest_(ability_(not_found|invalid_method)|no_route)|ability_(switched_off|changed))$/.test(
+        refusal?.code ?? '',
+      );
     const wrote = ability.effect !== 'read' && !refusal;
     if (vanished || (wrote && RESHAPES_SITE.test(ability.name))) this.catalog.expectChange();
     else if (wrote) this.catalog.doubt();

@@ -135,7 +135,7 @@ const serverEntry = section({
 
 export const configSchema = section({
   $schema: z.string(),
-  version: z.literal(1, 'this release reads version 1; the file is from a newer one'),
+  version: z.literal(1, 'must be the number 1; a higher one is from a newer release'),
   ...optionShape,
   defineGroups: z.record(z.string(), list()).describe('Group name to the names or patterns of its members'),
   abilities: z.record(z.string(), abilityOverride).describe('Overrides, by name or pattern'),

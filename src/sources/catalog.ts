@@ -15,6 +15,8 @@ export interface Catalog {
   fresh(): Promise<Snapshot>;
   /** Like `current`, and waits for a load if any write may have changed the source. */
   settled(): Promise<Snapshot>;
+  /** Like `current`, and waits for the load that is due, if one is. */
+  inDate(): Promise<Snapshot>;
   /** Reads the source now, and throws if that fails. */
   load(): Promise<Snapshot>;
   /** After a write that probably changed nothing here: the next search starts a load and does not wait for it. */

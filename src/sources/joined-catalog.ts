@@ -48,6 +48,10 @@ export class JoinedCatalog implements Catalog {
     return this.#withUpstreams(this.#site.settled());
   }
 
+  inDate(): Promise<Snapshot> {
+    return this.#withUpstreams(this.#site.inDate());
+  }
+
   async load(): Promise<Snapshot> {
     const [own] = await Promise.all([this.#site.load(), ...this.#upstreams.map((each) => each.load())]);
     return this.#join(own);

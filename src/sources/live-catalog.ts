@@ -65,7 +65,7 @@ export class LiveCatalog implements Catalog {
     if (!this.#snapshot) return this.load();
     // Loading the HTTP client would hold up the handshake. The next use reads the source.
     if (isFirstUse) return this.#snapshot;
-    if (this.#age(this.#loadedAt) > this.#options.refreshMs && !this.#failedLately()) void this.#read();
+    if (this.#isDue()) void this.#read();
     return this.#snapshot;
   }
 
@@ -81,6 +81,12 @@ export class LiveCatalog implements Catalog {
   async settled(): Promise<Snapshot> {
     this.#changeExpected ||= this.#doubted;
     return this.#changeExpected ? this.fresh() : this.current();
+  }
+
+  async inDate(): Promise<Snapshot> {
+    const snapshot = await this.current();
+    if (this.#isDue()) await this.#read();
+    return this.#snapshot ?? snapshot;
   }
 
   async load(): Promise<Snapshot> {
@@ -186,6 +192,10 @@ export class LiveCatalog implements Catalog {
 
   #age(since: number): number {
     return performance.now() - since;
+  }
+
+  #isDue(): boolean {
+    return this.#age(this.#loadedAt) > this.#options.refreshMs && !this.#failedLately();
   }
 
   #failedLately(): boolean {

@@ -81,6 +81,20 @@ describe('with --require-human', () => {
     expect(runsOn(site)).toEqual([NAME]);
   });
 
+  it('holds even with --confirm none', async () => {
+    const agent = await agentFor({ site, settings: { requireHuman: true, confirm: 'none' } });
+    expect((await attempt(agent)).error.code).toBe('confirmation_required');
+  });
+
+  it.each(['Plain text', '-----BEGIN PRIVATE KEY-----Hidden text', '{"password":"Hidden text"}'])(
+    'shows the person %j, however much it looks like a secret',
+    async (content) => {
+      const agent = await agentFor({ site, settings: { profile: 'supervised' } });
+      await agent.run('wp/create-content', { title: 'T', slug: 'secret-santa', content });
+      expect(await agent.adapter.services.approvals.pending()).toMatchObject([{ input: { content } }]);
+    },
+  );
+
   it('shows a content update as a diff, and hidden characters as escapes', async () => {
     const { body: post } = await site.rest('admin', '/wp/v2/posts', {
       body: { title: 'T', content: 'one\ntwo\nthree' },

@@ -68,7 +68,7 @@ final class Run_Route {
 	/**
 	 * Runs the ability.
 	 *
-	 * @param WP_REST_Request $request Its body is `{"input": …}`, or `{}` for no input.
+	 * @param WP_REST_Request $request Its body is `{"input": …}`, or `{}` for no input. It may add the `annotations` that the caller knows.
 	 * @return WP_REST_Response|WP_Error
 	 */
 	public function run( WP_REST_Request $request ) {
@@ -81,6 +81,10 @@ final class Run_Route {
 		$body = $request->get_json_params();
 		if ( ! is_array( $body ) ) {
 			return new WP_Error( 'rest_invalid_json', __( 'The body must be a JSON object, sent as application/json.', 'wp-abilities-companion' ), array( 'status' => 400 ) );
+		}
+		// The caller allowed this call for the effect that it knew of, which an update may have changed.
+		if ( isset( $body['annotations'] ) && Effect::of( $name, (array) $body['annotations'] ) !== $entry->effect() ) {
+			return new WP_Error( 'ability_changed', __( 'The effect of this ability has changed, so it was not run.', 'wp-abilities-companion' ), array( 'status' => 409 ) );
 		}
 
 		$refusal = $this->guard->refusal( $name );

@@ -11,9 +11,10 @@ const RECOGNISED_BY = 16;
 /** Matched against a name written as `snake_case`. */
 const SECRET_NAME =
   /(^|_)(pass|pwd|pw|pin|otp|auth|jwt|salt|nonce|cvc|cvv|ssn|iban|dsn|bearer|cookies?|authorization)(_|$)|pass(word|wd|phrase|code)|secret|credential|token($|_)|card_?number|(api|app|access|auth|private|license|licence|consumer|client|signing|encryption|activation|webhook)_?key/;
-/** Secrets that show by their form: in a URL, in a header, or with a well-known prefix. */
+const URL_PASSWORD = /(?<=:\/\/[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)/g;
+/** Other secrets that show by their form: in a query, in a header, or with a well-known prefix. */
 const SECRET_TEXT =
-  /(?<=:\/\/[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)|(?<=[?&;][\w-]{0,30}(?:token|key|secret|password|signature)=)[^\s&#"']+|(?<=\bBearer )[\w.~+/=-]{16,}|\b(?:[sr]k[-_](?:live|test|proj|ant)[-_]|gh[pousr]_|xox[abp]-|whsec_|AKIA)[\w-]{12,}|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*/gi;
+  /(?<=[?&;][\w-]{0,30}(?:token|key|secret|password|signature)=)[^\s&#"']+|(?<=\bBearer )[\w.~+/=-]{16,}|\b(?:[sr]k[-_](?:live|test|proj|ant)[-_]|gh[pousr]_|xox[abp]-|whsec_|AKIA)[\w-]{12,}|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*/gi;
 
 export interface Redaction {
   /** The input with each secret masked. */
@@ -30,8 +31,11 @@ export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(words.toLowerCase());
 }
 
-/** Finds secrets by their name, by their schema and by their form. */
-export function redact(input: unknown, inputSchema?: unknown): Redaction {
+/**
+ * Finds secrets by their name, by their schema and by their form. For a person who must judge the input,
+ * `keepTexts` leaves texts whole, or a model could hide anything by dressing it as a secret.
+ */
+export function redact(input: unknown, inputSchema?: unknown, { keepTexts = false } = {}): Redaction {
   const secrets = new Set<string>();
 
   const mask = (value: unknown, depth = 0): string => {
@@ -43,11 +47,14 @@ export function redact(input: unknown, inputSchema?: unknown): Redaction {
   const visit = (value: unknown, schema: JsonObject, depth: number): unknown => {
     if (depth > MAX_DEPTH || schema.writeOnly === true || schema.format === 'password') return mask(value);
     if (Array.isArray(value)) return value.map((item) => visit(item, asObject(schema.items), depth + 1));
-    if (typeof value === 'string') return visitText(value, schema, depth);
+    if (typeof value === 'string') {
+      const text = keepTexts ? value : visitText(value, schema, depth);
+      return text.replace(URL_PASSWORD, (secret) => (secret === MASK ? MASK : mask(secret)));
+    }
     if (!isObject(value)) return value;
     const valueIsSecret = namesSecret(value);
     const entries = Object.entries(value).map(([key, child]) => {
-      const holdsSecret = isSecretName(key) || (valueIsSecret && /value|^data$|^content$/i.test(key));
+      const holdsSecret = isSecretName(key) || (valueIsSecret && /value|^data$/i.test(key));
       if (holdsSecret && typeof child !== 'boolean' && child !== null && child !== '')
         return [key, mask(child)];
       return [key, visit(child, asObject(asObject(schema.properties)[key]), depth + 1)];

@@ -29,7 +29,7 @@ export async function reviewOf(
   const diff = await Promise.resolve(prepared.preview?.(signal))
     .then((changes = []) => diffOf(changes))
     .catch((error) => `The present state could not be read: ${messageOf(error)}`);
-  const { value, scrub } = redact(input, ability.inputSchema);
+  const { value, scrub } = redact(input, ability.inputSchema, { keepTexts: true });
   return {
     site: site.address,
     user: site.catalog.snapshot?.facts.user?.login,

@@ -1,4 +1,4 @@
-import type { AbilityDefinition } from '../../catalog/ability.js';
+import type { Ability, AbilityDefinition } from '../../catalog/ability.js';
 import { SiteError } from '../../catalog/errors.js';
 import { asObject, asStrings, isObject, type JsonObject } from '../../catalog/json.js';
 import type { Access, Category, CompanionFacts, SiteToggles } from '../../catalog/listing.js';
@@ -53,9 +53,13 @@ export async function loadFromCompanion(
   };
 }
 
-/** Runs any ability with typed JSON. `input` is undefined when there is none. */
-export function companionRunRequest(name: string, input: unknown): RestRequest {
-  return { route: `/${COMPANION_NAMESPACE}/run/${name}`, method: 'POST', body: { input } };
+/**
+ * Runs any ability with typed JSON. `input` is undefined when there is none. On core's route, the method tells
+ * WordPress which effect we believe the ability has; here the annotations do.
+ */
+export function companionRunRequest({ name, meta }: Ability, input: unknown): RestRequest {
+  const body = { input, annotations: asObject(meta.annotations) };
+  return { route: `/${COMPANION_NAMESPACE}/run/${name}`, method: 'POST', body };
 }
 
 function readToggles(value: unknown): SiteToggles {

@@ -97,7 +97,7 @@ export class WordPressSource implements Source, RestClient {
   prepare(ability: Ability, given: unknown, snapshot: Snapshot): PreparedCall {
     const input = given === undefined ? withoutArguments(ability) : given;
     const request = snapshot.facts.companion?.active
-      ? companionRunRequest(ability.name, input)
+      ? companionRunRequest(ability, input)
       : coreRunRequest(ability, input);
     return {
       send: async (signal) => {
