@@ -69,3 +69,24 @@ it.each([
   expect(JSON.stringify(error)).toContain(code);
   expect(runsOn(site)).toHaveLength(3);
 });
+
+it.each([
+  'async function five() { return 5 };\nreturn five();',
+  'async () => 5;',
+  'async function main(abilities) { return 5 }',
+  '(async () => 5)()',
+  '```js\nreturn 5 // done\n```',
+])('reads %j as a model means it', async (code) => {
+  expect((await (await connect()).call('execute', { code })).body).toEqual({ result: 5 });
+});
+
+it('finishes work that a script did not wait for, and says what failed', async () => {
+  const agent = await connect();
+  site.clearRequests();
+  const code = `[1].forEach(async () => { await abilities.run('lab/count'); await abilities.run('lab/wp-error'); }); return 'done'`;
+  expect((await agent.call('execute', { code })).body).toEqual({
+    result: 'done',
+    warnings: ['A call of lab/wp-error failed (slot_taken).'],
+  });
+  expect(runsOn(site)).toEqual(['lab/count', 'lab/wp-error']);
+});

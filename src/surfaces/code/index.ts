@@ -72,5 +72,6 @@ async function runScript(
   const body = request.code.replace(/^\s*```\w*\n([\s\S]*)```\s*$/, '$1');
   const script = new Script(session, { ...request, code: body }, context);
   const value = await script.run();
+  if (value === null && body.includes('console.')) script.warnings.add('Logs are not kept. Use return.');
   return shapeResult(session, { site, value, warnings: [...script.warnings].slice(0, 3) }, SHAPING);
 }

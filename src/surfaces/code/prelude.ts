@@ -17,19 +17,19 @@ export const PRELUDE = `(code, request, finish) => {
   globalThis.console = Object.fromEntries(['log', 'info', 'warn', 'error', 'debug'].map((name) => [name, () => {}]));
 
   const AsyncFunction = (async () => {}).constructor;
-  const compile = () => {
-    // Models also send the whole function in place of its body.
-    if (/^\\s*async\\s*(\\(|function)/.test(code)) {
-      try { return AsyncFunction('const script = ' + code + '\\n; return script(abilities);'); } catch {}
-    }
-    return AsyncFunction(code);
+  const run = async () => {
+    // In place of a body, models also send one expression: the whole function, or a call of it.
+    let expression;
+    try { expression = AsyncFunction('return (' + code.trimEnd().replace(/;$/, '') + '\\n);'); } catch {}
+    const value = await (expression ?? AsyncFunction(code))();
+    return expression && typeof value === 'function' ? value(abilities) : value;
   };
   const explain = (error) => {
     if (error === null) return { code: 'script_limit', message: 'The script ran out of memory.' };
     if (typeof error?.code === 'string') return { code: error.code, message: String(error.message), hint: error.hint };
     return { code: error instanceof InternalError ? 'script_limit' : 'script_error', message: String(error) };
   };
-  (async () => finish('returned', stringify((await compile()()) ?? null) ?? 'null'))()
+  (async () => finish('returned', stringify((await run()) ?? null) ?? 'null'))()
     .catch((error) => finish('failed', stringify(explain(error))));
 
   return (id, json) => {

@@ -53,7 +53,6 @@ export class Script {
       run: (args: unknown[]) => this.#call(args),
     };
     try {
-      const endsAt = performance.now() + timeoutMs;
       const value = await services.sandboxes(() =>
         runInSandbox(this.#request.code, {
           timeoutMs,
@@ -61,13 +60,6 @@ export class Script {
           answer: async (method, args) => methods[method](args),
         }),
       );
-      // Calls that it started and did not wait for are still its calls.
-      if (!(await within(endsAt - performance.now(), Promise.allSettled(this.#calls)))) {
-        throw new AdapterError(
-          'script_timeout',
-          `The script's calls ran for more than ${terms.codeTimeout} s.`,
-        );
-      }
       signal.throwIfAborted();
       return value;
     } catch (error) {
@@ -113,6 +105,8 @@ export class Script {
     } catch (thrown) {
       const error = asAdapterError(thrown);
       if (error.details.may_have_happened) this.#writes.push({ ...shown, may_have_happened: true });
+      // The script may catch this, or never look at it.
+      this.warnings.add(`A call of ${shown.name} failed (${error.code}).`);
       // The script does not get to see this error, or it could confirm its own call.
       if (error.code === 'confirmation_required') {
         const hint = `${error.hint} Make that call in a script of its own, since this one would run again from its start.`;

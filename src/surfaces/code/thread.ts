@@ -28,6 +28,7 @@ const vm = runtime.newContext();
 
 const used = { requests: 0, characters: 0, unanswered: 0 };
 let ended = false;
+let returned: string | undefined;
 
 function post(message: FromScript): void {
   if (!ended) parentPort?.postMessage(message);
@@ -52,7 +53,8 @@ const finish = vm.newFunction('finish', (kind, text) => {
   const json = vm.getString(text);
   if (json.length > LIMITS.outputCharacters)
     fail('script_limit', `The script returned more than ${LIMITS.outputCharacters} characters.`);
-  post({ kind: vm.getString(kind) === 'returned' ? 'returned' : 'failed', json });
+  if (vm.getString(kind) === 'returned') returned = json;
+  else post({ kind: 'failed', json });
 });
 
 /** Runs the script until it waits or ends. */
@@ -60,9 +62,10 @@ function advance(step: () => void): void {
   try {
     step();
     vm.unwrapResult(runtime.executePendingJobs());
-    // There are no timers, so only an answer can wake it.
-    if (used.unanswered === 0)
-      fail('script_error', 'The script waits for a promise that nothing will settle.');
+    // Work that it did not wait for goes on too. There are no timers, so only an answer can wake it.
+    if (used.unanswered > 0) return;
+    if (returned !== undefined) post({ kind: 'returned', json: returned });
+    else fail('script_error', 'The script waits for a promise that nothing will settle.');
   } catch {
     fail('script_limit', 'The script ran out of memory or stack.');
   }
