@@ -1,10 +1,11 @@
 import type { Builtin, BuiltinContext } from '../src/catalog/builtin.js';
-import { AdapterError } from '../src/catalog/errors.js';
+import { AdapterError, asAdapterError } from '../src/catalog/errors.js';
 import type { JsonObject } from '../src/catalog/json.js';
 import { defineAbility } from './support/define.js';
 import { applyEdits, type Edit } from './support/edits.js';
 import { findPost, POST_SUMMARY, type PostReference, postReference, savePost } from './support/posts.js';
 import { advise, changesTo } from './support/rest.js';
+import { requireFutureDate } from './support/schedule.js';
 import { boolean, choice, id, integer, list, map, object, string } from './support/schema.js';
 import { kindNamed, type SiteModel, slugsOf } from './support/site-model.js';
 import { type TermInput, termFields, termInput } from './support/term-ids.js';
@@ -29,7 +30,7 @@ const details = (model: SiteModel) => ({
   ...termInput(model, 'They replace the present ones.'),
   excerpt: string('A short summary.'),
   slug: string('The last part of its address.'),
-  date: string("When it is published, in the site's time zone. A date to come schedules it.", {
+  date: string("When it is published, in the site's time zone. Scheduling also takes the status future.", {
     format: 'date-time',
   }),
   featured_media: integer('The id of its featured image, or 0 for none.', { minimum: 0 }),
@@ -84,6 +85,7 @@ export const createContent = (model: SiteModel): Builtin =>
     },
     async run({ post_type = 'post', ...input }, context) {
       const { route } = kindNamed(model.postTypes, post_type);
+      if (input.status === 'future') await requireFutureDate(input.date, context);
       return savePost(context, route, { status: 'draft', ...(await restFields(model, input, context)) });
     },
   });
@@ -157,8 +159,14 @@ export const updateContent = (model: SiteModel): Builtin => {
       const { post, changes } = await planUpdate(model, input, context);
       // WordPress makes a revision of what is saved, not of what it replaces, so a first edit could not be undone.
       const losesText = post.revisions === 0 && ['title', 'content', 'excerpt'].some((key) => key in changes);
-      if (losesText) await savePost(context, post.route, {});
-      return savePost(context, post.route, changes);
+      if (!losesText) return savePost(context, post.route, changes);
+      const { modified } = await savePost(context, post.route, {});
+      return savePost(context, post.route, changes).catch((thrown) => {
+        const error = asAdapterError(thrown);
+        throw input.expected_modified
+          ? error.withHint(`Keeping a revision has set modified to ${modified}.`)
+          : error;
+      });
     },
     async preview(input, context) {
       const { post, changes } = await planUpdate(model, input, context);
@@ -185,6 +193,10 @@ async function planUpdate(model: SiteModel, input: UpdateInput, context: Builtin
       },
     );
   }
+  const staysScheduled = (fields.status ?? post.fields.status) === 'future' && (fields.status || fields.date);
+  if (staysScheduled) await requireFutureDate(fields.date ?? post.fields.date, context);
+  // A draft has no slug of its own to get back, and would keep the one that the trash gave it.
+  if (fields.status && String(post.fields.slug).startsWith('__trashed')) changes.slug ??= post.fields.title;
   return { post, changes: edits ? { ...changes, content: applyEdits(String(content), edits) } : changes };
 }
 

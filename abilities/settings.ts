@@ -64,7 +64,7 @@ export const SETTINGS_ABILITIES: readonly Builtin[] = [
     idempotent: true,
     capability: 'manage_options',
     input: WRITABLE,
-    output: object(READABLE),
+    output: object({ ...READABLE, note: string() }),
     ai: {
       use_when: 'A setting of the whole site should change.',
       avoid_when:
@@ -73,7 +73,14 @@ export const SETTINGS_ABILITIES: readonly Builtin[] = [
       examples: [{ description: 'Fresh bread daily' }, { show_on_front: 'page', page_on_front: 42 }],
       keywords: ['options', 'rename site', 'front page', 'favicon'],
     },
-    run: (changes, { rest }) => readSettings(rest, changes),
+    async run(changes, { rest }) {
+      const saved = await readSettings(rest, changes);
+      const unsaved = Object.entries(changes).flatMap(([key, value]) =>
+        (saved[key] ?? 0) === value ? [] : key,
+      );
+      const note = `WordPress did not save ${unsaved.join(' and ')} as given: it is invalid, or not installed.`;
+      return { ...saved, note: unsaved.length > 0 ? note : undefined };
+    },
     preview: async (changes, { rest }) => changesTo(await readSettings(rest), changes),
   }),
 ];

@@ -73,7 +73,10 @@ export const USER_ABILITIES: readonly Builtin[] = [
       use_when: 'Someone new needs access to the site.',
       side_effects: 'Whoever reads that mailbox can sign in with the roles given.',
       examples: [{ username: 'newsdesk', email: 'newsdesk@example.com', roles: ['author'] }],
-      errors: { existing_user_login: 'The login is taken.' },
+      errors: {
+        existing_user_login: 'The login is taken.',
+        existing_user_email: 'Another user has that address.',
+      },
       keywords: ['account', 'add', 'invite', 'register'],
     },
     run: (input, { rest }) =>

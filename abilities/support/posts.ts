@@ -104,10 +104,16 @@ export async function savePost(
   const altered = Object.entries(lean(saved, REVISED)).filter(
     ([key, text]) => sent.includes(key) && text !== changes[key],
   );
+  const dropped = sent.filter((key) => key in saved && !holdsIds(saved[key], changes[key]));
   const notes = [
+    dropped.length > 0 && `WordPress did not keep all of ${dropped.join(' and ')}. Check the ids.`,
     ignored.length > 0 && `WordPress ignored ${ignored.join(', ')}, which this type does not have.`,
     altered.length > 0 &&
       `WordPress changed the ${altered.map(([key]) => key).join(' and ')} on saving, as it does with HTML that this user may not post.`,
   ];
   return { ...lean(saved, POST_SUMMARY), note: notes.filter(Boolean).join(' ') || undefined };
+}
+
+function holdsIds(saved: unknown, sent: unknown): boolean {
+  return [sent].flat().every((each) => typeof each !== 'number' || [saved].flat().includes(each));
 }

@@ -36,6 +36,8 @@ it('counts changes to users, plugins and the theme as destructive', async () => 
 
 it('manages users', async () => {
   const { id } = await must('create-user', { username: 'temp', email: 'temp@example.com' });
+  const { error } = await agent.run('wp/create-user', { username: 'temp', email: 'other@example.com' });
+  expect([error.code, error.may_have_happened]).toEqual(['existing_user_login', undefined]);
   await must('update-user', { id, roles: ['author'] });
   expect((await must('list-users', { search: 'temp' })).items).toMatchObject([{ id, roles: ['author'] }]);
   await must('delete-user', { id, reassign: 1 });
@@ -69,7 +71,8 @@ it('manages media and comments', async () => {
 
 it('changes settings and styles, and keeps what it was not asked to change', async () => {
   const before = await must('get-settings');
-  await must('update-settings', { posts_per_page: 7 });
+  const { note } = await must('update-settings', { posts_per_page: 7, timezone: 'Mars/Base' });
+  expect(note).toMatch(/save timezone as/);
   expect(await must('get-settings')).toEqual({ ...before, posts_per_page: 7 });
 
   await must('update-theme-styles', { styles: { color: { text: '#111111' } } });

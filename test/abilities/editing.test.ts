@@ -104,3 +104,35 @@ it('trashes unless forced, and leaves the last word to WordPress', async () => {
   await editor.must('delete-content', { id, force: true });
   expect((await stored(id)).code).toBe('rest_post_invalid_id');
 });
+
+it('schedules only for a date to come, and never publishes in its place', async () => {
+  const agent = await as('editor');
+  const { id } = await agent.must('create-content', { title: 'Later' });
+  const refused = [
+    await agent.run('wp/create-content', { title: 'T', status: 'future' }),
+    await agent.run('wp/update-content', { id, status: 'future' }),
+    await agent.run('wp/update-content', { id, status: 'future', date: '2020-01-01T10:00:00' }),
+  ];
+  expect(refused.map(({ error }) => error?.code)).toEqual(Array(3).fill('invalid_arguments'));
+  expect(
+    (await agent.must('update-content', { id, status: 'future', date: '2099-01-01T10:00:00' })).status,
+  ).toBe('future');
+  expect((await agent.must('update-content', { id, title: 'Still later' })).status).toBe('future');
+});
+
+it('says which ids WordPress dropped', async () => {
+  const { must } = await as('editor');
+  const { note } = await must('create-content', { title: 'T', categories: [99999], featured_media: 99999 });
+  expect(note).toMatch(/featured_media and categories/);
+  expect(
+    (await must('create-content', { title: 'T', categories: [1], featured_media: 0 })).note,
+  ).toBeUndefined();
+});
+
+it('brings a draft back from the trash under a slug of its own', async () => {
+  const { must } = await as('editor');
+  const { id } = await must('create-content', { title: 'Back again' });
+  await must('delete-content', { id });
+  await must('update-content', { id, status: 'publish' });
+  expect((await stored(id)).slug).toBe('back-again');
+});
