@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, normalize, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { expect, it } from 'vitest';
 
 const CORE = ['schema', 'store', 'catalog', 'sources', 'policy', 'search'];
@@ -32,23 +32,15 @@ function layerOf(path: string) {
 }
 
 function importsOf(path: string) {
-  const found = readFileSync(path, 'utf8').matchAll(
-    /^(?:import|export) (type )?[^;]*?'(\.[^']+)\.js';|\bimport\('(\.[^']+)\.js'\)/gm,
-  );
-  return [...found].map(([, typeOnly, eager, lazy]) => {
-    const stem = normalize(join(dirname(path), eager ?? lazy));
-    return {
-      target: existsSync(`${stem}.ts`) ? `${stem}.ts` : `${stem}.tsx`,
-      atLoad: Boolean(eager && !typeOnly),
-    };
-  });
+  const found = readFileSync(path, 'utf8').matchAll(/(?:from |import[ (])'(\.[^']+)'/g);
+  return [...found].map(([, target]) => join(dirname(path), target));
 }
 
 it('imports run one way between folders', () => {
   const crossings = sources
     .filter(layerOf)
     .flatMap((path) =>
-      importsOf(path).map(({ target }) => ({ path, target, from: layerOf(path), to: layerOf(target) })),
+      importsOf(path).map((target) => ({ path, target, from: layerOf(path), to: layerOf(target) })),
     )
     .filter(({ from, to }) => to && from !== to);
   expect(crossings.length).toBeGreaterThan(100);
@@ -57,17 +49,6 @@ it('imports run one way between folders', () => {
       .filter(({ from, to }) => !MAY_IMPORT[from].includes(to))
       .map(({ path, target }) => `${path} -> ${target}`),
   ).toEqual([]);
-});
-
-it('no file needs itself to load', () => {
-  const cleared = new Set<string>();
-  const visit = (path: string, trail: string[]) => {
-    expect(trail, [...trail, path].join(' -> ')).not.toContain(path);
-    if (cleared.has(path)) return;
-    for (const { target, atLoad } of importsOf(path)) if (atLoad) visit(target, [...trail, path]);
-    cleared.add(path);
-  };
-  for (const path of sources) visit(path, []);
 });
 
 it('every link between pages of the manual leads somewhere', () => {

@@ -2,11 +2,19 @@ import writeFileAtomic from 'write-file-atomic';
 import { UsageError } from '../../catalog/errors.js';
 import { plural } from '../../catalog/text.js';
 import { toSnapshotFile } from '../../sources/snapshot-format.js';
+import { openAuthorSource } from '../author-source.js';
 import type { CommandAction } from '../context.js';
 
-export const snapshot: CommandAction<{ out?: string }> = async ({ args, options, open, terminal }) => {
-  const adapter = await open();
-  const file = toSnapshotFile(await adapter.session().site().catalog.load());
+export const snapshot: CommandAction<{ out?: string; plugin?: string }> = async (context) => {
+  const { args, options, terminal } = context;
+  const { adapter, plugin } = await openAuthorSource(context);
+  const file = toSnapshotFile(
+    await adapter
+      .session()
+      .site()
+      .catalog.load()
+      .finally(() => plugin?.stop()),
+  );
   const path = args[0] ?? options.out;
   if (!path || path === '-') {
     terminal.json(file);

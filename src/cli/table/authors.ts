@@ -4,7 +4,10 @@ export const FOR_AUTHORS: readonly CommandSpec[] = [
   {
     usage: 'snapshot [file]',
     summary: "Save a site's abilities, to work on them with --catalog",
-    options: { '--out <file>': 'The same as the file argument. Without either, it goes to stdout' },
+    options: {
+      '--plugin <dir>': AUTHOR_SOURCE['--plugin <dir>'],
+      '--out <file>': 'The same as the file argument. Without either, it goes to stdout',
+    },
     examples: ['snapshot site.json'],
     load: async () => (await import('../commands/snapshot.js')).snapshot,
   },
