@@ -20,7 +20,14 @@ export function exceeds(effect: Effect, ceiling: Effect): boolean {
 }
 
 /** Where an effect comes from. `unproven` is a write that does not say whether it destroys anything. */
-export type EffectBasis = 'annotation' | 'name' | 'config' | 'unproven';
+export type EffectBasis = keyof typeof EFFECT_BASES;
+
+export const EFFECT_BASES = {
+  annotation: 'from its annotations',
+  name: 'guessed from its name',
+  config: 'set by config',
+  unproven: 'assumed, since its annotations do not say',
+} as const;
 
 /** What the author declared; `undefined` where they said nothing. */
 export interface Annotations {

@@ -2,7 +2,7 @@ import type { Adapter } from '../adapter/adapter.js';
 import { PluginSite } from '../authoring/plugin/plugin-site.js';
 import { type InspectedPlugin, PluginSource } from '../authoring/plugin/plugin-source.js';
 import { edits } from '../authoring/watch.js';
-import { UsageError } from '../catalog/errors.js';
+import { SiteError, UsageError } from '../catalog/errors.js';
 import { asToolError } from '../surfaces/answer.js';
 import type { CommandContext } from './context.js';
 import { type Part, styled } from './terminal.js';
@@ -89,6 +89,8 @@ export async function withAuthorSource(
 /** A half-written file is part of editing. A wrong command line is not, and shows on the first try. */
 function failure(thrown: unknown, isFirst: boolean): Outcome {
   if (isFirst && thrown instanceof UsageError) throw thrown;
+  // Trying a wrong password again and again would get the user locked out.
+  if (thrown instanceof SiteError && thrown.status === 401) throw thrown;
   const { message, hint } = asToolError(thrown);
   return { output: [styled('red', 'error: '), message, hint ? `\n${hint}` : ''] };
 }

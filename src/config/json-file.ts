@@ -10,7 +10,7 @@ export function readJsonFile(path: string, maxMegabytes = 256): unknown {
   return parseJsonText(readText(path, maxMegabytes), path);
 }
 
-function readText(path: string, maxMegabytes: number): string {
+export function readText(path: string, maxMegabytes: number): string {
   let bytes: Buffer | undefined;
   try {
     if (statSync(path).size <= maxMegabytes * MEGABYTE) bytes = readFileSync(path);

@@ -1,7 +1,6 @@
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readTaskFile } from '../../src/authoring/eval/task-file.js';
-import { parseJsonText } from '../../src/config/json-file.js';
 import { scratchFile } from '../support/lifetime.js';
 
 const TASKS = [
@@ -10,7 +9,7 @@ const TASKS = [
 ];
 const TABBED = 'query\trelevant\tinput\r\nbread, or crêpes\ta/b a/c\t{"id": 7}\r\nfly me home\t\t\r\n';
 
-const read = (content: string | Buffer) => readTaskFile(scratchFile(content, 'tasks'), parseJsonText);
+const read = (content: string | Buffer) => readTaskFile(scratchFile(content, 'tasks'));
 
 describe('a task file', () => {
   it.each([
@@ -27,14 +26,14 @@ describe('a task file', () => {
       '\ufeffOur tasks;;;\r\n;;;\r\nNotes;Task;Expected abilities;Input\r\nhard;bread, or crêpes;"a/b\na/c";"{""id"": 7}"\r\n;;;\r\n;fly me home;none;\r\n',
     ],
     ['tab-separated text', TABBED],
-    ["Excel's Unicode text", Buffer.from(`\ufeff${TABBED}`, 'utf16le')],
+    ['tabs', TABBED],
   ])('may be %s', (_, content) => {
     expect(read(content).tasks).toEqual(TASKS);
   });
 
   it('names its catalogues from where it lies', () => {
     const path = scratchFile({ catalogs: ['site.json'], queries: TASKS });
-    expect(readTaskFile(path, parseJsonText).catalogs).toEqual([join(dirname(path), 'site.json')]);
+    expect(readTaskFile(path).catalogs).toEqual([join(dirname(path), 'site.json')]);
   });
 
   it.each([

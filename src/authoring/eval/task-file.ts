@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { UsageError } from '../../catalog/errors.js';
 import { asObject, asStrings } from '../../catalog/json.js';
+import { parseJsonText, readText } from '../../config/json-file.js';
 import { parseJson } from '../../schema/json.js';
 import { type Task, taskOf } from './task.js';
 import { tasksOfTable } from './task-table.js';
@@ -14,44 +14,24 @@ export interface TaskFile {
   readonly catalogs: readonly string[];
 }
 
-/** Parses JSON, and says where in `origin` it is wrong. */
-type JsonParser = (text: string, origin: string) => unknown;
-
 /** Reads JSON, JSON Lines or a table, telling them apart by their content. */
-export function readTaskFile(path: string, parse: JsonParser): TaskFile {
+export function readTaskFile(path: string): TaskFile {
   // Tasks are often pasted from a chat, with its code fence.
-  const text = readText(path).replace(/^```\w*$/gm, '');
+  const text = readText(path, MAX_MEGABYTES).replace(/^```\w*$/gm, '');
   const file = /^\s*([[{]|\/[/*])/.test(text)
-    ? (fromJsonLines(text, path, parse) ?? fromJson(parse(text, path), path))
+    ? (fromJsonLines(text, path) ?? fromJson(parseJsonText(text, path), path))
     : { tasks: tasksOfTable(text, path), catalogs: [] };
   if (file.tasks.length === 0) throw new UsageError(`${path} holds no tasks.`);
   return file;
 }
 
-function readText(path: string): string {
-  let bytes: Buffer | undefined;
-  try {
-    if (statSync(path).size <= MAX_MEGABYTES * 2 ** 20) bytes = readFileSync(path);
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    throw new UsageError(`Cannot read ${path}: ${code === 'ENOENT' ? 'there is no such file' : message}.`);
-  }
-  if (!bytes) throw new UsageError(`${path} is larger than the limit of ${MAX_MEGABYTES} MB.`);
-  try {
-    // Excel's "Unicode text" and PowerShell's `>` are UTF-16 with a byte-order mark.
-    return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new UsageError(`${path} is not UTF-8 text.`, 'In a spreadsheet, save it as "CSV UTF-8".');
-  }
-}
-
 /** Undefined unless the first of several lines is a whole object. */
-function fromJsonLines(text: string, path: string, parse: JsonParser): TaskFile | undefined {
+function fromJsonLines(text: string, path: string): TaskFile | undefined {
   const lines = [...text.split(/\r\n|\r|\n/).entries()].filter(([, line]) => line.trim());
   if (lines.length < 2 || !/^\s*\{/.test(text) || !parseJson(lines[0]?.[1] ?? '')) return undefined;
   const tasks = lines.map(([at, line]) => {
     const place = `${path}, line ${at + 1},`;
-    return taskOf(parse(line, place), place);
+    return taskOf(parseJsonText(line, place), place);
   });
   return { tasks, catalogs: [] };
 }

@@ -1,5 +1,5 @@
 import { toModelText } from '../../calls/results/tokens.js';
-import type { EffectBasis } from '../../catalog/ability.js';
+import { EFFECT_BASES } from '../../catalog/ability.js';
 import { clip, oneLine, plural } from '../../catalog/text.js';
 import type { Change } from '../../schema/index.js';
 import type { DialectPreview, Preview } from './preview.js';
@@ -7,13 +7,6 @@ import type { SurfacePreview } from './surfaces.js';
 
 const MAX_JSON_LENGTH = 3000;
 const MAX_REPAIRS = 12;
-
-const BASES: Readonly<Record<EffectBasis, string>> = {
-  annotation: 'from its annotations',
-  name: 'guessed from its name',
-  config: 'set by config',
-  unproven: 'assumed, since its annotations do not say',
-};
 
 const indent = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`);
 const section = (title: string, lines: readonly string[]): string => [title, ...indent(lines)].join('\n');
@@ -96,7 +89,7 @@ function surfaceSection({ surface, connectTokens, sightings }: SurfacePreview): 
 
 export function formatPreview(preview: Preview): string {
   return [
-    `${preview.name}: ${preview.effect}, ${BASES[preview.effectBasis]}`,
+    `${preview.name}: ${preview.effect}, ${EFFECT_BASES[preview.effectBasis]}`,
     section('Who sees it', audience(preview)),
     section('Search', finding(preview)),
     ...dialectSections(preview.dialects),

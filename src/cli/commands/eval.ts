@@ -5,7 +5,6 @@ import { readTaskFile } from '../../authoring/eval/task-file.js';
 import { formatEvalReport } from '../../authoring/eval/text.js';
 import { UsageError } from '../../catalog/errors.js';
 import { plural } from '../../catalog/text.js';
-import { parseJsonText } from '../../config/json-file.js';
 import { requireEndpoint } from '../../search/index.js';
 import { jsonOutput, type SourceOptions, withAuthorSource } from '../author-source.js';
 import type { CommandAction, CommandContext } from '../context.js';
@@ -29,7 +28,7 @@ export const evalCommand: CommandAction<Options> = async (context) => {
   const [path = ''] = args;
   const modelFor = modelOptions(context);
   const thresholds = options.threshold === undefined ? [] : parseThresholds(options.threshold, !!modelFor);
-  const { tasks, catalogs } = readTaskFile(path, parseJsonText);
+  const { tasks, catalogs } = readTaskFile(path);
   const usesOwnCatalogs = catalogs.length > 0 && !flags.site && !flags.catalog && !options.plugin;
   const settings = usesOwnCatalogs ? { catalog: catalogs } : {};
   const open: typeof context.open = (more) => context.open({ ...more, settings });

@@ -1,19 +1,12 @@
 import { inputSignature } from '../../calls/arguments.js';
 import { needsConfirmation } from '../../calls/confirmation/confirmations.js';
-import type { EffectBasis } from '../../catalog/ability.js';
+import { EFFECT_BASES } from '../../catalog/ability.js';
 import type { AdapterError } from '../../catalog/errors.js';
 import { toolName } from '../../catalog/names.js';
 import type { View } from '../../policy/view.js';
 import { describeAbility } from '../../surfaces/common/card.js';
 import { type CommandAction, openCatalog } from '../context.js';
 import { EFFECT_STYLES, styled } from '../terminal.js';
-
-const BASES: Readonly<Record<EffectBasis, string>> = {
-  annotation: 'as annotated',
-  name: 'going by its name',
-  config: 'as config says',
-  unproven: 'unproven: it does not declare whether it is destructive',
-};
 
 export const explain: CommandAction = async (context) => {
   const { args, options, terminal } = context;
@@ -57,7 +50,11 @@ export const explain: CommandAction = async (context) => {
     Example: card.examples[0] ? JSON.stringify(card.examples[0].input) : '',
   };
   const label = (text: string) => styled('dim', text.padEnd(14));
-  terminal.print(label('Effect'), styled(EFFECT_STYLES[effect], effect), `, ${BASES[ability.effectBasis]}`);
+  terminal.print(
+    label('Effect'),
+    styled(EFFECT_STYLES[effect], effect),
+    `, ${EFFECT_BASES[ability.effectBasis]}`,
+  );
   for (const [title, text] of Object.entries(facts)) if (text) terminal.print(label(title), text);
   return 0;
 };

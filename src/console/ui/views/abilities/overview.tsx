@@ -1,18 +1,11 @@
 import type { Finding } from '../../../../authoring/lint/model.js';
-import type { EffectBasis } from '../../../../catalog/ability.js';
+import { EFFECT_BASES } from '../../../../catalog/ability.js';
 import type { Output } from '../../api.js';
 import { counted, sentence } from '../../format.js';
 import { Badge } from '../../parts/badges.js';
 import { FindingRemark } from '../../parts/finding.js';
 import { Json } from '../../parts/json.js';
 import { Facts, Panel } from '../../parts/layout.js';
-
-const BASES: Readonly<Record<EffectBasis, string>> = {
-  annotation: 'as annotated',
-  name: 'going by its name',
-  config: 'as config says',
-  unproven: 'assumed, since its annotations do not say',
-};
 
 export function Overview({
   ability,
@@ -31,7 +24,7 @@ export function Overview({
           'Use when': card.useWhen.join(' '),
           'Avoid when': card.avoidWhen.join(' '),
           'Side effects': card.sideEffects.join(' '),
-          Effect: sentence(`${ability.effect}, ${BASES[ability.effectBasis]}`),
+          Effect: sentence(`${ability.effect}, ${EFFECT_BASES[ability.effectBasis]}`),
           Confirmation: sentence(ability.confirmation || 'not needed'),
           Access: sentence(`${access.access}: ${access.evidence}`),
           Plugin: ability.plugin,
