@@ -10,3 +10,17 @@ export async function within<T>(ms: number, work: Promise<T> | undefined): Promi
     clearTimeout(timer);
   }
 }
+
+/** Stops waiting when the caller gives up. The work goes on, since other callers may share it. */
+export function unlessAborted<Result>(
+  work: Promise<Result>,
+  signal: AbortSignal | undefined,
+): Promise<Result> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    signal.addEventListener('abort', abort);
+    // Left on, the listener would keep the result for as long as anything keeps the signal.
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}

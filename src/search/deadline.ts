@@ -6,16 +6,3 @@ export function byDeadline<Result>(work: Promise<Result>, deadline: number): Pro
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
-
-/** Stops waiting when the caller gives up. The work goes on, since other callers may share it. */
-export function unlessAborted<Result>(
-  work: Promise<Result>,
-  signal: AbortSignal | undefined,
-): Promise<Result> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    signal.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}

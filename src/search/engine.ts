@@ -1,9 +1,9 @@
 import type { Ability } from '../catalog/ability.js';
 import { canonicalName } from '../catalog/names.js';
 import { clip } from '../catalog/text.js';
+import { unlessAborted } from '../catalog/waiting.js';
 import { Candidate, sortCandidates } from './candidate.js';
 import { confidence } from './confidence.js';
-import { unlessAborted } from './deadline.js';
 import { evidenceOf } from './evidence.js';
 import { Analyser } from './lexical/analyser.js';
 import { keywordScores } from './lexical/bm25.js';

@@ -11,6 +11,7 @@ import { Replies } from './replies.js';
 import { SessionChannel } from './session-channel.js';
 import { StatelessChannel } from './stateless-channel.js';
 
+const STATELESS_REVISION = '2026-07-28';
 const SESSION_KEPT_MS = 24 * 3_600_000;
 
 /** One request, and whose connection it is for. */
@@ -91,9 +92,12 @@ export class Channels {
 }
 
 function isOlderRevision({ request: { method, headers }, body }: Visit): boolean {
+  const revision = headers.get('mcp-protocol-version') ?? undefined;
+  // The SDK will look at such a request anyway, and looking is not cheap.
+  if (revision === STATELESS_REVISION) return false;
   const { kind } = classifyInboundRequest({
     httpMethod: method,
-    protocolVersionHeader: headers.get('mcp-protocol-version') ?? undefined,
+    protocolVersionHeader: revision,
     mcpMethodHeader: headers.get('mcp-method') ?? undefined,
     mcpNameHeader: headers.get('mcp-name') ?? undefined,
     body,

@@ -1,5 +1,6 @@
 import type { LimitFunction } from 'p-limit';
 import { SiteError } from '../../catalog/errors.js';
+import { unlessAborted } from '../../catalog/waiting.js';
 import { homesOf, isSameSite, type SiteAddress } from './address.js';
 import { type Credentials, credentialMask, headersFor } from './credentials.js';
 import type { Network } from './network.js';
@@ -81,7 +82,7 @@ export class SiteHttp {
         };
       });
       // A request that is still queued must not wait for its turn to learn that it is over.
-      return await Promise.race([exchange, rejectOnAbort(abort.signal)]);
+      return await unlessAborted(exchange, abort.signal);
     } catch (error) {
       if (error instanceof SiteError) throw error;
       if (request.signal?.aborted) {
@@ -95,10 +96,6 @@ export class SiteHttp {
       request.signal?.removeEventListener('abort', cancel);
     }
   }
-}
-
-function rejectOnAbort(signal: AbortSignal): Promise<never> {
-  return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
 }
 
 function timeoutError(url: URL, timeoutMs: number, sent: boolean): SiteError {
