@@ -32,7 +32,7 @@ function layerOf(path: string) {
 }
 
 function importsOf(path: string) {
-  const found = readFileSync(path, 'utf8').matchAll(/(?:from |import[ (])'(\.[^']+)'/g);
+  const found = readFileSync(path, 'utf8').matchAll(/\b(?:from |import[ (])'(\.[^']+)'/g);
   return [...found].map(([, target]) => join(dirname(path), target));
 }
 
