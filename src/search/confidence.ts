@@ -1,7 +1,7 @@
 import type { Candidate } from './candidate.js';
 import type { Analyser } from './lexical/analyser.js';
 import type { Concept } from './lexical/concepts.js';
-import { coverage } from './lexical/coverage.js';
+import { coverageOf } from './lexical/coverage.js';
 import type { Meaning } from './retrieve.js';
 import type { Vector } from './semantic/vector.js';
 
@@ -29,9 +29,8 @@ export function confidence(
 ): number {
   const leaders = candidates.slice(0, LEADERS);
   if (leaders.length === 0) return BY_KEYWORDS.bias;
-  const covered = Math.max(
-    ...leaders.map(({ ability }) => coverage(concepts, analyser.analyse(ability)).share),
-  );
+  const coverage = coverageOf(concepts);
+  const covered = Math.max(...leaders.map(({ ability }) => coverage(analyser.analyse(ability)).share));
   const features = { bias: 1, covered, length: Math.log1p(concepts.length) };
   const cosines = meaning && compare(leaders, meaning);
   const odds = cosines ? weigh(BY_MEANING, { ...features, ...cosines }) : weigh(BY_KEYWORDS, features);

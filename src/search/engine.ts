@@ -8,6 +8,7 @@ import { evidenceOf } from './evidence.js';
 import { Analyser } from './lexical/analyser.js';
 import { keywordScores } from './lexical/bm25.js';
 import { type Concept, conceptsOf, termsOf } from './lexical/concepts.js';
+import { coverageOf } from './lexical/coverage.js';
 import { Indexes } from './lexical/indexes.js';
 import { intentOf, objectOf, verbEffects } from './lexical/intent.js';
 import { joinParticles } from './lexical/particles.js';
@@ -84,7 +85,7 @@ export class SearchEngine {
     const context = {
       intent: intentOf(typed),
       object,
-      concepts,
+      coverage: coverageOf(concepts),
       terms: termsOf(concepts),
       signals,
       analyser,

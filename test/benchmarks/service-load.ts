@@ -49,8 +49,9 @@ function compileInto(outdir: string): string {
   return join(outdir, 'test/benchmarks/service-server.js');
 }
 
-/** The service with `config`, or without one the SDK's echo server, in a process of its own. */
-export async function startServer(config?: object) {
+/** The service with this config, or one of the SDK's echo servers, in a process of its own. */
+export async function startServer(what: object | 'echo' | 'low-level-echo') {
+  const [kind, config] = typeof what === 'string' ? [what, {}] : ['service', what];
   const stateDir = tempDir();
   const configFile = join(stateDir, 'config.json');
   const ranker = process.env.WP_ABILITIES_RANKER ?? 'lexical';
@@ -59,7 +60,7 @@ export async function startServer(config?: object) {
     JSON.stringify({ stateDir, ranker, port: 0, builtin: false, rateLimit: 1e8, ...config }),
   );
   const execArgv = [...process.execArgv.filter((flag) => flag.startsWith('--cpu-prof')), '--expose-gc'];
-  const child = fork(compileInto(stateDir), [config ? 'service' : 'echo', configFile], { execArgv });
+  const child = fork(compileInto(stateDir), [kind, configFile], { execArgv });
   const pool = new Pool((await once(child, 'message'))[0]);
 
   async function search(args: object) {

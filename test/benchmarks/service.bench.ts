@@ -5,6 +5,7 @@ const ABILITIES = 500;
 const AT_ONCE = 16;
 const ROUNDS = 20;
 const CALLS_A_ROUND = 5000;
+const ECHOES_A_ROUND = 2000;
 
 export default async function service(sharedDir?: string) {
   if (!sharedDir) return [];
@@ -15,36 +16,43 @@ export default async function service(sharedDir?: string) {
   );
   const queries = queriesOf(sharedDir);
   const sites = await simulateSites(() => abilities);
-  const [echo, ours] = await Promise.all([startServer(), startServer({ site: `${sites.url}/1` })]);
-  const run = (server: typeof echo, count: number) =>
-    server.load(count, AT_ONCE, (n) => ({ query: queries[n % queries.length] }));
+  const servers = await Promise.all([{ site: `${sites.url}/1` }, 'echo', 'low-level-echo'].map(startServer));
+  const [ours] = servers;
+  // They take turns, so that whatever else the machine does falls on all of them.
+  const round = async () => {
+    const rates = [];
+    for (const server of servers)
+      rates.push(
+        await server.load(server === ours ? CALLS_A_ROUND : ECHOES_A_ROUND, AT_ONCE, (n) => ({
+          query: queries[n % queries.length],
+        })),
+      );
+    return rates;
+  };
   try {
-    for (const server of [echo, ours]) await run(server, CALLS_A_ROUND);
+    await round();
     const before = await ours.memory();
     const rounds = [];
-    // They take turns, so that whatever else the machine does falls on both.
-    for (let round = 0; round < ROUNDS; round++)
-      rounds.push({ echo: await run(echo, CALLS_A_ROUND), ours: await run(ours, CALLS_A_ROUND) });
+    while (rounds.length < ROUNDS) rounds.push(await round());
     const after = await ours.memory();
+    const rate = (at: number) => ({ value: median(rounds.map((rates) => rates[at])), unit: 'calls/s' });
+    const ratio = (at: number) => ({
+      value: median(rounds.map((rates) => rates[0] / rates[at])),
+      unit: 'x',
+      atLeast: 0.5,
+    });
     const calls = (ROUNDS * CALLS_A_ROUND).toLocaleString('en');
     return [
-      { name: "the SDK's echo server", value: median(rounds.map(({ echo }) => echo)), unit: 'calls/s' },
-      {
-        name: `searches of ${ABILITIES} abilities`,
-        value: median(rounds.map(({ ours }) => ours)),
-        unit: 'calls/s',
-      },
-      {
-        name: 'searches against echoes',
-        value: median(rounds.map(({ echo, ours }) => ours / echo)),
-        unit: 'x',
-        atLeast: 0.5,
-      },
+      { name: `searches of ${ABILITIES} abilities`, ...rate(0) },
+      { name: "echoes by the SDK's McpServer", ...rate(1) },
+      { name: 'echoes by its low-level Server', ...rate(2) },
+      { name: 'searches against McpServer', ...ratio(1) },
+      { name: 'searches against the low-level Server', ...ratio(2) },
       { name: 'heap after warming up', value: before.heap, unit: 'MB' },
       { name: `heap growth over ${calls} searches`, value: after.heap - before.heap, unit: 'MB', atMost: 5 },
       { name: 'peak resident memory', value: after.peak, unit: 'MB' },
     ];
   } finally {
-    await Promise.all([echo.stop(), ours.stop(), sites.stop()]);
+    await Promise.all([...servers, sites].map(({ stop }) => stop()));
   }
 }

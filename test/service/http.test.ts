@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { CallToolResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import express from 'express';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { createAdapter, createRouter } from '../../src/index.js';
@@ -79,6 +80,23 @@ describe.each(ERAS)('a client of revision %s', (era) => {
     const { confirm } = (await destroy()).error;
     expect((await destroy(confirm)).isError).toBe(false);
     expect((await destroy(confirm)).error.code).toBe('confirmation_required');
+  });
+
+  it('can cancel a call', async () => {
+    const own = await another({});
+    const outcomes: string[] = [];
+    own.adapter.services.audit.onWrite(({ outcome }) => outcomes.push(outcome));
+    const { client } = await connect({ era }, own.mcp);
+    const before = await runs();
+    const cancel = new AbortController();
+    const params = { name: 'run_write_ability', arguments: { name: 'lab/slow-count', input: { ms: 3000 } } };
+    const call = client
+      .request({ method: 'tools/call', params }, CallToolResultSchema, { signal: cancel.signal })
+      .catch(() => {});
+    await expect.poll(runs, { timeout: 20_000 }).toBe(before + 1);
+    cancel.abort();
+    await call;
+    await expect.poll(() => outcomes, { timeout: 20_000 }).toEqual(['cancelled']);
   });
 
   it('is told when config changes its tools', async () => {

@@ -10,6 +10,8 @@ export interface Analysis {
   readonly weights: readonly number[];
   /** The terms of its name, without the namespace. */
   readonly nameTerms: readonly string[];
+  /** The same, in one text that does not depend on their order. */
+  readonly nameKey: string;
   /** The effect that the verb in its name suggests. */
   readonly verb: Effect | undefined;
   /** The term for what it acts on: the last of its name that is no verb. */
@@ -78,11 +80,13 @@ export class Analyser {
       for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + share);
     }
     const name = words(localName(ability));
+    const nameTerms = this.terms(localName(ability));
     const object = name.findLast((word) => !isStopWord(word) && !isVerb(word));
     return {
       terms: [...counts.keys()],
       weights: [...counts.values()].map((count) => count / (count + SATURATION)),
-      nameTerms: this.terms(localName(ability)),
+      nameTerms,
+      nameKey: nameTerms.toSorted().join(' '),
       verb: verbEffects(name)[0],
       object: object && this.#stems.memo(object),
     };

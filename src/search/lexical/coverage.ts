@@ -9,20 +9,25 @@ export interface Coverage {
 }
 
 /** Unlike BM25, this counts a common word such as "post" for as much as a rare one. */
-export function coverage(concepts: readonly Concept[], { terms, weights }: Analysis): Coverage {
-  let share = 0;
-  let prominence = 0;
-  for (const concept of concepts) {
-    let nearest = 0;
-    let strongest = 0;
-    for (const [term, closeness] of concept.terms) {
-      const at = terms.indexOf(term);
-      if (at < 0) continue;
-      nearest = Math.max(nearest, closeness);
-      strongest = Math.max(strongest, closeness * (weights[at] as number));
+export function coverageOf(concepts: readonly Concept[]): (analysis: Analysis) => Coverage {
+  const wanted = new Set(concepts.flatMap(({ terms }) => [...terms.keys()]));
+  return ({ terms, weights }) => {
+    // Few of an ability's many terms are in the query, so those are picked out first.
+    const places: number[] = [];
+    for (let at = 0; at < terms.length; at++) if (wanted.has(terms[at] as string)) places.push(at);
+    let share = 0;
+    let prominence = 0;
+    for (const concept of concepts) {
+      let nearest = 0;
+      let strongest = 0;
+      for (const at of places) {
+        const closeness = concept.terms.get(terms[at] as string) ?? 0;
+        nearest = Math.max(nearest, closeness);
+        strongest = Math.max(strongest, closeness * (weights[at] as number));
+      }
+      share += nearest / concepts.length;
+      prominence += strongest / concepts.length;
     }
-    share += nearest / concepts.length;
-    prominence += strongest / concepts.length;
-  }
-  return { share, prominence };
+    return { share, prominence };
+  };
 }

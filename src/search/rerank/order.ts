@@ -10,7 +10,7 @@ export function spreadDuplicates(candidates: Candidate[], { analyser }: RuleCont
   const seen = new Map<string, { first: string; count: number }>();
   for (const candidate of sortCandidates(candidates)) {
     const { name, effect } = candidate.ability;
-    const key = [effect, ...analyser.analyse(candidate.ability).nameTerms.toSorted()].join(' ');
+    const key = `${effect} ${analyser.analyse(candidate.ability).nameKey}`;
     const { first, count } = seen.get(key) ?? { first: name, count: 0 };
     candidate.add('duplicate', -DUPLICATE_PENALTY * Math.min(count, 3), `is much like ${first}`);
     seen.set(key, { first, count: count + 1 });

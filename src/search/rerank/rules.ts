@@ -1,15 +1,15 @@
 import type { Ability, Effect } from '../../catalog/ability.js';
 import type { Signals } from '../../catalog/signals.js';
 import type { Candidate } from '../candidate.js';
-import type { Analyser } from '../lexical/analyser.js';
+import type { Analyser, Analysis } from '../lexical/analyser.js';
 import type { Concept } from '../lexical/concepts.js';
-import { coverage } from '../lexical/coverage.js';
+import type { Coverage } from '../lexical/coverage.js';
 
 export interface RuleContext {
   readonly intent: Effect | undefined;
   /** What the query's verb acts on. */
   readonly object: Concept | undefined;
-  readonly concepts: readonly Concept[];
+  coverage(analysis: Analysis): Coverage;
   /** Every term that stands for a word of the query, with how closely. */
   readonly terms: ReadonlyMap<string, number>;
   readonly signals: Signals;
@@ -31,7 +31,7 @@ const RULES: readonly Rule[] = [
     stage: 'coverage',
     weight: 1.6,
     why: 'is about much of what the query says',
-    measure: (ability, { analyser, concepts }) => coverage(concepts, analyser.analyse(ability)).prominence,
+    measure: (ability, { analyser, coverage }) => coverage(analyser.analyse(ability)).prominence,
   },
   {
     stage: 'name',
@@ -107,6 +107,7 @@ function contradictsIntent(ability: Ability, { intent, analyser }: RuleContext):
 
 /** Advice repeats the ability's own subject, so only its other words tell whether it applies. */
 function advisedAgainst(ability: Ability, { analyser, terms }: RuleContext): number {
+  if (ability.card.avoidWhen.length === 0) return 0;
   const { nameTerms } = analyser.analyse(ability);
   const shares = ability.card.avoidWhen.map((line) => {
     const [situation = ''] = line.split(/[;(—]|[.,:] +(?:use|call|prefer|see)\b/i);

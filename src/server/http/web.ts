@@ -14,7 +14,9 @@ export function webRequest(request: IncomingMessage, response: ServerResponse): 
   const headers = Object.entries(request.headers)
     .filter(([name]) => /^(accept|content-type|last-event-id|mcp-.*)$/.test(name))
     .map(([name, value]): [string, string] => [name, String(value)]);
-  return new Request('http://localhost/mcp', { method: request.method, headers, signal: left.signal });
+  // Given as an option, the signal would be copied, which costs more than all the rest.
+  const made = new Request('http://localhost/mcp', { method: request.method, headers });
+  return Object.defineProperty(made, 'signal', { value: left.signal });
 }
 
 export function isStream(answer: Response): boolean {
