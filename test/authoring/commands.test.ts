@@ -1,15 +1,15 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { startCli } from '../support/cli.js';
 import { ability, annotated, catalogFile, input, scratchFolder } from './support.js';
 
 const PLUGIN = 'test/authoring/faulty-plugin';
 
 function start(...args) {
   const env = { ...process.env, WP_ABILITIES_STATE_DIR: scratchFolder(), WP_ABILITIES_RANKER: 'lexical' };
-  const child = spawn(process.execPath, ['--import', 'tsx', 'src/cli/main.ts', ...args], { env });
+  const child = startCli(args, env);
   const seen = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].on('data', (chunk) => (seen[name] += chunk));
   const ended = once(child, 'close').then(([code]) => ({ code, ...seen }));

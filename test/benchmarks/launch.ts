@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { CLI } from '../support/cli.js';
 
 /** Benchmarks of the process measure what users run. */
 export function builtCli() {
-  const path = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
-  if (!existsSync(path)) throw new Error('Run npm run build first.');
-  return path;
+  if (!existsSync(CLI)) throw new Error('Run npm run build first.');
+  return CLI;
 }
 
 /** Starts a Node program as a client starts a server, and lists its tools. */

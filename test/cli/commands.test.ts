@@ -19,7 +19,7 @@ it('list and explain say what is hidden, and why', async () => {
     'services/get-service',
     'services/list-services',
   ]);
-  expect(list.stdout + list.stderr).toMatch(/hidden.*3 .*--allow/s);
+  expect(list.stdout + list.stderr).toMatch(/hidden: \d+ outside the filters, 3 above the allowed effect/);
   expect(explain.stdout).toContain('its effect is destructive, and --allow is read');
 });
 

@@ -7,7 +7,7 @@ import { StdioClientTransport as OlderTransport } from '@modelcontextprotocol/sd
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, it, onTestFinished } from 'vitest';
 import { envFor, readAnswer } from '../support/agent.js';
-import { CLI_ARGS, cliEnv, startCli } from '../support/cli.js';
+import { CLI, cliEnv, startCli } from '../support/cli.js';
 import { runsOn, scratchDir, useSite } from '../support/lifetime.js';
 
 const SIX = [
@@ -73,7 +73,7 @@ const CLIENTS = {
 it.each(Object.keys(CLIENTS))('puts a destructive call to the person on %s', async (revision) => {
   const questions = [];
   const replies = ['decline', 'cancel', 'accept'];
-  const launch = { command: process.execPath, args: CLI_ARGS, env: env(), stderr: 'ignore' };
+  const launch = { command: process.execPath, args: [CLI], env: env(), stderr: 'ignore' };
   const [client, transport] = CLIENTS[revision](launch, async ({ params }) => {
     questions.push(params.message);
     return { action: replies.shift(), content: {} };

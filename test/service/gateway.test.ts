@@ -1,7 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { type Agent, connectAgent } from '../support/agent.js';
-import { CLI_ARGS } from '../support/cli.js';
 import { type Site, startSite, type UserName } from '../wordpress/site.js';
 import {
   basic,
@@ -15,7 +14,7 @@ import {
 
 const TICKETS = {
   command: process.execPath,
-  args: [...CLI_ARGS.slice(0, 2), fileURLToPath(new URL('upstream-server.ts', import.meta.url))],
+  args: ['--import', 'tsx', fileURLToPath(new URL('upstream-server.ts', import.meta.url))],
   env: { TICKETS_TOKEN: 'a-planted-upstream-token' },
 };
 

@@ -3,11 +3,7 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 
-export const CLI_ARGS = [
-  '--import',
-  import.meta.resolve?.('tsx') ?? 'tsx',
-  fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url)),
-];
+export const CLI = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
 
 /** None of the developer's own sites, logins or proxies. */
 export const cliEnv = (stateDir: string, env: object = {}) => ({
@@ -18,7 +14,7 @@ export const cliEnv = (stateDir: string, env: object = {}) => ({
 });
 
 export const startCli = (args: string[], env: Record<string, string>) =>
-  spawn(process.execPath, [...CLI_ARGS, ...args], { env });
+  spawn(process.execPath, [CLI, ...args], { env });
 
 export async function cli(args: string[], env: Record<string, string>, stdin = '') {
   const child = startCli(args, env);
