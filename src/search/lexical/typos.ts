@@ -14,8 +14,9 @@ export function corrections(word: string, terms: Iterable<string>): string[] {
   // A swap can hide the ending from the stemmer, so it is undone before stemming.
   const unswapped = new Set(swaps(word).map(stem));
   const found: string[] = [];
+  const initial = word.charCodeAt(0);
   for (const term of terms) {
-    if (term[0] !== word[0] || term.length < SHORTEST_WORD) continue;
+    if (term.charCodeAt(0) !== initial || term.length < SHORTEST_WORD) continue;
     if (unswapped.has(term) || forms.some((form) => near(form, term))) found.push(term);
   }
   return found;

@@ -20,7 +20,8 @@ export class BasicCallers {
   readonly #turns = new WeakCache<LimitFunction>();
   /** Each is kept alive by the connections that use it. */
   readonly #sites = new WeakCache<Sites>();
-  readonly #accepted = new WeakSet<GuestSite>();
+  /** Who each credential turned out to be, once its site had accepted it. */
+  readonly #ids = new WeakMap<GuestSite, string>();
 
   constructor(adapter: Adapter) {
     this.#adapter = adapter;
@@ -38,8 +39,10 @@ export class BasicCallers {
       () => this.#targets(chosen).map((target) => guests.site(target, { username, password })) as Sites,
     );
     const [site] = sites;
-    if (!this.#accepted.has(site)) await this.#firstCheck(site, `${ipKeyGenerator(ip)} ${site.address}`);
-    const id = callerIdOf(state.fingerprint, site.address, await site.check.pass(), password);
+    if (!this.#ids.has(site)) await this.#firstCheck(site, `${ipKeyGenerator(ip)} ${site.address}`);
+    const user = await site.check.pass();
+    const id = this.#ids.get(site) ?? callerIdOf(state.fingerprint, site.address, user, password);
+    this.#ids.set(site, id);
     return { id, via: 'basic', credential, sites, narrowings: [] };
   }
 
@@ -80,7 +83,6 @@ export class BasicCallers {
         if (isRefusedCredential(error)) await this.#failures.increment(origin);
         throw error;
       });
-      this.#accepted.add(site);
       // Naming the queue here keeps it alive, and so shared, while anything waits in it.
     }).finally(() => inTurn);
   }

@@ -46,7 +46,8 @@ export class Channels {
       const id = visit.request.headers.get('mcp-session-id');
       if (id) return this.#continueSession(visit, id);
     }
-    return this.#through(keyOf(visit), visit, async () => new StatelessChannel(await visit.connect()));
+    const key = JSON.stringify(visit.standing);
+    return this.#through(key, visit, async () => new StatelessChannel(await visit.connect()));
   }
 
   close(): Promise<void> {
@@ -105,7 +106,7 @@ function isOlderRevision({ request: { method, headers }, body }: Visit): boolean
   return kind === 'legacy';
 }
 
-function keyOf({ standing }: Visit, sessionId?: string): string {
+function keyOf({ standing }: Visit, sessionId: string): string {
   return createHash('sha256')
     .update(JSON.stringify([standing, sessionId]))
     .digest('base64url');

@@ -26,9 +26,17 @@ export function isStream(answer: Response): boolean {
 export async function sendWebResponse(answer: Response, response: ServerResponse): Promise<void> {
   response.statusCode = answer.status;
   for (const [name, value] of answer.headers) response.setHeader(name, value);
-  if (!answer.body || !isStream(answer)) return void response.end(await answer.text());
+  if (!answer.body || !isStream(answer)) return void response.end(await bytesOf(answer));
   // Otherwise nginx holds events back.
   response.setHeader('x-accel-buffering', 'no').flushHeaders();
   // It fails only when the client has gone.
   await pipeline(Readable.fromWeb(answer.body as ReadableStream), response).catch(() => {});
+}
+
+/** Quicker than `text()`, which would decode what is about to be encoded again. */
+async function bytesOf({ body }: Response): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  const reader = body?.getReader();
+  for (let part = await reader?.read(); part?.value; part = await reader?.read()) chunks.push(part.value);
+  return Buffer.concat(chunks);
 }

@@ -33,8 +33,9 @@ export function searchTool({ session, opening }: SurfaceContext): Tool {
       cursor: text().optional(),
     },
     call: async ({ limit = DEFAULT_LIMIT, cursor, ...given }, { signal }) => {
-      const [, start = '0', tag = tagOf(given)] = /^s(\d{1,7})-(\w+)$/.exec(cursor ?? '') ?? [];
-      const request = tag === tagOf(given) ? given : asked.get(tag);
+      const givenTag = tagOf(given);
+      const [, start = '0', tag = givenTag] = /^s(\d{1,7})-(\w+)$/.exec(cursor ?? '') ?? [];
+      const request = tag === givenTag ? given : asked.get(tag);
       if (!request || (cursor && start === '0')) {
         throw new AdapterError('cursor_expired', 'That cursor is not from this search.', {
           hint: 'Repeat the query, group and effect beside it, or leave it out.',
