@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
 
-/** Every launch needs these, and they are over a hundred files. `/node` must share the bundled `/server`. */
-const BUNDLED = ['@modelcontextprotocol/server', '@modelcontextprotocol/node', 'zod'];
+/** Every launch needs these, and they are over a hundred files. */
+const BUNDLED = ['@modelcontextprotocol/server', 'zod'];
 
 /**
  * Joins the compiled command's modules into a few chunks, in place. Clients wait for a server at every launch,
