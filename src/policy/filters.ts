@@ -52,7 +52,8 @@ export function compileLayer(filters: Filters, origin?: string): Layer {
     namespace: wholeTerms(filters.namespace, (ability) => [ability.namespace]),
     category: wholeTerms(filters.category, (ability) => [ability.category]),
     groups: wholeTerms(filters.groups, groupsOf),
-    disableGroups: wholeTerms(filters.disableGroups, groupsOf),
+    // By its category too, or moving an ability into a defined group would bring it back.
+    disableGroups: wholeTerms(filters.disableGroups, (ability) => [...ability.groups, ability.category]),
     meta: (filters.meta ?? []).map(metaTerm),
     include: nameTerms(filters.include ?? []),
     exclude: nameTerms(filters.exclude ?? []),

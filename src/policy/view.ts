@@ -1,4 +1,5 @@
 import type { Ability, Effect } from '../catalog/ability.js';
+import { nameWords } from '../catalog/effect.js';
 import { AdapterError } from '../catalog/errors.js';
 import { canonicalName, toolName } from '../catalog/names.js';
 import type { Snapshot } from '../catalog/snapshot.js';
@@ -90,7 +91,10 @@ export class View {
   notFound(name: string): AdapterError {
     const typed = canonicalName(name);
     const names = this.abilities.map((ability) => ability.name);
-    const meant = names.find((known) => known.endsWith(`/${typed}`)) ?? likelyMeant(typed, names);
+    const meant =
+      names.find((known) => known.endsWith(`/${typed}`)) ??
+      this.abilities.find((ability) => isOtherWordsFor(typed, ability))?.name ??
+      likelyMeant(typed, names);
     return new AdapterError(
       'ability_not_found',
       `There is no ability ${JSON.stringify(oneLine(name, 100))}.`,
@@ -106,4 +110,16 @@ export function tally(values: Iterable<string>): Map<string, number> {
   const counts = new Map<string, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   return new Map([...counts].sort(([a, x], [b, y]) => y - x || (a < b ? -1 : 1)));
+}
+
+/** A guess such as `shop/create-sale` keeps the namespace and the verb, and takes a keyword for the noun. */
+function isOtherWordsFor(guess: string, { name, namespace, card }: Ability): boolean {
+  if (!guess.startsWith(`${namespace}/`)) return false;
+  const [verb, ...nouns] = nameWords(guess);
+  const keywords = card.keywords.map((keyword) => keyword.replace(/s$/, ''));
+  return (
+    verb === nameWords(name)[0] &&
+    nouns.length > 0 &&
+    nouns.every((noun) => keywords.includes(noun.replace(/s$/, '')))
+  );
 }

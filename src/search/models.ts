@@ -51,7 +51,9 @@ export class Models {
     if (!embeddings) return;
     for (const thread of [embeddings.thread, this.#crossEncoder]) {
       if (thread?.needsDownload)
-        this.#options.warn?.(`Downloading the search model ${thread.model}. --ranker lexical does without.`);
+        this.#options.warn?.(
+          `The search model ${thread.model} must first be downloaded. --ranker lexical does without.`,
+        );
     }
     // The thread has said why it failed, and the next search decides what follows from that.
     await Promise.allSettled([

@@ -45,6 +45,13 @@ export class Vault {
     await this.#store.set(key, JSON.stringify(envelope), expires && expires - Date.now());
   }
 
+  /** How many records no secret opens, and `list` so leaves out. */
+  async unreadable(area: string): Promise<number> {
+    return (await this.#envelopes(area)).filter(
+      (envelope) => this.#open(envelope.key, envelope) === undefined,
+    ).length;
+  }
+
   async list<T>(area: string): Promise<T[]> {
     return (await this.#envelopes(area)).flatMap((envelope) => this.#open<T>(envelope.key, envelope) ?? []);
   }

@@ -136,3 +136,17 @@ it('brings a draft back from the trash under a slug of its own', async () => {
   await must('update-content', { id, status: 'publish' });
   expect((await stored(id)).slug).toBe('back-again');
 });
+
+it.each(['create-post', 'list-posts', 'get-page'])(
+  'leads the guess wp/%s to the content ability',
+  async (guess) => {
+    const { error } = await (await as('editor')).run(`wp/${guess}`);
+    expect(error.hint).toContain(`wp/${guess.split('-')[0]}-content`);
+  },
+);
+
+it('does not lead with a delete that is only the topic of a post', async () => {
+  const query = 'write a blog post about how to delete a user';
+  const { results } = await (await as('admin')).call('search_abilities', { query });
+  expect(results[0].effect).not.toBe('destructive');
+});

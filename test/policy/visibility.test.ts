@@ -34,6 +34,7 @@ describe('filters', () => {
     [{ allow: 'write' }, 'get-order save-order'],
     [{ allowWrites: 'shopper/*' }, 'get-order sync'],
     [{ defineGroups: { desk: ['*/get-*', 'shopper/sync'] }, groups: 'desk' }, 'get-order sync'],
+    [{ defineGroups: { desk: ['shop/save-order'] }, disableGroups: 'orders' }, 'get-order sync'],
     [{ abilities: { 'shopper/sync': { effect: 'read' } }, readOnly: true }, 'get-order sync'],
   ])('%j shows: %s', async (settings, expected) => {
     const names = await browse(await offline(settings));

@@ -198,6 +198,7 @@ describe('narrowing', () => {
     ['?allow=read', {}],
     ['?Read_Only=yes', {}],
     ['', { 'X-MCP-Allow': 'read' }],
+    ['', { 'X-MCP-Readonly': 'true', 'X-MCP-Proxy-Auth': 'for another program' }],
     ['/read-only?allow=destructive', { 'X-MCP-Allow': 'destructive' }],
     ['?allow=read&allow=destructive', {}],
   ])('leaves only reads at /mcp%s with %j', async (suffix, headers) => {

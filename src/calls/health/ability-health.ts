@@ -42,6 +42,8 @@ export class AbilityHealth {
       this.#failuresInRow = 0;
       return;
     }
+    // Being asked to confirm is a step of a call, and says nothing of how it goes.
+    if (record.outcome === 'confirmation_required') return;
     const kind = kindOf(record);
     const reached = record.decision !== 'refused' && record.fault !== 'unreached';
     this.samples.push({ time: endedAt, kind, ms: reached ? record.duration_ms : undefined });

@@ -69,11 +69,22 @@ export const audit: CommandAction<Options> = async (context) => {
   return 0;
 };
 
-function row({ time, user, client, ability, decision, outcome, duration_ms, input }: AuditRecord): Part[] {
+function row({
+  time,
+  site,
+  user,
+  client,
+  ability,
+  decision,
+  outcome,
+  duration_ms,
+  input,
+}: AuditRecord): Part[] {
   const duration = duration_ms === undefined ? '' : `${duration_ms} ms`;
   const result = styled(outcome === 'ok' ? 'green' : 'red', outcome);
   return [
     time.replace(/\.\d+Z$/, 'Z'),
+    site,
     user ?? '',
     client,
     ability,

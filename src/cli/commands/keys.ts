@@ -5,6 +5,8 @@ import { oneLine, plural } from '../../catalog/text.js';
 import { unknownName } from '../../config/errors.js';
 import { type Scope, scopeShape } from '../../config/schema.js';
 import { splitList } from '../../config/values.js';
+import { compileLayer } from '../../policy/filters.js';
+import { unmatchedFilters } from '../../policy/unmatched.js';
 import { type Account, idOfKey, type Pass, Passes, SEALED_AREAS } from '../../server/auth/passes.js';
 import { withdrawPassword } from '../../server/auth/withdraw.js';
 import { parseAddress, siteLabel } from '../../sources/wordpress/address.js';
@@ -37,6 +39,11 @@ export const keys: CommandAction<Options> = async (context) => {
   if (!action) throw new UsageError(`keys takes one of: ${[...ACTIONS.keys()].join(', ')}.`);
   const adapter = await context.open();
   const vault = new Vault(adapter.state.store, adapter.state.secrets());
+  const unreadable = action === reseal ? 0 : await vault.unreadable('passes');
+  if (unreadable > 0)
+    context.terminal.warn(
+      `This secret does not open ${plural(unreadable, 'key or grant', 'keys or grants')}. Is WP_ABILITIES_SECRET the service's?`,
+    );
   return (await action({ ...context, adapter, vault, passes: new Passes(vault), subject })) ?? 0;
 };
 
@@ -86,13 +93,16 @@ async function accountsOf(job: Job): Promise<Account[]> {
   const operators = new Map(own ? [] : adapter.targets().map(({ name, credentials }) => [name, credentials]));
   const verified = async (target: Target): Promise<Account> => {
     const credentials = own ?? operators.get(target.name) ?? {};
-    const user = await guests
-      .site(target, credentials)
-      .check.pass()
-      .catch((error) => {
-        const { code, message, hint } = asAdapterError(error);
-        throw new AdapterError(code, `${siteLabel(target.address)}: ${message}`, { hint });
-      });
+    const site = guests.site(target, credentials);
+    const user = await site.check.pass().catch((error) => {
+      const { code, message, hint } = asAdapterError(error);
+      throw new AdapterError(code, `${siteLabel(target.address)}: ${message}`, { hint });
+    });
+    if (target === guests.targets[0]) {
+      const { abilities } = await site.catalog.current();
+      for (const warning of unmatchedFilters(compileLayer(limitsOf(job)), abilities))
+        job.terminal.warn(warning);
+    }
     return { home: target.address.home.href, user: user?.login, credentials };
   };
   return Promise.all(guests.targets.map(verified));

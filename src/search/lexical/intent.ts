@@ -31,6 +31,9 @@ const ORDER =
   /^(please |(can|could|would) you )*(?!(all|about|for|from|in|of|on) )\w+ (the|a|an|my|our|this|that|these|it)\b|\b(need|want)s? an? (?!list|report)/;
 /** After these, the word is a noun ("in the trash") or the very thing not wanted ("do not delete"). */
 const NOT_A_COMMAND = /\b(the|a|an|my|in|from|of|not|dont|never|without) $/;
+/** In "write a post about how to delete a user", the last verb is part of the text, and no wish. */
+const TOPIC =
+  /(?<=\b(?:write|draft|create|add|publish)\b.*) (?:about|titled|called|named|saying|explaining) .*/;
 
 /** The effect that a query's first verb asks for, if it has one. */
 export function intentOf(words: readonly string[]): Effect | undefined {
@@ -40,7 +43,7 @@ export function intentOf(words: readonly string[]): Effect | undefined {
 }
 
 export function verbEffects(words: readonly string[]): Effect[] {
-  const text = words.join(' ');
+  const text = words.join(' ').replace(TOPIC, '');
   return [...text.matchAll(VERB)]
     .filter(({ index }) => !NOT_A_COMMAND.test(text.slice(0, index)))
     .map(([, destroys, reads]) => (destroys ? 'destructive' : reads ? 'read' : 'write'));

@@ -38,7 +38,8 @@ export class BasicCallers {
       JSON.stringify([credential, chosen]),
       () => this.#targets(chosen).map((target) => guests.site(target, { username, password })) as Sites,
     );
-    const [site] = sites;
+    // Not simply the first, or naming the sites in another order would make a new caller, with a new budget.
+    const site = chosen ? sites.reduce((a, b) => (b.address < a.address ? b : a)) : sites[0];
     if (!this.#ids.has(site)) await this.#firstCheck(site, `${ipKeyGenerator(ip)} ${site.address}`);
     const user = await site.check.pass();
     const id = this.#ids.get(site) ?? callerIdOf(state.fingerprint, site.address, user, password);

@@ -62,7 +62,7 @@ export class Doorkeeper {
       if (isRefusedCredential(error as unknown)) {
         const advice =
           scheme === 'basic'
-            ? `${error.message} ${error.hint}`
+            ? `${error.message} ${error.hint?.replace('Run `wp-abilities login`, or make', 'Make')}`
             : 'The site no longer accepts the password behind this credential.';
         throw this.#challenge(request, advice, scheme);
       }

@@ -40,7 +40,14 @@ export function mcpEndpoint({ adapter, doorkeeper, channels, traffic }: Endpoint
       query: new URLSearchParams(search),
       headers: request.headers,
     };
-    const wishes = wishesOf(sources, adapter.settings);
+    let wishes: Wishes;
+    try {
+      wishes = wishesOf(sources, adapter.settings);
+    } catch (refusal) {
+      // It may name a profile, which a stranger is not told.
+      await doorkeeper.admit(request, credential, sources.query.get('site')?.split(','));
+      throw refusal;
+    }
     return { wishes, caller: await doorkeeper.admit(request, credential, wishes.sites) };
   }
 

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { distance } from 'fastest-levenshtein';
 import type { Narrowing } from '../../adapter/terms.js';
 import { ConfigError, unknownName } from '../../config/errors.js';
 import { parseWith } from '../../config/parse.js';
@@ -41,21 +42,20 @@ export function wishesOf({ profile, query, headers }: WishSources, settings: Set
   const given = [
     ...[...query].map(([name, value]) => ({ name, value, origin: `?${name}=` })),
     ...Object.entries(headers)
-      .filter(([header]) => NARROWING_HEADERS.includes(header))
+      .filter(([header]) => header.startsWith(HEADER_PREFIX))
       .map(([header, value]) => ({
         name: header.slice(HEADER_PREFIX.length),
         value: String(value),
         origin: header,
-      })),
+      }))
+      // Other programs use the prefix too.
+      .filter(({ name }) => PARAMETERS.some((known) => distance(squashed(known), squashed(name)) <= 1)),
   ];
   const narrowings = profile === undefined ? [] : [profileNamed(settings, profile, 404)];
   let sites: string[] | undefined;
   for (const { name: typed, value, origin } of given) {
-    const name = typed
-      .replace(/(?<=[a-z])[A-Z]/g, '-$&')
-      .replaceAll('_', '-')
-      .toLowerCase();
-    if (!PARAMETERS.includes(name)) throw invalid(unknownName('parameter', typed, PARAMETERS));
+    const name = PARAMETERS.find((known) => squashed(known) === squashed(typed));
+    if (!name) throw invalid(unknownName('parameter', typed, PARAMETERS));
     const values = splitList(value.toLowerCase());
     if (values.length === 0) throw invalid(`${origin} needs a value.`);
     if (name === 'site') sites = [...new Set(values)].filter((each) => sites?.includes(each) ?? true);
@@ -74,6 +74,10 @@ export function profileNamed(settings: Settings, name: string, status: number): 
     origin: `profile ${name.toLowerCase()}`,
     scope: refusing(status, () => findProfile(settings, name)),
   };
+}
+
+function squashed(name: string): string {
+  return name.toLowerCase().replace(/[-_]/g, '');
 }
 
 function refusing<T>(status: number, read: () => T): T {

@@ -119,7 +119,7 @@ function Entry({ record }: { record: AuditRecord }) {
         <td class="wide">
           <AbilityLink name={ability} /> <EffectBadge effect={effect} />
         </td>
-        <td class="caller">
+        <td class="caller" title={record.site}>
           {user && `${revealHidden(user)} `}
           <span class="muted">{revealHidden(client)}</span>
         </td>

@@ -99,7 +99,7 @@ function Candidates({ candidates }: { candidates: Evidence['candidates'] }) {
   const largest = Math.max(...candidates.map(({ score }) => Math.abs(score)), Number.EPSILON);
   return (
     <div class="panel">
-      <Table columns={['>#', 'Ability', '>Score', ...stages.map((stage) => `>${stage}`)]}>
+      <Table columns={['>#', 'Ability', '>Score', ...stages.map((stage) => `>${stage.replace('_', ' ')}`)]}>
         {shown.map(({ name, effect, summary, score, stages: scores, why }, at) => (
           <tr key={name}>
             <td class="numeric muted minor">{at + 1}</td>
