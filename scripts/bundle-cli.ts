@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
 
-/** Every launch needs these, and they are over a hundred files. */
+/** Every launch needs these, and they are over a hundred files. What only the command uses is bundled too, as a dev dependency. */
 const BUNDLED = ['@modelcontextprotocol/server', 'zod'];
 
 /**
@@ -23,6 +23,8 @@ export async function bundleCli(root: string, entry: string): Promise<void> {
     format: 'esm',
     platform: 'node',
     metafile: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
     external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
     // What every chunk imports is not split apart, so serving starts from far fewer files.
     inject: ['commands/serve.js', '../surfaces/search/index.js'].map((path) => join(outdir, path)),

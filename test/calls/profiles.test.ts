@@ -40,9 +40,10 @@ async function letterFor(attempt) {
   return runsOn(site).length === 1 ? 'c' : '(not sent once)';
 }
 
-async function rowOf(attempt) {
+async function rowOf(subjects: string[], attempt) {
   const row = {};
-  for (const [subject, names] of Object.entries(SUBJECTS)) {
+  for (const subject of subjects) {
+    const names = SUBJECTS[subject];
     row[subject] = '';
     for (const [at, effect] of EFFECTS.entries()) {
       row[subject] += await letterFor((_confirm) =>
@@ -59,15 +60,18 @@ it('covers every shipped profile', () => {
 
 describe.each(Object.entries(TABLE))('profile %j', (name, expected) => {
   const profile = name || undefined;
+  const subject = Object.keys(SUBJECTS).findLast((each) => expected[each] !== '---');
 
-  it.each(Object.entries(WAYS))('by %s', async (_, way) => {
+  it.each(Object.entries(WAYS))('by %s', async (label, way) => {
     const agent = await agentFor({ site, settings: { ...way.settings, profile, namespace: 'subjects' } });
-    expect(await rowOf((wish) => runBy(way, agent, wish))).toEqual(expected);
+    // Each script starts a thread, which is slow from source.
+    const subjects = label === 'code' ? [subject] : Object.keys(SUBJECTS);
+    const row = await rowOf(subjects, (wish) => runBy(way, agent, wish));
+    expect(Object.values(row)).toEqual(subjects.map((each) => expected[each]));
   });
 
   it('by the command line', async () => {
     const env = cliEnv(scratchDir(), { ...envFor(site), WP_ABILITIES_CONFIG: scratchFile({ profile }) });
-    const subject = Object.keys(SUBJECTS).findLast((each) => expected[each] !== '---');
     site.clearRequests();
     const names = SUBJECTS[subject].map((each) => `subjects/${each}`);
     await Promise.all(names.map((each) => cli(['run', each], env)));
