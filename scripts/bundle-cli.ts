@@ -3,7 +3,19 @@ import { dirname, join, relative, sep } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
 
 /** Every launch needs these, and they are over a hundred files. What only the command uses is bundled too, as a dev dependency. */
-const BUNDLED = ['@modelcontextprotocol/server', 'zod'];
+const BUNDLED = [
+  '@modelcontextprotocol/server',
+  'entities',
+  'env-paths',
+  'fastest-levenshtein',
+  'lru-cache',
+  'p-limit',
+  'stemmer',
+  'zod',
+];
+/** Bundled CommonJS packages load Node's own modules with it. */
+const REQUIRE =
+  "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);";
 
 /**
  * Joins the compiled command's modules into a few chunks, in place. Clients wait for a server at every launch,
@@ -23,6 +35,7 @@ export async function bundleCli(root: string, entry: string): Promise<void> {
     format: 'esm',
     platform: 'node',
     metafile: true,
+    banner: { js: REQUIRE },
     minifyWhitespace: true,
     lineLimit: 200,
     external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),

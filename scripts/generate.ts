@@ -1,6 +1,6 @@
 // Usage: generate.ts [--check]. Writes the published schemas and the generated parts of the docs.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { lockFileSchema } from '../src/adapter/lock-file.js';
 import { lintRulesMarkdown } from '../src/authoring/lint/reference.js';
 import { auditRecordSchema } from '../src/calls/audit/record.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import { z } from 'zod';
+import * as z from 'zod';
 import { EFFECTS } from '../catalog/ability.js';
 import { UsageError } from '../catalog/errors.js';
 import { readJsonFile } from '../config/json-file.js';

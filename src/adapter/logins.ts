@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonFile } from '../config/json-file.js';
 import { parseWith } from '../config/parse.js';
 import { homesOf, isSameSite, type SiteAddress } from '../sources/wordpress/address.js';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { DEFAULTS, type OptionKey, optionShape } from './schema.js';
 
 /** A setting as the command line, the environment and the reference see it. */

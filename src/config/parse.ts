@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { ConfigError, unknownName } from './errors.js';
 
 /** Parses, or throws one message with a line for each fault. `place` names where a path was set. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Splits at commas, except those inside a /regex/. */
 export function splitList(text: string): string[] {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AbilityDefinition } from '../catalog/ability.js';
 import { UsageError } from '../catalog/errors.js';
 import { asObject } from '../catalog/json.js';

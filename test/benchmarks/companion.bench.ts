@@ -10,7 +10,7 @@ import { connectAgent } from '../support/agent.js';
 import { type Site, startSite } from '../wordpress/site.js';
 import { medianTimes } from './timing.js';
 
-const ROUNDS = 9;
+const ROUNDS = 31;
 const FIELDS = 'name,label,description,category,input_schema,output_schema,meta';
 
 /** WP_ABILITIES_TEST_PLUGIN names the folder of any plugin, and adds how well access to it is judged. */

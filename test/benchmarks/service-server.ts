@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { devNull } from 'node:os';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer, Server } from '@modelcontextprotocol/server';
-import { z } from 'zod';
+import * as z from 'zod';
 import { createAdapter } from '../../src/adapter/adapter.js';
 import { listen } from '../../src/server/http/listen.js';
 import { jsonLogger } from '../../src/server/http/log.js';

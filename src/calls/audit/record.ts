@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { EFFECTS } from '../../catalog/ability.js';
 
 export const AUDIT_VERSION = 1;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { previewDialect } from '../../authoring/preview/preview.js';
 import { needsConfirmation } from '../../calls/confirmation/confirmations.js';
 import { loadTokenCounter, toModelText } from '../../calls/results/tokens.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Ability } from '../../catalog/ability.js';
 import { AdapterError } from '../../catalog/errors.js';
 import { decide } from '../../policy/decide.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { findAbilities } from '../../calls/finding.js';
 import { loadTokenCounter, toModelText } from '../../calls/results/tokens.js';
 import { EFFECTS } from '../../catalog/ability.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { acceptDrift } from '../../adapter/drift.js';
 import { AdapterError } from '../../catalog/errors.js';
 import { endpoint } from './endpoint.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { csvHeader, csvRecord } from '../../calls/audit/csv.js';
 import { auditFilter } from '../../calls/audit/filter.js';
 import { EFFECTS } from '../../catalog/ability.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { QuestionForPerson } from '../../calls/confirmation/confirmations.js';
 import { runCall } from '../../calls/pipeline.js';
 import { continueResult, type Shaped, shapeResult } from '../../calls/results/shape.js';

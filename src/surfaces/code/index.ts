@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CONFIRM } from '../../calls/arguments.js';
 import type { CallContext } from '../../calls/call.js';
 import { continueResult, shapeResult } from '../../calls/results/shape.js';

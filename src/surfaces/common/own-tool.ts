@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CallContext } from '../../calls/call.js';
 import type { Effect } from '../../catalog/ability.js';
 import { AdapterError } from '../../catalog/errors.js';

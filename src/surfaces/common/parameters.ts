@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // Parameters of our own tools. Each also takes what models and clients really send for it.
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CallContext } from '../../calls/call.js';
 import { runCall } from '../../calls/pipeline.js';
 import { firstFitting } from '../../calls/results/tokens.js';

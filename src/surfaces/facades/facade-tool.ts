@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CONFIRM, inputSignature } from '../../calls/arguments.js';
 import { AdapterError } from '../../catalog/errors.js';
 import { shortenedName } from '../../catalog/names.js';
