@@ -25,9 +25,11 @@ const tasks = JSON.parse(readFileSync(file, 'utf8'))
 
 const authorization = `Basic ${btoa(`${WP_API_USERNAME}:${WP_API_PASSWORD}`)}`;
 const labels = addresses.map((each) => each.slice(0, each.indexOf('=')));
-const servers = await Promise.all(
-  addresses.map((each) => AnyServer.connect(each.slice(each.indexOf('=') + 1), authorization)),
-);
+const servers = [];
+// One at a time: two servers inside one WordPress can overwrite each other's new session.
+for (const each of addresses) {
+  servers.push(await AnyServer.connect(each.slice(each.indexOf('=') + 1), authorization));
+}
 
 /** What it takes until the right ability's input is known, for an agent that knows that ability when it sees it. */
 async function attempt(server: AnyServer, { query, relevant }) {
