@@ -13,6 +13,14 @@ const CHECKS_AT_ONCE = 4;
 
 type Sites = [GuestSite, ...GuestSite[]];
 
+/** Who a credential turned out to be, and the site that said so. */
+interface Identity {
+  readonly id: string;
+  readonly site: GuestSite;
+}
+
+const byAddress = (a: GuestSite, b: GuestSite) => (a.address < b.address ? -1 : 1);
+
 /** Callers who bring their own application password. */
 export class BasicCallers {
   readonly #adapter: Adapter;
@@ -20,8 +28,7 @@ export class BasicCallers {
   readonly #turns = new WeakCache<LimitFunction>();
   /** Each is kept alive by the connections that use it. */
   readonly #sites = new WeakCache<Sites>();
-  /** Who each credential turned out to be, once its site had accepted it. */
-  readonly #ids = new WeakMap<GuestSite, string>();
+  readonly #identities = new WeakMap<Sites, Identity>();
 
   constructor(adapter: Adapter) {
     this.#adapter = adapter;
@@ -38,13 +45,13 @@ export class BasicCallers {
       JSON.stringify([credential, chosen]),
       () => this.#targets(chosen).map((target) => guests.site(target, { username, password })) as Sites,
     );
-    // Not simply the first, or naming the sites in another order would make a new caller, with a new budget.
-    const site = chosen ? sites.reduce((a, b) => (b.address < a.address ? b : a)) : sites[0];
-    if (!this.#ids.has(site)) await this.#firstCheck(site, `${ipKeyGenerator(ip)} ${site.address}`);
-    const user = await site.check.pass();
-    const id = this.#ids.get(site) ?? callerIdOf(state.fingerprint, site.address, user, password);
-    this.#ids.set(site, id);
-    return { id, via: 'basic', credential, sites, narrowings: [] };
+    // Sorted, or naming the sites in another order would make a new caller, with a new budget.
+    const identity =
+      this.#identities.get(sites) ??
+      (await this.#identify(chosen ? sites.toSorted(byAddress) : [sites[0]], password, ip));
+    this.#identities.set(sites, identity);
+    await identity.site.check.pass();
+    return { id: identity.id, via: 'basic', credential, sites, narrowings: [] };
   }
 
   close(): void {
@@ -65,6 +72,22 @@ export class BasicCallers {
         'Say which site the password is for: add ?site=NAME to the address.',
       );
     return [first, ...(others as Target[])];
+  }
+
+  /** By the first of `sites` that does not refuse the password. */
+  async #identify(sites: readonly GuestSite[], password: string, ip: string): Promise<Identity> {
+    let refusal: unknown;
+    for (const site of sites) {
+      try {
+        if (!site.check.holds) await this.#firstCheck(site, `${ipKeyGenerator(ip)} ${site.address}`);
+        const user = await site.check.pass();
+        return { site, id: callerIdOf(this.#adapter.state.fingerprint, site.address, user, password) };
+      } catch (error) {
+        if (!isRefusedCredential(error)) throw error;
+        refusal ??= error;
+      }
+    }
+    throw refusal;
   }
 
   /** To the site, every guess comes from this server, so its own defences cannot tell guessers from users. */
