@@ -1,3 +1,5 @@
+import { Readable } from 'node:stream';
+import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { type Agent, connectAgent } from '../support/agent.js';
@@ -43,6 +45,32 @@ async function serviceWith(config: object) {
 
 async function silentServer() {
   const server = await serveOnLoopback(() => {});
+  onTestFinished(async () => void (await server.stop()));
+  return server;
+}
+
+/** An MCP server whose tool `flood` answers without end. */
+async function floodingServer(type: string) {
+  const tools = ['flood', 'trickle'].map((name) => ({ name, inputSchema: { type: 'object' } }));
+  function* endless() {
+    yield 'data: ';
+    for (const chunk = 'x'.repeat(1 << 20); ; ) yield chunk;
+  }
+  const server = await serveOnLoopback(async (request, response) => {
+    if (request.method !== 'POST') return void response.writeHead(405).end();
+    const { id, method, params } = await json(request);
+    if (id === undefined) return void response.writeHead(202).end();
+    if (params?.name === 'flood')
+      return void Readable.from(endless()).pipe(response.setHeader('content-type', type));
+    const result = {
+      initialize: { ...params, serverInfo: { name: 'flooding', version: '1' } },
+      'tools/list': { tools },
+      'tools/call': { content: [{ type: 'text', text: 'drop' }] },
+    }[method];
+    response
+      .setHeader('content-type', 'application/json')
+      .end(JSON.stringify({ jsonrpc: '2.0', id, result }));
+  });
   onTestFinished(async () => void (await server.stop()));
   return server;
 }
@@ -128,6 +156,15 @@ describe('several sites', () => {
     expect((await both.call('search_abilities', { site: 'main' })).error.code).toBe('authentication_failed');
     expect((await both.call('search_abilities', { site: 'blog' })).error.code).toBe('site_not_found');
   });
+
+  it('admits a password that any of the named sites accepts, and none that all refuse', async () => {
+    const { mcp } = await serviceWith({ sites: entries() });
+    const statusOf = async (account) =>
+      (await send(`${mcp}?site=shop,main`, { authorization: basic(account) })).status;
+    expect(await statusOf(shop.users.editor)).toBe(200);
+    expect(await statusOf(network.users.editor)).toBe(200);
+    expect(await statusOf({ username: 'editor', password: 'wrong' })).toBe(401);
+  });
 });
 
 describe('other MCP servers', () => {
@@ -187,6 +224,18 @@ describe('other MCP servers', () => {
     );
     expect((await call('run_read_ability', { name: 'lab/get-runs' })).isError).toBe(false);
     expect((await call('site_info')).warnings.join()).toContain('missing/* abilities are missing');
+  });
+
+  it.each(['application/json', 'text/event-stream'])('are cut off in an endless %s answer', async (type) => {
+    const { run } = await agentWith({
+      servers: { tap: { url: (await floodingServer(type)).url } },
+      timeout: 3600,
+    });
+    expect((await run('tap/flood')).error).toMatchObject({
+      code: 'response_too_large',
+      may_have_happened: true,
+    });
+    expect((await run('tap/trickle')).result).toBe('drop');
   });
 
   it("reach the abilities behind the official adapter's three tools, each with its own effect", async () => {

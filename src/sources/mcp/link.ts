@@ -5,7 +5,8 @@ import type { LimitFunction } from 'p-limit';
 import { VERSION } from '../../version.js';
 import { type Credentials, credentialMask, headersFor } from '../wordpress/credentials.js';
 import type { Network } from '../wordpress/network.js';
-import { isForgottenSession, upstreamError } from './errors.js';
+import { isForgottenSession, oversizedAnswer, upstreamError } from './errors.js';
+import { withinSizeLimit } from './size-limit.js';
 
 const MAX_PAGES = 200;
 
@@ -27,6 +28,7 @@ export class McpLink {
   readonly #options: McpLinkOptions;
   readonly #mask: (text: string) => string;
   readonly #closed = new AbortController();
+  readonly #flooded = new WeakSet<Promise<Client>>();
   #client: Promise<Client> | undefined;
 
   constructor(endpoint: Endpoint, options: McpLinkOptions) {
@@ -84,6 +86,7 @@ export class McpLink {
       });
       return JSON.parse(this.#mask(JSON.stringify(result)));
     } catch (thrown) {
+      if (this.#flooded.has(connecting)) throw oversizedAnswer(this.#endpoint.name, sent);
       const error = upstreamError(thrown, { name: this.#endpoint.name, sent, signal }).mapText(this.#mask);
       if (error.code === 'server_unreachable') await this.#drop(connecting);
       // A server that does not know the session has run nothing, so even a write may be sent again.
@@ -126,10 +129,18 @@ export class McpLink {
     const { fetch, dispatcher } = await this.#options.network.open();
     return new StreamableHTTPClientTransport(endpoint.url, {
       requestInit: { headers: headersFor(endpoint.credentials) },
-      // Credentials never follow a redirect.
-      fetch: (url, init) =>
-        fetch(url, { ...(init as object), redirect: 'manual', dispatcher }) as Promise<Response>,
+      fetch: async (url, init) => {
+        // Credentials never follow a redirect.
+        const response = await fetch(url, { ...(init as object), redirect: 'manual', dispatcher });
+        return withinSizeLimit(response as Response, () => this.#dropFlooded());
+      },
     });
+  }
+
+  /** The SDK would leave a request waiting for its timeout after its event stream broke. */
+  #dropFlooded(): void {
+    if (this.#client) this.#flooded.add(this.#client);
+    void this.#drop(this.#client);
   }
 
   async #drop(connecting: Promise<Client> | undefined): Promise<void> {
