@@ -6,7 +6,7 @@ import { MOST_UNROUTED } from '../../src/search/semantic/routes.js';
 import { scratchDir } from '../support/lifetime.js';
 import { ability, BAKERY, searcher } from './bakery.js';
 import { serve } from './local-server.js';
-import { tinyModel, tinyModelFiles } from './tiny-model.js';
+import { safetensors, tinyModel, tinyModelFiles, tinyTensors } from './tiny-model.js';
 
 const MEANINGS = ['loaves bread brot', 'recipe', 'oven', 'post posts', 'plugin', 'media', 'filler'];
 const UNAVAILABLE = 'Ranked by keywords only, because the search model is unavailable.';
@@ -55,6 +55,16 @@ describe('search by meaning', () => {
     expect((await search('filler filler bread', { accept })).first).toBe('bakery/list-loaves');
   });
 
+  it.each(['bert', 'mpnet'])('runs a %s model that was saved with a head for a task', async (family) => {
+    const model = tinyModel(MEANINGS, 0, family);
+    const tensors = Object.entries(tinyTensors(MEANINGS, 0, family)).map(([name, values]) => [
+      `${family}.${name}`,
+      values,
+    ]);
+    writeFileSync(join(model, 'model.safetensors'), safetensors(Object.fromEntries(tensors)));
+    expect((await withModel({ model }).search('Brot')).first).toBe('bakery/list-loaves');
+  });
+
   it('lets a cross-encoder add to the scores', async () => {
     const { search } = withModel({ model: tinyModel(MEANINGS), reranker: tinyModel(MEANINGS, 0.3) });
     const { evidence } = await search('recipe for the oven', { explain: true });
@@ -92,6 +102,7 @@ describe('a model from Hugging Face', () => {
   it.each([
     ['is missing', { 'config.json': '' }, /HTTP 404/],
     ['is of another family', { 'config.json': '{"model_type": "t5"}' }, /only BERT models/],
+    ['has another activation', { 'config.json': '{"model_type": "mpnet", "hidden_act": "relu"}' }, /is relu/],
     ["is a network's login page", { 'model.safetensors': '<html>Sign in</html>' }, /not in the safetensors/],
   ])('that %s fails --ranker semantic, and leaves nothing in the cache', async (_, changes, reason) => {
     await hub({ ...tinyModelFiles(MEANINGS), ...changes });

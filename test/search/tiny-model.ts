@@ -3,6 +3,10 @@ import { join } from 'node:path';
 import { scratchDir } from '../support/lifetime.js';
 
 export const SHAPE = { width: 64, innerWidth: 128, heads: 2, layers: 2, epsilon: 1e-12 };
+export const ATTENTION = {
+  bert: { linears: ['self.query', 'self.key', 'self.value', 'output.dense'], norm: 'attention.output' },
+  mpnet: { linears: ['attn.q', 'attn.k', 'attn.v', 'attn.o'], norm: 'attention' },
+};
 const SPECIAL = ['[UNK]', '[CLS]', '[SEP]'];
 
 export type Tensors = Record<string, Float32Array>;
@@ -20,7 +24,7 @@ function randomFloats(seed = 1) {
  * The weights of a BERT in which the words of each line mean the same, and any other word means nothing.
  * With `noise`, every other weight is random too, which tests the arithmetic and ruins the meaning.
  */
-export function tinyTensors(meanings: string[], noise = 0): Tensors {
+export function tinyTensors(meanings: string[], noise = 0, family = 'bert'): Tensors {
   const { width, innerWidth, layers } = SHAPE;
   const random = randomFloats();
   const rows = [
@@ -29,8 +33,10 @@ export function tinyTensors(meanings: string[], noise = 0): Tensors {
   ];
   const tensors: Tensors = {
     'embeddings.word_embeddings.weight': Float32Array.from(rows.flatMap((row) => [...row])),
-    'embeddings.position_embeddings.weight': random(128 * width, noise),
-    'embeddings.token_type_embeddings.weight': random(2 * width, noise),
+    'embeddings.position_embeddings.weight': random((family === 'bert' ? 128 : 130) * width, noise),
+    ...(family === 'bert'
+      ? { 'embeddings.token_type_embeddings.weight': random(2 * width, noise) }
+      : { 'encoder.relative_attention_bias.weight': random(32 * SHAPE.heads, 10 * noise) }),
   };
   const linear = (name: string, inputs: number, outputs: number, scale = noise) => {
     tensors[`${name}.weight`] = random(inputs * outputs, scale);
@@ -43,11 +49,10 @@ export function tinyTensors(meanings: string[], noise = 0): Tensors {
   norm('embeddings');
   for (let layer = 0; layer < layers; layer++) {
     const at = `encoder.layer.${layer}`;
-    for (const part of ['self.query', 'self.key', 'self.value', 'output.dense'])
-      linear(`${at}.attention.${part}`, width, width);
+    for (const part of ATTENTION[family].linears) linear(`${at}.attention.${part}`, width, width);
     linear(`${at}.intermediate.dense`, width, innerWidth);
     linear(`${at}.output.dense`, innerWidth, width);
-    norm(`${at}.attention.output`);
+    norm(`${at}.${ATTENTION[family].norm}`);
     norm(`${at}.output`);
   }
   linear('pooler.dense', width, width);
@@ -56,7 +61,11 @@ export function tinyTensors(meanings: string[], noise = 0): Tensors {
 }
 
 /** The model's files, as Hugging Face would serve them. */
-export function tinyModelFiles(meanings: string[], noise = 0): Record<string, string | Buffer> {
+export function tinyModelFiles(
+  meanings: string[],
+  noise = 0,
+  family = 'bert',
+): Record<string, string | Buffer> {
   const words = [...SPECIAL, ...meanings.flatMap((line) => line.split(' '))];
   const tokenizer = {
     added_tokens: [],
@@ -72,7 +81,7 @@ export function tinyModelFiles(meanings: string[], noise = 0): Record<string, st
     },
   };
   const config = {
-    model_type: 'bert',
+    model_type: family,
     hidden_act: 'gelu',
     hidden_size: SHAPE.width,
     intermediate_size: SHAPE.innerWidth,
@@ -83,18 +92,18 @@ export function tinyModelFiles(meanings: string[], noise = 0): Record<string, st
     'config.json': JSON.stringify(config),
     'tokenizer.json': JSON.stringify(tokenizer),
     'tokenizer_config.json': '{}',
-    'model.safetensors': safetensors(tinyTensors(meanings, noise)),
+    'model.safetensors': safetensors(tinyTensors(meanings, noise, family)),
   };
 }
 
-export function tinyModel(meanings: string[], noise = 0): string {
+export function tinyModel(meanings: string[], noise = 0, family = 'bert'): string {
   const folder = scratchDir();
-  for (const [name, content] of Object.entries(tinyModelFiles(meanings, noise)))
+  for (const [name, content] of Object.entries(tinyModelFiles(meanings, noise, family)))
     writeFileSync(join(folder, name), content);
   return folder;
 }
 
-function safetensors(tensors: Tensors): Buffer {
+export function safetensors(tensors: Tensors): Buffer {
   let end = 0;
   const entries = Object.entries(tensors).map(([name, { byteLength }]) => {
     end += byteLength;

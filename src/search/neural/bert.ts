@@ -1,9 +1,12 @@
+import { DISTANCE_BUCKETS, distanceBucket } from './families.js';
 import { type Address, FLOAT_BYTES, Kernel, type Linear, type PackedRows } from './kernel.js';
 import type { Safetensors } from './safetensors.js';
 import type { BertShape } from './shape.js';
 
 /** An even number, since rows are multiplied in pairs. */
 export const MAX_TOKENS = 128;
+/** How many places one token can lie from another, counting both directions. */
+const OFFSETS = 2 * MAX_TOKENS;
 
 interface Norm {
   readonly gain: Float32Array;
@@ -13,7 +16,7 @@ interface Norm {
 type Layer = Record<'query' | 'key' | 'value' | 'merge' | 'expand' | 'contract', Linear> &
   Record<'afterAttention' | 'afterFeedForward', Norm>;
 
-/** The forward pass of a BERT encoder, the family of MiniLM. */
+/** The forward pass of a BERT encoder, such as MiniLM, or of its variant MPNet. */
 export class Bert {
   readonly #shape: BertShape;
   readonly #tensors: Safetensors;
@@ -22,11 +25,13 @@ export class Bert {
   readonly #inputNorm: Norm;
   readonly #positions: Float32Array;
   readonly #segments: Float32Array;
+  /** For each head, a bias for each offset from -MAX_TOKENS. */
+  readonly #distanceBiases: Address;
   readonly #packed: PackedRows;
   readonly #at: Record<'state' | 'queries' | 'keys' | 'values' | 'change' | 'inner', Address>;
 
   constructor(shape: BertShape, tensors: Safetensors) {
-    const { width, innerWidth, heads, layers } = shape;
+    const { family, width, innerWidth, heads, layers } = shape;
     const kernel = new Kernel(width, innerWidth, width / heads);
     const rows = () => kernel.allocate(MAX_TOKENS * width);
     this.#shape = shape;
@@ -35,9 +40,17 @@ export class Bert {
     this.#packed = kernel.allocatePacked(MAX_TOKENS, innerWidth);
     const inner = kernel.allocate(Math.max(MAX_TOKENS, width) * innerWidth);
     this.#at = { state: rows(), queries: rows(), keys: rows(), values: rows(), change: rows(), inner };
-    this.#positions = tensors.read('embeddings.position_embeddings.weight', MAX_TOKENS * width);
-    this.#segments = tensors.read('embeddings.token_type_embeddings.weight', 2 * width);
-    this.#inputNorm = this.#readNorm('embeddings');
+    this.#positions = tensors.read(
+      'embeddings.position_embeddings.weight',
+      MAX_TOKENS * width,
+      family.firstPosition * width,
+    );
+    this.#segments = family.hasSegments
+      ? tensors.read('embeddings.token_type_embeddings.weight', 2 * width)
+      : new Float32Array(2 * width);
+    this.#distanceBiases = kernel.allocate(heads * OFFSETS);
+    if (family.hasDistanceBias) this.#readDistanceBiases();
+    this.#inputNorm = this.#readNorm('embeddings.LayerNorm');
     this.#layers = Array.from({ length: layers }, (_, index) => this.#readLayer(`encoder.layer.${index}`));
   }
 
@@ -85,10 +98,14 @@ export class Bert {
 
   #attend(tokens: number): void {
     const { queries, keys, values, change, inner } = this.#at;
-    const rowBytes = this.#shape.width * FLOAT_BYTES;
-    for (let head = 0; head < rowBytes; head += rowBytes / this.#shape.heads) {
-      for (let at = head; at < tokens * rowBytes; at += rowBytes)
-        this.#kernel.attend(queries + at, keys + head, values + head, tokens, inner, change + at);
+    const { width, heads } = this.#shape;
+    for (let head = 0; head < heads; head++) {
+      const column = head * (width / heads) * FLOAT_BYTES;
+      for (let token = 0; token < tokens; token++) {
+        const at = column + token * width * FLOAT_BYTES;
+        const biases = this.#distanceBiases + (head * OFFSETS + MAX_TOKENS - token) * FLOAT_BYTES;
+        this.#kernel.attend(queries + at, keys + column, values + column, biases, tokens, inner, change + at);
+      }
     }
   }
 
@@ -113,17 +130,29 @@ export class Bert {
     }
   }
 
+  #readDistanceBiases(): void {
+    const { heads } = this.#shape;
+    const byBucket = this.#tensors.read('encoder.relative_attention_bias.weight', DISTANCE_BUCKETS * heads);
+    const biases = this.#kernel.view(this.#distanceBiases, heads * OFFSETS);
+    for (let head = 0; head < heads; head++) {
+      for (let at = 0; at < OFFSETS; at++)
+        biases[head * OFFSETS + at] = byBucket[distanceBucket(at - MAX_TOKENS) * heads + head] as number;
+    }
+  }
+
   #readLayer(prefix: string): Layer {
-    const { width, innerWidth } = this.#shape;
+    const { family, width, innerWidth } = this.#shape;
+    const attention = (part: keyof typeof family.attention) =>
+      `${prefix}.attention.${family.attention[part]}`;
     return {
-      query: this.#readLinear(`${prefix}.attention.self.query`, width, width),
-      key: this.#readLinear(`${prefix}.attention.self.key`, width, width),
-      value: this.#readLinear(`${prefix}.attention.self.value`, width, width),
-      merge: this.#readLinear(`${prefix}.attention.output.dense`, width, width),
-      afterAttention: this.#readNorm(`${prefix}.attention.output`),
+      query: this.#readLinear(attention('query'), width, width),
+      key: this.#readLinear(attention('key'), width, width),
+      value: this.#readLinear(attention('value'), width, width),
+      merge: this.#readLinear(attention('merge'), width, width),
+      afterAttention: this.#readNorm(attention('norm')),
       expand: this.#readLinear(`${prefix}.intermediate.dense`, width, innerWidth),
       contract: this.#readLinear(`${prefix}.output.dense`, innerWidth, width),
-      afterFeedForward: this.#readNorm(`${prefix}.output`),
+      afterFeedForward: this.#readNorm(`${prefix}.output.LayerNorm`),
     };
   }
 
@@ -137,8 +166,8 @@ export class Bert {
     return { weights, bias, inputs, outputs };
   }
 
-  #readNorm(prefix: string): Norm {
-    const read = (part: string) => this.#tensors.read(`${prefix}.LayerNorm.${part}`, this.#shape.width);
+  #readNorm(name: string): Norm {
+    const read = (part: string) => this.#tensors.read(`${name}.${part}`, this.#shape.width);
     return { gain: read('weight'), bias: read('bias') };
   }
 }

@@ -139,7 +139,7 @@ const gelu = `(func (export "gelu") ${declare('param', 'i32', 'values count')}
     )}))`,
   )})`;
 
-/** One token's attention in one head: softmax(query · keys) × values. `scores` is scratch space. */
+/** One token's attention in one head: softmax(query · keys + biases) × values. `scores` is scratch space. */
 const attend = (width: number, headSize: number): string => {
   const each = (write: (name: string, offset: number) => string) =>
     times(headSize / LANES, (part) => write(`part${part}`, part * VECTOR_BYTES));
@@ -147,13 +147,13 @@ const attend = (width: number, headSize: number): string => {
   const compare = `
     ${set('row', item('keys', 'token', int(width * 4)))} ${set('x', floats(0))}
     ${each((part, offset) => set('x', add(get('x'), mul(get(part), load(get('row'), offset)))))}
-    (f32.store ${score} (local.tee $score ${sumOfLanes('x')}))
+    (f32.store ${score} (local.tee $score (f32.add ${sumOfLanes('x')} (f32.load ${item('biases', 'token', int(4))}))))
     ${set('highest', `(f32x4.pmax ${get('highest')} (f32x4.splat ${get('score')}))`)}`;
   const blend = `
     ${set('row', item('values', 'token', int(width * 4)))} ${set('x', `(v128.load32_splat ${score})`)}
     ${set('total', add(get('total'), get('x')))}
     ${each((part, offset) => set(part, add(get(part), mul(get('x'), load(get('row'), offset)))))}`;
-  return `(func (export "attend") ${declare('param', 'i32', 'query keys values tokens scores out')}
+  return `(func (export "attend") ${declare('param', 'i32', 'query keys values biases tokens scores out')}
     ${declare('local', 'i32', 'token row')} (local $score f32)
     ${declare('local', 'v128', `x highest total whole fraction ${each((part) => part)}`)}
     ${each((part, offset) => set(part, mul(load(get('query'), offset), floats(headSize ** -0.5))))}

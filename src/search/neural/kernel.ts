@@ -77,10 +77,11 @@ export class Kernel {
     query: Address,
     keys: Address,
     values: Address,
+    biases: Address,
     tokens: number,
     scratch: Address,
     out: Address,
   ): void {
-    this.#exports.attend(query, keys, values, tokens, scratch, out);
+    this.#exports.attend(query, keys, values, biases, tokens, scratch, out);
   }
 }

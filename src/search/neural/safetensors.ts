@@ -19,9 +19,9 @@ export class Safetensors {
       const length = Number(this.#fill(Buffer.alloc(8), 0).readBigUInt64LE());
       if (length > MAX_HEADER_BYTES) throw new Error('its weights are not in the safetensors format');
       const header: Record<string, Entry> = JSON.parse(this.#fill(Buffer.alloc(length), 8).toString());
-      // A model with a task's head keeps its encoder under this prefix.
+      // A model with a task's head keeps its encoder under its family's name.
       this.#entries = new Map(
-        Object.entries(header).map(([name, entry]) => [name.replace(/^bert\./, ''), entry]),
+        Object.entries(header).map(([name, entry]) => [name.replace(/^(bert|mpnet)\./, ''), entry]),
       );
       this.#dataStart = 8 + length;
     } catch (error) {

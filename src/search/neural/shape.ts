@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { asObject, type JsonObject } from '../../catalog/json.js';
+import { FAMILIES, type Family } from './families.js';
 
 export interface BertShape {
+  readonly family: Family;
   readonly width: number;
   readonly innerWidth: number;
   readonly heads: number;
@@ -21,11 +23,15 @@ export function readJson(folder: string, file: string): JsonObject {
 /** Throws if the model in the folder is not one that can be run. */
 export function readShape(folder: string): BertShape {
   const config = readJson(folder, 'config.json');
-  if (config.model_type !== 'bert' || config.hidden_act !== 'gelu')
+  const family = Object.entries(FAMILIES).find(([type]) => type === config.model_type)?.[1];
+  if (!family)
     throw new Error(
-      `it is a ${config.model_type} model, and only BERT models with GELU, such as MiniLM, can be run`,
+      `its model_type is ${config.model_type ?? 'missing'}, and only BERT models, such as MiniLM, and MPNet can be run`,
     );
+  if (config.hidden_act !== 'gelu')
+    throw new Error(`its hidden_act is ${config.hidden_act ?? 'missing'}, and only gelu can be run`);
   const shape = {
+    family,
     width: Number(config.hidden_size),
     innerWidth: Number(config.intermediate_size),
     heads: Number(config.num_attention_heads),
