@@ -1,7 +1,6 @@
 import { messageOf, SiteError } from '../../catalog/errors.js';
 import { asObject } from '../../catalog/json.js';
 import { oneLine } from '../../catalog/text.js';
-import { MAX_RESPONSE_MEGABYTES } from '../wordpress/http.js';
 
 /** The SDK puts these in `code`, as it does JSON-RPC's errors and HTTP's statuses. */
 const CONNECTION_CLOSED = -32_000;
@@ -16,14 +15,6 @@ interface Circumstances {
 
 export function isForgottenSession(thrown: unknown): boolean {
   return asObject(thrown).code === 404;
-}
-
-export function oversizedAnswer(name: string, sent: boolean): SiteError {
-  const message = `The server ${name} sent an answer larger than ${MAX_RESPONSE_MEGABYTES} MB.`;
-  return new SiteError('response_too_large', message, {
-    fault: sent ? 'unanswered' : 'unreached',
-    hint: 'Ask for less.',
-  });
 }
 
 /** Says how far a request to another MCP server got, in the terms that a WordPress site's failures have. */

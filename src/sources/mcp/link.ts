@@ -3,9 +3,10 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { LimitFunction } from 'p-limit';
 import { VERSION } from '../../version.js';
+import { answerTooLarge } from '../answer-size.js';
 import { type Credentials, credentialMask, headersFor } from '../wordpress/credentials.js';
 import type { Network } from '../wordpress/network.js';
-import { isForgottenSession, oversizedAnswer, upstreamError } from './errors.js';
+import { isForgottenSession, upstreamError } from './errors.js';
 import { withinSizeLimit } from './size-limit.js';
 
 const MAX_PAGES = 200;
@@ -86,7 +87,8 @@ export class McpLink {
       });
       return JSON.parse(this.#mask(JSON.stringify(result)));
     } catch (thrown) {
-      if (this.#flooded.has(connecting)) throw oversizedAnswer(this.#endpoint.name, sent);
+      if (this.#flooded.has(connecting))
+        throw answerTooLarge(`The server ${this.#endpoint.name} sent an answer`, sent);
       const error = upstreamError(thrown, { name: this.#endpoint.name, sent, signal }).mapText(this.#mask);
       if (error.code === 'server_unreachable') await this.#drop(connecting);
       // A server that does not know the session has run nothing, so even a write may be sent again.

@@ -1,12 +1,11 @@
 import type { LimitFunction } from 'p-limit';
 import { SiteError } from '../../catalog/errors.js';
 import { unlessAborted } from '../../catalog/waiting.js';
+import { answerMeter, answerTooLarge } from '../answer-size.js';
 import { homesOf, isSameSite, type SiteAddress } from './address.js';
 import { type Credentials, credentialMask, headersFor } from './credentials.js';
 import type { Network } from './network.js';
 import { networkError } from './network-errors.js';
-
-export const MAX_RESPONSE_MEGABYTES = 64;
 
 export interface HttpRequest {
   readonly url: string;
@@ -116,15 +115,9 @@ function timeoutError(url: URL, timeoutMs: number, sent: boolean): SiteError {
 
 async function readText(body: AsyncIterable<Uint8Array> | null): Promise<string> {
   const chunks: Uint8Array[] = [];
-  let size = 0;
+  const fits = answerMeter();
   for await (const chunk of body ?? []) {
-    size += chunk.length;
-    if (size > MAX_RESPONSE_MEGABYTES * 1024 * 1024) {
-      throw new SiteError('response_too_large', `The answer is larger than ${MAX_RESPONSE_MEGABYTES} MB.`, {
-        fault: 'unanswered',
-        hint: 'Ask for less.',
-      });
-    }
+    if (!fits(chunk)) throw answerTooLarge('The answer is', true);
     chunks.push(chunk);
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
