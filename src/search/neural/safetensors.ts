@@ -1,6 +1,9 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { FAMILIES } from './families.js';
 
 const MAX_HEADER_BYTES = 10_000_000;
+/** A model with a task's head keeps its encoder under its family's name. */
+const FAMILY_PREFIX = new RegExp(`^(${Object.keys(FAMILIES).join('|')})\\.`);
 
 interface Entry {
   readonly dtype: string;
@@ -19,9 +22,8 @@ export class Safetensors {
       const length = Number(this.#fill(Buffer.alloc(8), 0).readBigUInt64LE());
       if (length > MAX_HEADER_BYTES) throw new Error('its weights are not in the safetensors format');
       const header: Record<string, Entry> = JSON.parse(this.#fill(Buffer.alloc(length), 8).toString());
-      // A model with a task's head keeps its encoder under its family's name.
       this.#entries = new Map(
-        Object.entries(header).map(([name, entry]) => [name.replace(/^(bert|mpnet)\./, ''), entry]),
+        Object.entries(header).map(([name, entry]) => [name.replace(FAMILY_PREFIX, ''), entry]),
       );
       this.#dataStart = 8 + length;
     } catch (error) {
