@@ -3,7 +3,7 @@
 	<description>The WordPress coding style, as far as PHP_CodeSniffer's own sniffs can check it.</description>
 
 	<file>wp-plugin-stub</file>
-	<file>src/sources/embedded/runtime</file>
+	<file>src/embedded/runtime</file>
 	<file>test</file>
 	<arg name="extensions" value="php"/>
 	<arg name="tab-width" value="4"/>

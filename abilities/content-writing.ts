@@ -1,6 +1,6 @@
 import type { Builtin, BuiltinContext } from '../src/catalog/builtin.js';
-import { AdapterError, asAdapterError } from '../src/catalog/errors.js';
-import type { JsonObject } from '../src/catalog/json.js';
+import { AdapterError, asAdapterError } from '../src/util/errors.js';
+import type { JsonObject } from '../src/util/json.js';
 import { defineAbility } from './support/define.js';
 import { applyEdits, type Edit } from './support/edits.js';
 import { findPost, POST_SUMMARY, type PostReference, postReference, savePost } from './support/posts.js';

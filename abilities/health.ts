@@ -1,7 +1,7 @@
 import type { Builtin } from '../src/catalog/builtin.js';
-import { messageOf } from '../src/catalog/errors.js';
-import { asObject } from '../src/catalog/json.js';
-import { clip } from '../src/catalog/text.js';
+import { messageOf } from '../src/util/errors.js';
+import { asObject } from '../src/util/json.js';
+import { clip } from '../src/util/text.js';
 import { defineAbility } from './support/define.js';
 import { plainText } from './support/rest.js';
 import { choice, list, object, string } from './support/schema.js';

@@ -1,5 +1,5 @@
 import type { Builtin } from '../src/catalog/builtin.js';
-import { AdapterError } from '../src/catalog/errors.js';
+import { AdapterError } from '../src/util/errors.js';
 import { defineAbility } from './support/define.js';
 import { can, fetchPage, fetchRecord, hasCode, PAGING, type Paging, pageOf } from './support/rest.js';
 import { boolean, choice, id, integer, object, string } from './support/schema.js';

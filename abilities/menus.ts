@@ -1,6 +1,6 @@
 import type { Builtin } from '../src/catalog/builtin.js';
-import { AdapterError } from '../src/catalog/errors.js';
-import { asObject } from '../src/catalog/json.js';
+import { AdapterError } from '../src/util/errors.js';
+import { asObject } from '../src/util/json.js';
 import { defineAbility } from './support/define.js';
 import { fetchPage, fetchRecord, PAGING, type Paging } from './support/rest.js';
 import { id, integer, list, object, string } from './support/schema.js';

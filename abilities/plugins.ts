@@ -1,7 +1,7 @@
 import type { Builtin } from '../src/catalog/builtin.js';
-import { AdapterError } from '../src/catalog/errors.js';
 import type { RestClient } from '../src/catalog/source.js';
-import { nearest } from '../src/catalog/text.js';
+import { AdapterError } from '../src/util/errors.js';
+import { nearest } from '../src/util/text.js';
 import { defineAbility } from './support/define.js';
 import { fetchPage, fetchRecord, pageOf } from './support/rest.js';
 import { choice, object, string } from './support/schema.js';

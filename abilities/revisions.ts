@@ -1,5 +1,5 @@
 import type { Builtin, BuiltinContext } from '../src/catalog/builtin.js';
-import { AdapterError } from '../src/catalog/errors.js';
+import { AdapterError } from '../src/util/errors.js';
 import { defineAbility } from './support/define.js';
 import {
   findPost,

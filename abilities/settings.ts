@@ -1,6 +1,6 @@
 import type { Builtin } from '../src/catalog/builtin.js';
-import type { JsonObject } from '../src/catalog/json.js';
 import type { RestClient } from '../src/catalog/source.js';
+import type { JsonObject } from '../src/util/json.js';
 import { defineAbility } from './support/define.js';
 import { changesTo, decoded, fetchRecord } from './support/rest.js';
 import { choice, id, integer, object, string } from './support/schema.js';

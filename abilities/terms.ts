@@ -1,5 +1,5 @@
 import type { Builtin } from '../src/catalog/builtin.js';
-import type { JsonObject } from '../src/catalog/json.js';
+import type { JsonObject } from '../src/util/json.js';
 import { defineAbility } from './support/define.js';
 import { decoded, fetchPage, fetchRecord, PAGING, type Paging, pageOf } from './support/rest.js';
 import { choice, id, integer, object, string } from './support/schema.js';

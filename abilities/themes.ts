@@ -1,7 +1,7 @@
 import type { Builtin } from '../src/catalog/builtin.js';
-import { AdapterError } from '../src/catalog/errors.js';
-import { asObject, isObject, type JsonObject, valueAt } from '../src/catalog/json.js';
 import type { RestClient } from '../src/catalog/source.js';
+import { AdapterError } from '../src/util/errors.js';
+import { asObject, isObject, type JsonObject, valueAt } from '../src/util/json.js';
 import { defineAbility } from './support/define.js';
 import { can, changesTo, fetchPage, fetchRecord, pageOf } from './support/rest.js';
 import { boolean, choice, map, object, string } from './support/schema.js';

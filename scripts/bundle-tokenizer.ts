@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import ranks from 'gpt-tokenizer/bpeRanks/o200k_base';
-import { COMMON_RANKS } from '../src/calls/results/o200k-common.js';
+import { COMMON_RANKS } from '../src/results/o200k-common.js';
 
 const onlyCommonRanks: Plugin = {
   name: 'only-common-ranks',
@@ -18,8 +18,8 @@ export async function bundleTokenizer(root: string): Promise<void> {
   const licence = readFileSync(join(root, 'node_modules/gpt-tokenizer/LICENSE'));
   for (const [name, plugins] of Object.entries({ o200k: [], 'o200k-common': [onlyCommonRanks] })) {
     await build({
-      entryPoints: [join(root, `src/calls/results/${name}.ts`)],
-      outfile: join(root, `dist/src/calls/results/${name}.js`),
+      entryPoints: [join(root, `src/results/${name}.ts`)],
+      outfile: join(root, `dist/src/results/${name}.js`),
       bundle: true,
       minify: true,
       format: 'esm',

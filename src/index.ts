@@ -6,10 +6,8 @@ export type { Finding } from './authoring/lint/model.js';
 export { formatLintReport } from './authoring/lint/reporters.js';
 export { type Preview, previewAbility } from './authoring/preview/preview.js';
 export type { CallContext, CallRequest, CallResult } from './calls/call.js';
-export { type FindRequest, type Found, findAbilities } from './calls/finding.js';
 export { runCall } from './calls/pipeline.js';
 export type { Ability, AbilityDefinition, Effect } from './catalog/ability.js';
-export { AdapterError, SiteError } from './catalog/errors.js';
 export { Snapshot } from './catalog/snapshot.js';
 export type { Config, Settings } from './config/schema.js';
 export {
@@ -26,4 +24,6 @@ export {
 export type { Logger } from './server/http/log.js';
 export { createRouter, type McpRouter, type RouterOptions } from './server/http/router.js';
 export { createMcpServer } from './server/mcp-server.js';
+export { type FindRequest, type Found, findAbilities } from './sessions/finding.js';
 export type { Connection } from './surfaces/connection.js';
+export { AdapterError, SiteError } from './util/errors.js';

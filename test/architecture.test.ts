@@ -2,24 +2,30 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { expect, it } from 'vitest';
 
-const CORE = ['schema', 'store', 'catalog', 'sources', 'policy', 'search'];
+const BASE = ['schema', 'util', 'store', 'catalog'];
+const CORE = [...BASE, 'plans', 'sources', 'policy', 'search', 'sessions', 'results'];
 const SERVING = [...CORE, 'calls', 'surfaces', 'config', 'adapter'];
 const MAY_IMPORT = {
   schema: [],
+  util: ['schema'],
   store: [],
   config: [],
-  catalog: ['schema'],
-  abilities: ['catalog'],
-  sources: ['schema', 'catalog'],
-  policy: ['catalog'],
-  search: ['catalog'],
+  catalog: ['schema', 'util'],
+  plans: BASE,
+  abilities: ['util', 'catalog', 'plans'],
+  embedded: ['util'],
+  sources: [...BASE, 'plans'],
+  policy: ['util', 'catalog'],
+  search: ['util', 'catalog'],
+  sessions: [...CORE, 'calls'],
+  results: CORE,
   calls: CORE,
   surfaces: [...CORE, 'calls'],
   adapter: [...SERVING, 'abilities'],
   server: SERVING,
-  authoring: [...SERVING, 'server'],
+  authoring: [...SERVING, 'embedded', 'server'],
   console: [...SERVING, 'server', 'authoring'],
-  cli: [...SERVING, 'server', 'authoring', 'console'],
+  cli: [...SERVING, 'embedded', 'server', 'authoring', 'console'],
 };
 
 const sources = ['src', 'abilities']

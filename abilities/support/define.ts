@@ -1,7 +1,7 @@
 import type { Effect } from '../../src/catalog/ability.js';
 import type { Builtin, BuiltinContext } from '../../src/catalog/builtin.js';
-import type { JsonObject } from '../../src/catalog/json.js';
 import type { TextChange } from '../../src/catalog/source.js';
+import type { JsonObject } from '../../src/util/json.js';
 import { object, type Properties } from './schema.js';
 
 /** The `meta.ai` hints, which any plugin can give its own abilities too. */

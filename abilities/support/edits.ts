@@ -1,4 +1,4 @@
-import { AdapterError } from '../../src/catalog/errors.js';
+import { AdapterError } from '../../src/util/errors.js';
 
 export interface Edit {
   find: string;

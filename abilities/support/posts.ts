@@ -1,6 +1,6 @@
 import type { BuiltinContext } from '../../src/catalog/builtin.js';
-import { AdapterError } from '../../src/catalog/errors.js';
-import { asObject, type JsonObject, valueAt } from '../../src/catalog/json.js';
+import { AdapterError } from '../../src/util/errors.js';
+import { asObject, type JsonObject, valueAt } from '../../src/util/json.js';
 import { hasCode, lean } from './rest.js';
 import { boolean, choice, id, integer, list, map, type Properties, string } from './schema.js';
 import { type Kind, kindNamed, type SiteModel, slugsOf } from './site-model.js';

@@ -1,8 +1,8 @@
 import { decodeHTML } from 'entities/decode';
 import type { BuiltinContext } from '../../src/catalog/builtin.js';
-import { SiteError } from '../../src/catalog/errors.js';
-import { asObject, isObject, type JsonObject } from '../../src/catalog/json.js';
 import type { RestClient, RestRequest, TextChange } from '../../src/catalog/source.js';
+import { SiteError } from '../../src/util/errors.js';
+import { asObject, isObject, type JsonObject } from '../../src/util/json.js';
 import { integer, list, object, type Properties } from './schema.js';
 
 const DEFAULT_PAGE_SIZE = 20;

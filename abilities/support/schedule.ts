@@ -1,6 +1,6 @@
 import type { BuiltinContext } from '../../src/catalog/builtin.js';
-import { AdapterError } from '../../src/catalog/errors.js';
-import { asObject } from '../../src/catalog/json.js';
+import { AdapterError } from '../../src/util/errors.js';
+import { asObject } from '../../src/util/json.js';
 
 const HOUR_MS = 3_600_000;
 /** WordPress publishes at once what is due within a minute. */

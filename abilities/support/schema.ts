@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../src/catalog/json.js';
+import type { JsonObject } from '../../src/util/json.js';
 
 export type Properties = Readonly<Record<string, JsonObject>>;
 

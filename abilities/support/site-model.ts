@@ -1,6 +1,6 @@
-import { AdapterError } from '../../src/catalog/errors.js';
-import { asObject, asStrings } from '../../src/catalog/json.js';
 import type { RestClient } from '../../src/catalog/source.js';
+import { AdapterError } from '../../src/util/errors.js';
+import { asObject, asStrings } from '../../src/util/json.js';
 
 /** A post type or a taxonomy. */
 export interface Kind {

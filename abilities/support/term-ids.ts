@@ -1,6 +1,6 @@
 import type { BuiltinContext } from '../../src/catalog/builtin.js';
-import { AdapterError } from '../../src/catalog/errors.js';
-import type { JsonObject } from '../../src/catalog/json.js';
+import { AdapterError } from '../../src/util/errors.js';
+import type { JsonObject } from '../../src/util/json.js';
 import { decoded, fetchPage } from './rest.js';
 import { integer, list, map, string } from './schema.js';
 import { type Kind, kindNamed, type SiteModel, slugsOf } from './site-model.js';

@@ -1,12 +1,12 @@
-import { Session } from '../calls/session.js';
-import type { Site } from '../calls/site.js';
 import type { Source } from '../catalog/source.js';
 import { type Environment, misspeltVariables } from '../config/resolve.js';
 import type { Config, Settings } from '../config/schema.js';
 import type { View } from '../policy/view.js';
+import { Session } from '../sessions/session.js';
+import type { Site } from '../sessions/site.js';
 import { Connection } from '../surfaces/connection.js';
 import type { SurfaceName } from '../surfaces/registry.js';
-import type { SurfaceSession, SurfaceTerms } from '../surfaces/surface.js';
+import type { SurfaceSession, SurfaceSettings } from '../surfaces/surface.js';
 import { Guests } from './guests.js';
 import { LiveSettings } from './live-settings.js';
 import { reviewCatalog } from './review.js';
@@ -14,7 +14,7 @@ import { type AdapterServices, buildServices } from './services.js';
 import { SitePool } from './sites.js';
 import { openState, type State } from './state.js';
 import { type Target, targetsOf } from './targets.js';
-import { type Narrowing, termsOf } from './terms.js';
+import { type Narrowing, sessionSettingsOf } from './terms.js';
 import { followChanges, keepUpToDate } from './upkeep.js';
 
 export interface AdapterOptions {
@@ -87,17 +87,17 @@ export class Adapter {
   }
 
   sessionOf({ caller, sites }: Identity, narrowings: readonly Narrowing[]): SurfaceSession {
-    let known = { loaded: this.config.current, terms: this.termsOf(narrowings) };
+    let known = { loaded: this.config.current, terms: this.sessionSettingsOf(narrowings) };
     const terms = () => {
       const loaded = this.config.current;
-      if (known.loaded !== loaded) known = { loaded, terms: this.termsOf(narrowings) };
+      if (known.loaded !== loaded) known = { loaded, terms: this.sessionSettingsOf(narrowings) };
       return known.terms;
     };
     return new Session({ caller, sites, terms, services: this.services });
   }
 
-  termsOf(narrowings: readonly Narrowing[]): SurfaceTerms {
-    return termsOf(this.settings, this.config.current.lock, narrowings);
+  sessionSettingsOf(narrowings: readonly Narrowing[]): SurfaceSettings {
+    return sessionSettingsOf(this.settings, this.config.current.lock, narrowings);
   }
 
   /** What a model would be shown: instructions, tools and their results. */

@@ -1,4 +1,3 @@
-import { AdapterError, asAdapterError } from '../catalog/errors.js';
 import { looksLikeApplicationPassword } from '../sources/wordpress/credentials.js';
 import { discover, homeOf, type SiteIndex } from '../sources/wordpress/discovery.js';
 import type { SiteHttp } from '../sources/wordpress/http.js';
@@ -10,6 +9,7 @@ import {
 } from '../sources/wordpress/identity.js';
 import { acceptsPasswordInBody } from '../sources/wordpress/password-check.js';
 import { requireAbilitiesApi } from '../sources/wordpress/source.js';
+import { AdapterError, asAdapterError } from '../util/errors.js';
 import type { Target } from './targets.js';
 
 export interface Finding {

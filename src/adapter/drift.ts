@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import type { Site } from '../calls/site.js';
 import type { Snapshot } from '../catalog/snapshot.js';
 import { driftOf, type Pin, pinOf } from '../policy/lock.js';
+import type { Site } from '../sessions/site.js';
 import { type Lock, readLock, writeLock } from './lock-file.js';
 
 /** An ability that differs from what an admin accepted. */

@@ -1,6 +1,6 @@
-import type { Site } from '../calls/site.js';
 import type { Environment } from '../config/resolve.js';
 import type { Settings } from '../config/schema.js';
+import type { Site } from '../sessions/site.js';
 import type { Credentials } from '../sources/wordpress/credentials.js';
 import type { GuestSite, SitePool } from './sites.js';
 import { anonymousTargetsOf, type Target } from './targets.js';

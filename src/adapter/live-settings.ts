@@ -1,11 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
-import { messageOf } from '../catalog/errors.js';
 import { AbilityFactory } from '../catalog/factory.js';
 import { namePattern } from '../catalog/patterns.js';
 import { configPath, resolveSettings, type SettingsInput } from '../config/resolve.js';
 import type { Settings } from '../config/schema.js';
+import { messageOf } from '../util/errors.js';
 import { type Lock, readLock } from './lock-file.js';
-import { termsOf } from './terms.js';
+import { sessionSettingsOf } from './terms.js';
 
 const CHECK_EVERY_MS = 500;
 
@@ -109,8 +109,8 @@ function load(input: LiveSettingsInput): Loaded {
   const lock = settings.lock && !awaited ? readLock(settings.lock) : undefined;
   // A bad pattern or an unknown profile must fail here, not in the middle of a call.
   for (const scope of Object.values(settings.profiles ?? {}))
-    termsOf(settings, lock, [{ origin: '', scope }]);
-  termsOf(settings, lock);
+    sessionSettingsOf(settings, lock, [{ origin: '', scope }]);
+  sessionSettingsOf(settings, lock);
   for (const pattern of [settings.pin ?? [], ...Object.values(settings.facades ?? {})].flat())
     namePattern(pattern);
   return { settings, lock, factory: new AbilityFactory(settings) };

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { EFFECTS } from '../catalog/ability.js';
-import { UsageError } from '../catalog/errors.js';
 import { readJsonFile } from '../config/json-file.js';
 import { parseWith } from '../config/parse.js';
 import type { Pins } from '../policy/lock.js';
+import { UsageError } from '../util/errors.js';
 
 const pin = z.looseObject({ effect: z.enum(EFFECTS), description: z.string(), digest: z.string() });
 

@@ -1,10 +1,10 @@
 import type { Ability } from '../catalog/ability.js';
-import { asObject } from '../catalog/json.js';
 import { unknownName } from '../config/errors.js';
 import type { Settings } from '../config/schema.js';
 import { compileLayer } from '../policy/filters.js';
 import { unmatchedFilters, unmatchedTerms } from '../policy/unmatched.js';
 import type { View } from '../policy/view.js';
+import { asObject } from '../util/json.js';
 
 const REJECTIONS_NAMED = 5;
 

@@ -1,7 +1,7 @@
-import { UsageError } from '../catalog/errors.js';
 import type { Environment } from '../config/resolve.js';
 import type { Settings } from '../config/schema.js';
 import { requireEndpoint, type SearchOptions } from '../search/index.js';
+import { UsageError } from '../util/errors.js';
 
 export function searchOptionsOf(settings: Settings, env: Environment): SearchOptions {
   const { ranker, model, reranker, rerankUrl: url, rerankModel, rerankTimeout } = settings;

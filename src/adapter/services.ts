@@ -6,15 +6,15 @@ import { Approvals } from '../calls/confirmation/approvals.js';
 import { Confirmations } from '../calls/confirmation/confirmations.js';
 import { Health } from '../calls/health/health.js';
 import { Pacer } from '../calls/pacer.js';
-import { ResultShelf } from '../calls/results/shelf.js';
 import type { Services } from '../calls/services.js';
-import { messageOf } from '../catalog/errors.js';
 import type { Environment } from '../config/resolve.js';
 import type { Settings } from '../config/schema.js';
+import { ResultShelf } from '../results/shelf.js';
 import { SearchEngine } from '../search/index.js';
 import { PRIVATE_FILE } from '../store/files.js';
 import type { Fingerprint } from '../store/secret.js';
 import type { Store } from '../store/store.js';
+import { messageOf } from '../util/errors.js';
 import { searchOptionsOf } from './search-options.js';
 
 const SCRIPTS_AT_ONCE = 4;

@@ -1,13 +1,13 @@
-import { AdapterError, UsageError } from '../catalog/errors.js';
 import type { Environment } from '../config/resolve.js';
 import type { Settings } from '../config/schema.js';
 import { splitList } from '../config/values.js';
-import { requirePackages } from '../sources/embedded/optional.js';
 import { FileStore } from '../store/file-store.js';
 import { RedisLink } from '../store/redis-link.js';
 import { RedisStore } from '../store/redis-store.js';
 import { type Fingerprint, fingerprinter, loadSecret } from '../store/secret.js';
 import type { Store } from '../store/store.js';
+import { AdapterError, UsageError } from '../util/errors.js';
+import { requirePackages } from '../util/optional.js';
 
 const SHORTEST_SECRET = 32;
 const MAKE_SECRET = 'Make one with: openssl rand -hex 32';

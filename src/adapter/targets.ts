@@ -1,4 +1,3 @@
-import { UsageError } from '../catalog/errors.js';
 import {
   credentialsFromEntry,
   credentialsFromEnvironment,
@@ -10,6 +9,7 @@ import type { Settings, SiteEntry } from '../config/schema.js';
 import { splitList } from '../config/values.js';
 import { homesOf, isSameSite, parseAddress, type SiteAddress } from '../sources/wordpress/address.js';
 import type { Credentials } from '../sources/wordpress/credentials.js';
+import { UsageError } from '../util/errors.js';
 import { Logins } from './logins.js';
 
 /** The name of a site that is the only one. */

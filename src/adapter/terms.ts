@@ -1,9 +1,9 @@
-import type { Budget } from '../calls/terms.js';
 import { findProfile } from '../config/profiles.js';
 import type { Scope, Settings } from '../config/schema.js';
 import { compileLayer } from '../policy/filters.js';
 import type { Pins } from '../policy/lock.js';
-import type { SurfaceTerms } from '../surfaces/surface.js';
+import type { Budget } from '../sessions/settings.js';
+import type { SurfaceSettings } from '../surfaces/surface.js';
 
 /** Further limits on one connection. `origin` names them where an ability is hidden by them. */
 export interface Narrowing {
@@ -19,11 +19,11 @@ export function profileNarrowing(settings: Settings, name: string): Narrowing {
 }
 
 /** Settings, their profile and any further limits as one set of terms. The stricter value always wins. */
-export function termsOf(
+export function sessionSettingsOf(
   settings: Settings,
   lock: ReadonlyMap<string, Pins> | undefined,
   further: readonly Narrowing[] = [],
-): SurfaceTerms {
+): SurfaceSettings {
   const narrowings = [
     ...(settings.profile ? [profileNarrowing(settings, settings.profile)] : []),
     ...further,

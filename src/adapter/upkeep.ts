@@ -1,5 +1,5 @@
-import { asAdapterError } from '../catalog/errors.js';
 import type { Connection } from '../surfaces/connection.js';
+import { asAdapterError } from '../util/errors.js';
 import type { LiveSettings } from './live-settings.js';
 import { reviewCatalog } from './review.js';
 

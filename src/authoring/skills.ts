@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Terms } from '../calls/terms.js';
 import type { Ability } from '../catalog/ability.js';
-import { UsageError } from '../catalog/errors.js';
 import { toolName } from '../catalog/names.js';
-import { shellLine } from '../catalog/shell.js';
-import { clip, revealHidden } from '../catalog/text.js';
 import type { View } from '../policy/view.js';
+import type { SessionSettings } from '../sessions/settings.js';
 import { describeAbility } from '../surfaces/common/card.js';
 import { groupSummary } from '../surfaces/common/groups.js';
 import { asText, groupGuide } from '../surfaces/common/guide.js';
+import { UsageError } from '../util/errors.js';
+import { shellLine } from '../util/shell.js';
+import { clip, revealHidden } from '../util/text.js';
 
 /** Marks the skills that an export may replace. */
 const MARK = '  generator: wp-abilities';
@@ -18,7 +18,7 @@ const MAX_NAME_LENGTH = 64;
 const MAX_DESCRIPTION_LENGTH = 400;
 
 export interface SkillOptions {
-  readonly terms: Terms;
+  readonly terms: SessionSettings;
   /** Flags for each command to carry, such as the site and the profile. They must hold no secret. */
   readonly flags: readonly string[];
 }

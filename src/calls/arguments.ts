@@ -1,8 +1,8 @@
 import type { Ability } from '../catalog/ability.js';
-import { AdapterError } from '../catalog/errors.js';
-import { isObject } from '../catalog/json.js';
 import { oncePerAbility } from '../catalog/per-ability.js';
 import { checkArguments, repairSchema, SchemaError, signature } from '../schema/index.js';
+import { AdapterError } from '../util/errors.js';
+import { isObject } from '../util/json.js';
 import type { CallRequest } from './call.js';
 
 export const CONFIRM = '_confirm';

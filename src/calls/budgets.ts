@@ -1,8 +1,8 @@
 import type { Ability } from '../catalog/ability.js';
-import { AdapterError } from '../catalog/errors.js';
+import type { Budget } from '../sessions/settings.js';
 import type { Store } from '../store/store.js';
+import { AdapterError } from '../util/errors.js';
 import type { Call } from './call.js';
-import type { Budget } from './terms.js';
 
 /** Counts each caller's calls in fixed windows, in the store, so that neither a restart nor a second process resets them. */
 export class Budgets {

@@ -1,5 +1,5 @@
 import type { Ability, Effect } from '../catalog/ability.js';
-import type { Site } from './site.js';
+import type { Site } from '../sessions/site.js';
 
 /** A person's reply to a question that an earlier try of the same call raised. */
 export interface Answer {

@@ -1,8 +1,8 @@
 import type { Ability } from '../catalog/ability.js';
-import { SiteError } from '../catalog/errors.js';
-import { asObject, asStrings } from '../catalog/json.js';
 import type { PreparedCall, RunResult } from '../catalog/source.js';
-import { oneLine } from '../catalog/text.js';
+import { SiteError } from '../util/errors.js';
+import { asObject, asStrings } from '../util/json.js';
+import { oneLine } from '../util/text.js';
 import type { Call } from './call.js';
 import { LONGEST_WAIT_MS, type Pacer } from './pacer.js';
 

@@ -1,7 +1,7 @@
 import type { Ability } from '../catalog/ability.js';
 import { nameWords } from '../catalog/effect.js';
-import { AdapterError, SiteError } from '../catalog/errors.js';
 import type { View } from '../policy/view.js';
+import { AdapterError, SiteError } from '../util/errors.js';
 import { acceptedInput } from './arguments.js';
 
 /** The ability's own code broke, as opposed to refusing the call. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SiteError } from '../catalog/errors.js';
+import { SiteError } from '../util/errors.js';
 
 /** A longer pause is the agent's to make, since it may have better things to do. */
 export const LONGEST_WAIT_MS = 5000;

@@ -1,16 +1,16 @@
 import { type Ability, exceeds } from '../catalog/ability.js';
-import { AdapterError, asAdapterError } from '../catalog/errors.js';
 import type { PreparedCall } from '../catalog/source.js';
 import { ORIENTATION_RULES } from '../policy/decide.js';
 import type { View } from '../policy/view.js';
+import type { Session } from '../sessions/session.js';
+import type { Site } from '../sessions/site.js';
+import { AdapterError, asAdapterError } from '../util/errors.js';
 import { checkedInput, liftConfirmation } from './arguments.js';
 import type { AuditEntry } from './audit/entry.js';
 import type { Call, CallContext, CallRequest, CallResult } from './call.js';
 import { QuestionForPerson } from './confirmation/confirmations.js';
 import { deliver } from './delivery.js';
 import { explainFailure, isAbilityFailing } from './failures.js';
-import type { Session } from './session.js';
-import type { Site } from './site.js';
 
 /** The one way that an ability runs, whoever asks: policy, arguments, health, budget, confirmation, record. */
 export async function runCall(

@@ -1,11 +1,11 @@
 import type { LimitFunction } from 'p-limit';
+import type { ResultShelf } from '../results/shelf.js';
 import type { SearchEngine } from '../search/index.js';
 import type { AuditTrail } from './audit/trail.js';
 import type { Budgets } from './budgets.js';
 import type { Confirmations } from './confirmation/confirmations.js';
 import type { Health } from './health/health.js';
 import type { Pacer } from './pacer.js';
-import type { ResultShelf } from './results/shelf.js';
 
 /** What all sessions of one process share. */
 export interface Services {

@@ -1,4 +1,4 @@
-import type { JsonObject } from './json.js';
+import type { JsonObject } from '../util/json.js';
 
 /** An ability as WordPress's REST API lists it. Only the name can be relied on. */
 export interface AbilityDefinition {

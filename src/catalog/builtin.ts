@@ -1,5 +1,5 @@
+import type { JsonObject } from '../util/json.js';
 import type { AbilityDefinition } from './ability.js';
-import type { JsonObject } from './json.js';
 import type { Category, UserFacts } from './listing.js';
 import type { RestClient, TextChange } from './source.js';
 

@@ -1,7 +1,7 @@
+import { asObject, asStrings, isObject, type JsonObject } from '../util/json.js';
+import { clip, oneLine, stripHidden } from '../util/text.js';
 import type { Card, Example } from './ability.js';
 import { readFlag } from './effect.js';
-import { asObject, asStrings, isObject, type JsonObject } from './json.js';
-import { clip, oneLine, stripHidden } from './text.js';
 
 /** Caps on a plugin's text, so that no definition can take over a model's context. */
 export const CARD_LIMITS = { summary: 140, purpose: 2000, line: 400, lines: 12, keywords: 40, examples: 5 };

@@ -1,5 +1,5 @@
+import { asObject, asStrings, type JsonObject } from '../util/json.js';
 import { nameWords } from './effect.js';
-import { asObject, asStrings, type JsonObject } from './json.js';
 
 const NAMES_A_TARGET = /^(target_?)?(ability|tool)(_?(name|id|slug))?$/i;
 const MAY_NAME_A_TARGET = /^(name|id|slug|target|action|operation|method)$/i;

@@ -1,5 +1,5 @@
+import { asObject, type JsonObject } from '../util/json.js';
 import type { Annotations, Effect, EffectBasis } from './ability.js';
-import { asObject, type JsonObject } from './json.js';
 
 const DESTRUCTIVE_WORDS = new Set([
   'delete',

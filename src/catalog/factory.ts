@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
+import { asObject, asStrings, type JsonObject } from '../util/json.js';
+import { oneLine } from '../util/text.js';
+import { WeakCache } from '../util/weak-cache.js';
 import type { Ability, AbilityDefinition, Effect } from './ability.js';
 import { buildCard } from './card.js';
 import { isDispatcher } from './dispatcher.js';
 import { inferEffect, readAnnotations } from './effect.js';
-import { asObject, asStrings, type JsonObject } from './json.js';
 import { type NamePattern, namePattern } from './patterns.js';
-import { oneLine } from './text.js';
-import { WeakCache } from './weak-cache.js';
 
 /** What config may say about an ability. The card's keys are spelt as in `meta.ai`. */
 export interface AbilityOverride {

@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from './errors.js';
+import { messageOf, UsageError } from '../util/errors.js';
 import { canonicalName } from './names.js';
 
 export interface NamePattern {

@@ -1,9 +1,9 @@
+import { asObject, isDeeperThan } from '../util/json.js';
+import { oneLine } from '../util/text.js';
 import type { Ability, AbilityDefinition } from './ability.js';
 import { AbilityFactory } from './factory.js';
-import { asObject, isDeeperThan } from './json.js';
 import type { Listing } from './listing.js';
 import { canonicalName } from './names.js';
-import { oneLine } from './text.js';
 
 /** WordPress's own names are narrower; this also admits the tools of other MCP servers. */
 const USABLE_NAME = /^[\w-]{1,100}(\/[\w-][\w.-]{0,199}){1,4}$/;

@@ -1,5 +1,5 @@
+import type { JsonObject } from '../util/json.js';
 import type { Ability, AbilityDefinition } from './ability.js';
-import type { JsonObject } from './json.js';
 import type { Listing } from './listing.js';
 import type { Snapshot } from './snapshot.js';
 

@@ -2,8 +2,8 @@ import type { Adapter } from '../adapter/adapter.js';
 import { PluginSite } from '../authoring/plugin/plugin-site.js';
 import { type InspectedPlugin, PluginSource } from '../authoring/plugin/plugin-source.js';
 import { edits } from '../authoring/watch.js';
-import { SiteError, UsageError } from '../catalog/errors.js';
 import { asToolError } from '../surfaces/answer.js';
+import { SiteError, UsageError } from '../util/errors.js';
 import type { CommandContext } from './context.js';
 import { type Part, styled } from './terminal.js';
 

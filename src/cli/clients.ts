@@ -1,4 +1,4 @@
-import { shellLine } from '../catalog/shell.js';
+import { shellLine } from '../util/shell.js';
 
 /** How a client starts this server. */
 export interface Launch {

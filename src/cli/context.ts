@@ -1,8 +1,8 @@
 import type { Adapter, AdapterOptions } from '../adapter/adapter.js';
-import type { Site } from '../calls/site.js';
-import { asAdapterError, SiteError } from '../catalog/errors.js';
 import type { View } from '../policy/view.js';
+import type { Site } from '../sessions/site.js';
 import type { SurfaceSession } from '../surfaces/surface.js';
+import { asAdapterError, SiteError } from '../util/errors.js';
 import type { Terminal } from './terminal.js';
 
 export interface CommandContext<Options = object> {

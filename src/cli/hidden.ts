@@ -1,6 +1,6 @@
-import { plural } from '../catalog/text.js';
 import type { RuleName } from '../policy/decide.js';
 import { tally, type View } from '../policy/view.js';
+import { plural } from '../util/text.js';
 
 const REASONS: Readonly<Record<RuleName, string>> = {
   excluded: 'excluded',

@@ -1,5 +1,5 @@
 import { EFFECTS, type Effect } from '../catalog/ability.js';
-import { UsageError } from '../catalog/errors.js';
+import { UsageError } from '../util/errors.js';
 
 const SPANS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 

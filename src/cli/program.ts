@@ -1,9 +1,9 @@
 import { Command, CommanderError } from 'commander';
 import { type Adapter, createAdapter } from '../adapter/adapter.js';
-import { UsageError } from '../catalog/errors.js';
-import { nearest, oneLine } from '../catalog/text.js';
 import { ConfigError } from '../config/errors.js';
 import { asToolError } from '../surfaces/answer.js';
+import { UsageError } from '../util/errors.js';
+import { nearest, oneLine } from '../util/text.js';
 import { VERSION } from '../version.js';
 import type { CommandContext } from './context.js';
 import { addSettings, givenSettings } from './settings-options.js';

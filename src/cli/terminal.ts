@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { revealHidden } from '../catalog/text.js';
+import { revealHidden } from '../util/text.js';
 
 type Style = Parameters<typeof styleText>[0];
 

@@ -4,10 +4,10 @@ import { LRUCache } from 'lru-cache';
 import { type LintReport, lint } from '../authoring/lint/lint.js';
 import type { InspectedPlugin } from '../authoring/plugin/plugin-source.js';
 import { previewDialect } from '../authoring/preview/preview.js';
-import { loadTokenCounter } from '../calls/results/tokens.js';
 import type { Ability } from '../catalog/ability.js';
 import { Snapshot } from '../catalog/snapshot.js';
 import type { Settings } from '../config/schema.js';
+import { loadTokenCounter } from '../results/tokens.js';
 import type { Dialect } from '../schema/index.js';
 import type { SurfaceSession } from '../surfaces/surface.js';
 

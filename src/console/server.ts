@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { extname } from 'node:path';
 import express from 'express';
-import { UsageError } from '../catalog/errors.js';
+import { UsageError } from '../util/errors.js';
 import { apiRouter } from './api/router.js';
 import { loadAssets } from './assets.js';
 import { ownPageOnly, requireToken } from './guards.js';

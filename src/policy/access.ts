@@ -1,6 +1,6 @@
 import type { Ability } from '../catalog/ability.js';
-import { asObject } from '../catalog/json.js';
 import type { Access } from '../catalog/listing.js';
+import { asObject } from '../util/json.js';
 import type { Caller } from './caller.js';
 
 export interface AccessVerdict {

@@ -1,6 +1,6 @@
 import { type Ability, exceeds } from '../catalog/ability.js';
 import { readFlag } from '../catalog/effect.js';
-import { valueAt } from '../catalog/json.js';
+import { valueAt } from '../util/json.js';
 import { accessOf } from './access.js';
 import type { Caller } from './caller.js';
 import type { Layer, Term } from './filters.js';

@@ -1,7 +1,7 @@
 import { type Ability, type Effect, exceeds } from '../catalog/ability.js';
 import { readFlag } from '../catalog/effect.js';
-import { valueAt } from '../catalog/json.js';
 import { type NamePattern, namePattern } from '../catalog/patterns.js';
+import { valueAt } from '../util/json.js';
 
 export type Exposure = 'rest' | 'opt-in' | 'all';
 

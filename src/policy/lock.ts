@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Ability, Effect } from '../catalog/ability.js';
 import { inferEffect } from '../catalog/effect.js';
-import { asStrings, canonicalJson } from '../catalog/json.js';
+import { asStrings, canonicalJson } from '../util/json.js';
 
 /** A definition as an admin accepted it. The effect and the description are kept to show what changed. */
 export interface Pin {

@@ -1,6 +1,6 @@
 import type { Ability } from '../catalog/ability.js';
-import { isObject } from '../catalog/json.js';
-import { nearest, oneLine } from '../catalog/text.js';
+import { isObject } from '../util/json.js';
+import { nearest, oneLine } from '../util/text.js';
 import type { Layer, Term } from './filters.js';
 
 type Candidates = (ability: Ability) => readonly string[];

@@ -1,9 +1,9 @@
 import type { Ability, Effect } from '../catalog/ability.js';
 import { nameWords } from '../catalog/effect.js';
-import { AdapterError } from '../catalog/errors.js';
 import { canonicalName, toolName } from '../catalog/names.js';
 import type { Snapshot } from '../catalog/snapshot.js';
-import { likelyMeant, oneLine } from '../catalog/text.js';
+import { AdapterError } from '../util/errors.js';
+import { likelyMeant, oneLine } from '../util/text.js';
 import { type AccessVerdict, accessOf } from './access.js';
 import type { Caller } from './caller.js';
 import { decide, type RuleName, type Verdict } from './decide.js';

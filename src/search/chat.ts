@@ -1,5 +1,5 @@
-import { messageOf, UsageError } from '../catalog/errors.js';
-import { isObject, type JsonObject, valueAt } from '../catalog/json.js';
+import { messageOf, UsageError } from '../util/errors.js';
+import { isObject, type JsonObject, valueAt } from '../util/json.js';
 import type { LlmOptions } from './types.js';
 
 const DEFAULT_TIMEOUT_MS = 5000;

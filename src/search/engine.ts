@@ -1,13 +1,13 @@
 import type { Ability } from '../catalog/ability.js';
 import { canonicalName } from '../catalog/names.js';
-import { clip } from '../catalog/text.js';
-import { unlessAborted } from '../catalog/waiting.js';
+import { clip } from '../util/text.js';
+import { unlessAborted } from '../util/waiting.js';
 import { Candidate, sortCandidates } from './candidate.js';
 import { confidence } from './confidence.js';
 import { evidenceOf } from './evidence.js';
 import { Analyser } from './lexical/analyser.js';
 import { keywordScores } from './lexical/bm25.js';
-import { type Concept, conceptsOf, termsOf } from './lexical/concepts.js';
+import { type Concept, conceptsOf, sessionSettingsOf } from './lexical/concepts.js';
 import { coverageOf } from './lexical/coverage.js';
 import { Indexes } from './lexical/indexes.js';
 import { intentOf, objectOf, verbEffects } from './lexical/intent.js';
@@ -86,7 +86,7 @@ export class SearchEngine {
       intent: intentOf(typed),
       object,
       coverage: coverageOf(concepts),
-      terms: termsOf(concepts),
+      terms: sessionSettingsOf(concepts),
       signals,
       analyser,
     };

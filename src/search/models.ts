@@ -1,5 +1,5 @@
 import type { Ability } from '../catalog/ability.js';
-import { messageOf } from '../catalog/errors.js';
+import { messageOf } from '../util/errors.js';
 import { type Candidate, sortCandidates } from './candidate.js';
 import { DEFAULT_MODEL, defaultCacheDir } from './neural/location.js';
 import { crossEncode } from './rerank/cross-encoder.js';

@@ -10,7 +10,7 @@ import {
 import type { Answer, CallContext } from '../calls/call.js';
 import type { QuestionForPerson } from '../calls/confirmation/confirmations.js';
 import { formatReview } from '../calls/confirmation/review.js';
-import { asObject, asStrings, isObject } from '../catalog/json.js';
+import { asObject, asStrings, isObject } from '../util/json.js';
 
 const QUESTION = 'confirm';
 const MAX_SHOWN_LENGTH = 20_000;

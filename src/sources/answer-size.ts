@@ -1,4 +1,4 @@
-import { SiteError } from '../catalog/errors.js';
+import { SiteError } from '../util/errors.js';
 
 const MAX_MEGABYTES = 64;
 

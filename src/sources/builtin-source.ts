@@ -1,10 +1,10 @@
 import type { Ability, AbilityDefinition } from '../catalog/ability.js';
 import type { BuiltinSet } from '../catalog/builtin.js';
-import { AdapterError, messageOf } from '../catalog/errors.js';
-import { asObject } from '../catalog/json.js';
 import type { Listing } from '../catalog/listing.js';
 import type { Snapshot } from '../catalog/snapshot.js';
 import type { PreparedCall, RestClient, Source } from '../catalog/source.js';
+import { AdapterError, messageOf } from '../util/errors.js';
+import { asObject } from '../util/json.js';
 
 /** A site's own abilities with the adapter's added. When `listed` is false they serve orientation alone. */
 export class BuiltinSource<Model> implements Source {

@@ -1,7 +1,7 @@
 import type { Ability } from '../catalog/ability.js';
-import type { AdapterError } from '../catalog/errors.js';
 import type { Snapshot } from '../catalog/snapshot.js';
 import type { Source } from '../catalog/source.js';
+import type { AdapterError } from '../util/errors.js';
 
 /** The abilities of one site as they change over time. */
 export interface Catalog {

@@ -1,5 +1,5 @@
-import { SiteError } from '../catalog/errors.js';
 import type { UserFacts } from '../catalog/listing.js';
+import { SiteError } from '../util/errors.js';
 
 /** A check is renewed in the background from this share of its life on, so that a busy caller never waits. */
 const RENEW_FROM = 0.75;

@@ -1,7 +1,7 @@
 import type { Ability } from '../catalog/ability.js';
-import { AdapterError, messageOf, UsageError } from '../catalog/errors.js';
 import type { Listing } from '../catalog/listing.js';
 import type { PreparedCall, Source } from '../catalog/source.js';
+import { AdapterError, messageOf, UsageError } from '../util/errors.js';
 import { fromSnapshotFile } from './snapshot-format.js';
 
 /** Snapshot files. Their abilities can be searched and described, and not run. */

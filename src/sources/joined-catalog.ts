@@ -1,7 +1,7 @@
 import type { Ability } from '../catalog/ability.js';
-import type { AdapterError } from '../catalog/errors.js';
 import type { AbilityFactory } from '../catalog/factory.js';
 import { Snapshot } from '../catalog/snapshot.js';
+import type { AdapterError } from '../util/errors.js';
 import type { Catalog } from './catalog.js';
 import type { Upstream } from './mcp/upstream.js';
 

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Ability } from '../catalog/ability.js';
-import { type AdapterError, asAdapterError, messageOf } from '../catalog/errors.js';
 import type { AbilityFactory } from '../catalog/factory.js';
 import { Snapshot } from '../catalog/snapshot.js';
 import type { Source } from '../catalog/source.js';
-import { within } from '../catalog/waiting.js';
+import { type AdapterError, asAdapterError, messageOf } from '../util/errors.js';
+import { within } from '../util/waiting.js';
 import type { Catalog } from './catalog.js';
 import type { CredentialCheck } from './credential-check.js';
 import type { ListingCache } from './listing-cache.js';

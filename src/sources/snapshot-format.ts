@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { AbilityDefinition } from '../catalog/ability.js';
-import { UsageError } from '../catalog/errors.js';
-import { asObject } from '../catalog/json.js';
 import type { Category, Listing } from '../catalog/listing.js';
 import type { Snapshot } from '../catalog/snapshot.js';
+import { UsageError } from '../util/errors.js';
+import { asObject } from '../util/json.js';
 
 const VERSION = 1;
 

@@ -1,8 +1,8 @@
-import { firstFitting, toModelText } from '../calls/results/tokens.js';
-import { AdapterError, asAdapterError } from '../catalog/errors.js';
-import type { JsonObject } from '../catalog/json.js';
-import { clip } from '../catalog/text.js';
+import { firstFitting, toModelText } from '../results/tokens.js';
 import { SchemaError } from '../schema/index.js';
+import { AdapterError, asAdapterError } from '../util/errors.js';
+import type { JsonObject } from '../util/json.js';
+import { clip } from '../util/text.js';
 import type { ToolOutput } from './surface.js';
 
 export type Content = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };

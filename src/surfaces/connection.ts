@@ -1,16 +1,16 @@
 import type { CallContext } from '../calls/call.js';
 import { QuestionForPerson } from '../calls/confirmation/confirmations.js';
-import { AdapterError } from '../catalog/errors.js';
 import { namePattern } from '../catalog/patterns.js';
-import { likelyMeant, oneLine } from '../catalog/text.js';
-import { within } from '../catalog/waiting.js';
 import type { View } from '../policy/view.js';
+import { AdapterError } from '../util/errors.js';
+import { likelyMeant, oneLine } from '../util/text.js';
+import { within } from '../util/waiting.js';
 import { asToolError, failureAnswer, successAnswer, type ToolAnswer } from './answer.js';
 import { AbilityTools, alwaysLoaded } from './common/ability-tool.js';
 import { runToolName } from './common/run-tools.js';
 import { instructionsFor } from './instructions.js';
 import { SURFACES, type SurfaceName } from './registry.js';
-import type { Surface, SurfaceSession, SurfaceTerms, Tool, ToolDefinition } from './surface.js';
+import type { Surface, SurfaceSession, SurfaceSettings, Tool, ToolDefinition } from './surface.js';
 
 const WAIT_AT_CONNECT_MS = 2000;
 /** For pinned tools, and for a first site of several, which must not hold up work on the others. */
@@ -25,7 +25,7 @@ export class Connection {
   readonly #abilityTools: AbilityTools;
   readonly #listeners = new Set<() => void>();
   #instructions: { view: View | undefined; text: string } | undefined;
-  #built: { view: View | undefined; terms: SurfaceTerms; tools: ReadonlyMap<string, Tool> } | undefined;
+  #built: { view: View | undefined; terms: SurfaceSettings; tools: ReadonlyMap<string, Tool> } | undefined;
 
   /** Waits a moment for the catalogue if none is cached, and never fails for want of it. */
   static async open(session: SurfaceSession, name: SurfaceName): Promise<Connection> {

@@ -1,5 +1,5 @@
-import { oneLine, plural } from '../catalog/text.js';
 import type { View } from '../policy/view.js';
+import { oneLine, plural } from '../util/text.js';
 import { groupList } from './common/groups.js';
 import type { SurfaceSession } from './surface.js';
 

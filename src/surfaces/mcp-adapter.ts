@@ -1,9 +1,9 @@
 import { CONFIRM } from '../calls/arguments.js';
 import { runCall } from '../calls/pipeline.js';
-import { continueResult, shapeResult } from '../calls/results/shape.js';
-import { firstFitting } from '../calls/results/tokens.js';
-import { asObject, asStrings } from '../catalog/json.js';
+import { continueResult, shapeResult } from '../results/shape.js';
+import { firstFitting } from '../results/tokens.js';
 import { SchemaError } from '../schema/index.js';
+import { asObject, asStrings } from '../util/json.js';
 import { describeAbility, repaired } from './common/card.js';
 import { ownTool } from './common/own-tool.js';
 import { abilityInput, abilityName, parseEmbedded, text } from './common/parameters.js';

@@ -1,13 +1,13 @@
 import type { CallContext } from '../calls/call.js';
-import type { Image } from '../calls/results/images.js';
-import type { Session } from '../calls/session.js';
-import type { Terms } from '../calls/terms.js';
-import type { JsonObject } from '../catalog/json.js';
 import type { View } from '../policy/view.js';
+import type { Image } from '../results/images.js';
 import type { Dialect, JsonSchema } from '../schema/index.js';
+import type { Session } from '../sessions/session.js';
+import type { SessionSettings } from '../sessions/settings.js';
+import type { JsonObject } from '../util/json.js';
 
-/** Terms, with what decides how abilities look as tools. */
-export interface SurfaceTerms extends Terms {
+/** Session settings, with what decides how abilities look as tools. */
+export interface SurfaceSettings extends SessionSettings {
   readonly pin: readonly string[];
   readonly dialect: Dialect;
   readonly maxNameLength: number;
@@ -21,7 +21,7 @@ export interface SurfaceTerms extends Terms {
   readonly codeMaxCalls: number;
 }
 
-export type SurfaceSession = Session<SurfaceTerms>;
+export type SurfaceSession = Session<SurfaceSettings>;
 
 export interface ToolAnnotations {
   readonly readOnlyHint?: boolean;

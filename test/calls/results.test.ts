@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { countAtMost } from '../../src/calls/results/o200k-common.js';
-import { Pager } from '../../src/calls/results/pages.js';
+import { countAtMost } from '../../src/results/o200k-common.js';
+import { Pager } from '../../src/results/pages.js';
 import { agentFor, runsOn, scratchDir, useSite } from '../support/lifetime.js';
 import { answerWith, onRuns, proxyTo } from '../support/proxy.js';
 import { tokens } from '../support/tokens.js';

@@ -1,7 +1,7 @@
 import MiniSearch from 'minisearch';
 import type { Ability } from '../../src/catalog/ability.js';
-import { asObject } from '../../src/catalog/json.js';
 import { isStopWord, spaced, stem } from '../../src/search/lexical/words.js';
+import { asObject } from '../../src/util/json.js';
 
 export type Baseline = (query: string) => string[];
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { within } from '../../src/catalog/waiting.js';
+import { within } from '../../src/util/waiting.js';
 import { hasRedis, type Redis, startRedis } from '../store/redis.js';
 import { envFor, tempDir } from '../support/agent.js';
 import { cli, cliEnv } from '../support/cli.js';

@@ -1,4 +1,4 @@
-import { countPlainText } from '../../src/calls/results/o200k.js';
+import { countPlainText } from '../../src/results/o200k.js';
 
 /** o200k tokens, of a text or of a value as minified JSON. */
 export const tokens = (value: unknown) =>

@@ -12,9 +12,9 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { cachedFolder } from '../../src/sources/embedded/cache.js';
-import { startEmbeddedWordPress } from '../../src/sources/embedded/index.js';
-import { requirePackages } from '../../src/sources/embedded/optional.js';
+import { cachedFolder } from '../../src/embedded/cache.js';
+import { startEmbeddedWordPress } from '../../src/embedded/index.js';
+import { requirePackages } from '../../src/util/optional.js';
 import { type Site, startSite } from './site.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'embedded-test-'));
@@ -77,7 +77,7 @@ it('runs under WebAssembly, and survives a fatal error there', async () => {
 });
 
 it('leaves no server and no files when its parent is killed', async () => {
-  const module = new URL('../../src/sources/embedded/index.ts', import.meta.url);
+  const module = new URL('../../src/embedded/index.ts', import.meta.url);
   const script = `const { startEmbeddedWordPress } = await import('${module}');
     console.log(JSON.stringify(await startEmbeddedWordPress()));`;
   const parent = spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script]);

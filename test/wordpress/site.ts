@@ -5,7 +5,7 @@ import {
   type EmbeddedOptions,
   type EmbeddedWordPress,
   startEmbeddedWordPress,
-} from '../../src/sources/embedded/index.js';
+} from '../../src/embedded/index.js';
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 

@@ -1,10 +1,10 @@
 import { type Ability, exceeds } from '../../catalog/ability.js';
 import { readFlag } from '../../catalog/effect.js';
-import { asObject, canonicalJson, valueAt } from '../../catalog/json.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
-import { oneLine, plural } from '../../catalog/text.js';
 import { type JsonSchema, repairSchema, SchemaError } from '../../schema/index.js';
 import { coreRunRequest } from '../../sources/wordpress/run-request.js';
+import { asObject, canonicalJson, valueAt } from '../../util/json.js';
+import { oneLine, plural } from '../../util/text.js';
 import { compareSchemas, type Direction } from './schemas.js';
 
 export type Impact = 'breaking' | 'raises-effect' | 'compatible';

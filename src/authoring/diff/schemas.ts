@@ -1,4 +1,3 @@
-import { canonicalJson } from '../../catalog/json.js';
 import type { JsonSchema } from '../../schema/index.js';
 import { own } from '../../schema/json.js';
 import type { JsonType } from '../../schema/model.js';
@@ -6,6 +5,7 @@ import { clip, listWithin, literal } from '../../schema/text.js';
 import { type Step, typesOf } from '../../schema/tree.js';
 import { splitBranches, splitByType } from '../../schema/unions.js';
 import { extendPath } from '../../schema/views/paths.js';
+import { canonicalJson } from '../../util/json.js';
 
 /**
  * `narrower` refuses values that were valid, and `wider` admits new ones. `incompatible` hurts whoever writes

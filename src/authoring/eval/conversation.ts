@@ -1,9 +1,9 @@
-import { type TokenCounter, toModelText } from '../../calls/results/tokens.js';
-import { messageOf } from '../../catalog/errors.js';
-import { asObject, type JsonObject } from '../../catalog/json.js';
+import { type TokenCounter, toModelText } from '../../results/tokens.js';
 import { type ChatReply, chat, type LlmOptions } from '../../search/index.js';
 import { failureAnswer, type ToolAnswer } from '../../surfaces/answer.js';
 import type { Connection } from '../../surfaces/connection.js';
+import { messageOf } from '../../util/errors.js';
+import { asObject, type JsonObject } from '../../util/json.js';
 import { type Provider, providerFor } from '../export/providers.js';
 import { EVAL_CLIENT } from './stage.js';
 

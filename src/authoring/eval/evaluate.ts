@@ -1,8 +1,8 @@
-import { loadTokenCounter, toModelText } from '../../calls/results/tokens.js';
-import { asAdapterError } from '../../catalog/errors.js';
 import type { View } from '../../policy/view.js';
+import { loadTokenCounter, toModelText } from '../../results/tokens.js';
 import { Connection } from '../../surfaces/connection.js';
 import type { SurfaceSession } from '../../surfaces/surface.js';
+import { asAdapterError } from '../../util/errors.js';
 import { groupBy } from '../group-by.js';
 import { mean, rankOf, type SearchMetrics, searchMetrics } from './metrics.js';
 import { type Search, searchFor } from './searches.js';

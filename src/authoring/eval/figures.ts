@@ -1,5 +1,5 @@
-import { UsageError } from '../../catalog/errors.js';
-import { oneLine } from '../../catalog/text.js';
+import { UsageError } from '../../util/errors.js';
+import { oneLine } from '../../util/text.js';
 import type { Figures } from './evaluate.js';
 
 export interface Figure {

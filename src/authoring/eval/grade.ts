@@ -1,4 +1,4 @@
-import { asObject, isObject } from '../../catalog/json.js';
+import { asObject, isObject } from '../../util/json.js';
 import type { Deeds } from './stage.js';
 import type { Task } from './task.js';
 

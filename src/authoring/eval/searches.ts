@@ -1,5 +1,5 @@
-import { findAbilities } from '../../calls/finding.js';
-import { type TokenCounter, toModelText } from '../../calls/results/tokens.js';
+import { type TokenCounter, toModelText } from '../../results/tokens.js';
+import { findAbilities } from '../../sessions/finding.js';
 import { DEFAULT_LIMIT, searchAnswer } from '../../surfaces/search/search-tool.js';
 import type { SurfaceSession } from '../../surfaces/surface.js';
 import type { Outcome } from './metrics.js';

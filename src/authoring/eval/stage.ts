@@ -1,9 +1,9 @@
-import { Session } from '../../calls/session.js';
-import { Site } from '../../calls/site.js';
 import type { Effect } from '../../catalog/ability.js';
-import { AdapterError } from '../../catalog/errors.js';
 import type { Source } from '../../catalog/source.js';
+import { Session } from '../../sessions/session.js';
+import { Site } from '../../sessions/site.js';
 import type { SurfaceSession } from '../../surfaces/surface.js';
+import { AdapterError } from '../../util/errors.js';
 
 /** What the audit log calls an eval's model. */
 export const EVAL_CLIENT = 'eval';

@@ -1,8 +1,8 @@
 import { dirname, resolve } from 'node:path';
-import { UsageError } from '../../catalog/errors.js';
-import { asObject, asStrings } from '../../catalog/json.js';
 import { parseJsonText, readText } from '../../config/json-file.js';
 import { parseJson } from '../../schema/json.js';
+import { UsageError } from '../../util/errors.js';
+import { asObject, asStrings } from '../../util/json.js';
 import { type Task, taskOf } from './task.js';
 import { tasksOfTable } from './task-table.js';
 

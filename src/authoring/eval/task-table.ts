@@ -1,5 +1,5 @@
 import { type Info, parse } from 'csv-parse/sync';
-import { messageOf, UsageError } from '../../catalog/errors.js';
+import { messageOf, UsageError } from '../../util/errors.js';
 import { fieldOf, type Task, taskOf } from './task.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];

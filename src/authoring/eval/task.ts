@@ -1,6 +1,6 @@
-import { UsageError } from '../../catalog/errors.js';
-import { isObject, type JsonObject } from '../../catalog/json.js';
 import { parseJson } from '../../schema/json.js';
+import { UsageError } from '../../util/errors.js';
+import { isObject, type JsonObject } from '../../util/json.js';
 
 /** Something that a person might ask for, and what a right answer looks like. */
 export interface Task {

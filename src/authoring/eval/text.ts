@@ -1,4 +1,4 @@
-import { oneLine, plural } from '../../catalog/text.js';
+import { oneLine, plural } from '../../util/text.js';
 import type { EvalReport, TaskResult } from './evaluate.js';
 import { FIGURES, showFigure } from './figures.js';
 import type { Trial } from './trials.js';

@@ -1,7 +1,7 @@
-import { AdapterError } from '../../catalog/errors.js';
 import { Connection } from '../../surfaces/connection.js';
 import type { SurfaceName } from '../../surfaces/registry.js';
 import type { SurfaceSession } from '../../surfaces/surface.js';
+import { AdapterError } from '../../util/errors.js';
 import { type Conversation, type ConversationOptions, converse } from './conversation.js';
 import { type Grade, grade } from './grade.js';
 import { mean, percent } from './metrics.js';

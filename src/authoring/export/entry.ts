@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Ability } from '../../catalog/ability.js';
-import { isObject } from '../../catalog/json.js';
 import { checkArguments, compileSchema, type Dialect } from '../../schema/index.js';
 import { filterKeys } from '../../schema/json.js';
 import type { ToolDefinition } from '../../surfaces/surface.js';
+import { isObject } from '../../util/json.js';
 import type { Entry } from './providers.js';
 
 /** The author's examples as a model would have to write them, without any that the tool would refuse. */

@@ -1,14 +1,14 @@
 import type { CallContext } from '../../calls/call.js';
-import { AdapterError, UsageError } from '../../catalog/errors.js';
-import { asObject, isObject, type JsonObject } from '../../catalog/json.js';
 import { namePattern } from '../../catalog/patterns.js';
-import { nearest, oneLine } from '../../catalog/text.js';
 import { type Dialect, measureSchema, RULES, SchemaError } from '../../schema/index.js';
 import { failureAnswer, successAnswer } from '../../surfaces/answer.js';
 import { abilityTool } from '../../surfaces/common/ability-tool.js';
 import { readTool } from '../../surfaces/common/run-tools.js';
 import { siteInfoTool } from '../../surfaces/common/site-info.js';
 import type { SurfaceSession, Tool } from '../../surfaces/surface.js';
+import { AdapterError, UsageError } from '../../util/errors.js';
+import { asObject, isObject, type JsonObject } from '../../util/json.js';
+import { nearest, oneLine } from '../../util/text.js';
 import { entryFor } from './entry.js';
 import { type Entry, type Provider, providerFor } from './providers.js';
 

@@ -1,10 +1,10 @@
-import { AdapterError } from '../../catalog/errors.js';
-import { asObject, type JsonObject } from '../../catalog/json.js';
 import type { Dialect, JsonSchema } from '../../schema/index.js';
 import { parseJson } from '../../schema/json.js';
 import { partsOf } from '../../schema/tree.js';
 import type { ToolAnswer } from '../../surfaces/answer.js';
 import type { ToolDefinition } from '../../surfaces/surface.js';
+import { AdapterError } from '../../util/errors.js';
+import { asObject, type JsonObject } from '../../util/json.js';
 import { inNamespaces } from './namespaces.js';
 
 /** A tool, with what a request says about it beyond MCP's definition. */

@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import { loadTokenCounter } from '../../calls/results/tokens.js';
 import type { Ability } from '../../catalog/ability.js';
-import { UsageError } from '../../catalog/errors.js';
 import { namePattern } from '../../catalog/patterns.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
-import { nearest, oneLine } from '../../catalog/text.js';
+import { loadTokenCounter } from '../../results/tokens.js';
+import { UsageError } from '../../util/errors.js';
+import { nearest, oneLine } from '../../util/text.js';
 import { groupBy } from '../group-by.js';
 import type { Registration } from '../plugin/registration.js';
 import { type Finding, type Location, type Problem, type Rule, SEVERITIES, type Severity } from './model.js';

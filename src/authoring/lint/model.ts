@@ -1,6 +1,6 @@
-import type { TokenCounter } from '../../calls/results/tokens.js';
 import type { Ability } from '../../catalog/ability.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
+import type { TokenCounter } from '../../results/tokens.js';
 import type { Registration } from '../plugin/registration.js';
 import type { Subject } from './subject.js';
 

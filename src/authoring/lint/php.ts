@@ -1,5 +1,5 @@
-import { HIDDEN_CHARACTERS, oneLine } from '../../catalog/text.js';
 import { isContainer, pointerKeys } from '../../schema/json.js';
+import { HIDDEN_CHARACTERS, oneLine } from '../../util/text.js';
 
 const INVISIBLE = new RegExp(`[\\t\\n\\u2028\\u2029]|${HIDDEN_CHARACTERS.source}`, 'gu');
 

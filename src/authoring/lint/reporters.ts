@@ -1,4 +1,4 @@
-import { oneLine, plural } from '../../catalog/text.js';
+import { oneLine, plural } from '../../util/text.js';
 import { groupBy } from '../group-by.js';
 import type { LintReport } from './lint.js';
 import { type Finding, SEVERITIES } from './model.js';

@@ -1,10 +1,10 @@
 import type { Ability } from '../../catalog/ability.js';
-import { asObject, isObject, type JsonObject } from '../../catalog/json.js';
 import { type Change, type JsonSchema, SchemaError } from '../../schema/index.js';
 import { isContainer, own, pointerKeys } from '../../schema/json.js';
 import { ORIGIN } from '../../schema/model.js';
 import { changeLog, hasSchema, repairWithMarks } from '../../schema/repair/repair.js';
 import { partsOf } from '../../schema/tree.js';
+import { asObject, isObject, type JsonObject } from '../../util/json.js';
 
 export const INPUT = '/input_schema';
 export const OUTPUT = '/output_schema';

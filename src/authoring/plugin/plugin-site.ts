@@ -1,8 +1,7 @@
 import { join, relative } from 'node:path';
-
-import { AdapterError } from '../../catalog/errors.js';
-import { type EmbeddedWordPress, startEmbeddedWordPress } from '../../sources/embedded/index.js';
-import { PACKAGE_ROOT } from '../../sources/embedded/optional.js';
+import { type EmbeddedWordPress, startEmbeddedWordPress } from '../../embedded/index.js';
+import { AdapterError } from '../../util/errors.js';
+import { PACKAGE_ROOT } from '../../util/optional.js';
 import { locateAbilities } from '../lint/locate.js';
 import type { Location } from '../lint/model.js';
 import { php } from '../lint/php.js';

@@ -1,5 +1,5 @@
 import type { AbilityDefinition } from '../../catalog/ability.js';
-import { valueAt } from '../../catalog/json.js';
+import { valueAt } from '../../util/json.js';
 
 /** One call of `wp_register_ability()` by a plugin, and what came of it. */
 export interface Registration {

@@ -1,10 +1,10 @@
-import { type TokenCounter, toModelText } from '../../calls/results/tokens.js';
 import type { Ability } from '../../catalog/ability.js';
-import { asObject, type JsonObject } from '../../catalog/json.js';
 import { toolName } from '../../catalog/names.js';
+import { type TokenCounter, toModelText } from '../../results/tokens.js';
 import { Connection } from '../../surfaces/connection.js';
 import { SURFACES, type SurfaceName } from '../../surfaces/registry.js';
 import type { SurfaceSession } from '../../surfaces/surface.js';
+import { asObject, type JsonObject } from '../../util/json.js';
 
 /** One thing that an agent reads: a tool's definition, or what a call of that tool answers. */
 export interface Sighting {

@@ -1,7 +1,7 @@
-import { toModelText } from '../../calls/results/tokens.js';
 import { EFFECT_BASES } from '../../catalog/ability.js';
-import { clip, oneLine, plural } from '../../catalog/text.js';
+import { toModelText } from '../../results/tokens.js';
 import type { Change } from '../../schema/index.js';
+import { clip, oneLine, plural } from '../../util/text.js';
 import type { DialectPreview, Preview } from './preview.js';
 import type { SurfacePreview } from './surfaces.js';
 

@@ -1,9 +1,9 @@
 import type { Ability } from '../../catalog/ability.js';
-import { AdapterError, messageOf, SiteError } from '../../catalog/errors.js';
-import { isObject } from '../../catalog/json.js';
 import type { UserFacts } from '../../catalog/listing.js';
-import { clip, oneLine } from '../../catalog/text.js';
-import type { Site } from '../site.js';
+import type { Site } from '../../sessions/site.js';
+import { AdapterError, messageOf, SiteError } from '../../util/errors.js';
+import { isObject } from '../../util/json.js';
+import { clip, oneLine } from '../../util/text.js';
 import { type Admission, AUDIT_VERSION, type AuditRecord, UNKNOWN_OUTCOME } from './record.js';
 import { type Redaction, redact } from './redact.js';
 

@@ -1,4 +1,4 @@
-import { asObject, isObject, type JsonObject } from '../../catalog/json.js';
+import { asObject, isObject, type JsonObject } from '../../util/json.js';
 
 const MASK = '[redacted]';
 const MAX_DEPTH = 64;

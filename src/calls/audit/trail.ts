@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { messageOf } from '../../catalog/errors.js';
 import type { Log } from '../../store/store.js';
+import { messageOf } from '../../util/errors.js';
 import { type Attempt, AuditEntry, type RecordSink } from './entry.js';
 import { AUDIT_VERSION, type AuditRecord, isIntent, parseRecords } from './record.js';
 

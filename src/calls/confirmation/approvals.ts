@@ -1,6 +1,6 @@
-import { AdapterError } from '../../catalog/errors.js';
-import { oneLine } from '../../catalog/text.js';
 import type { Store } from '../../store/store.js';
+import { AdapterError } from '../../util/errors.js';
+import { oneLine } from '../../util/text.js';
 import type { Review } from './review.js';
 
 const WAITS_FOR_MS = 60 * 60_000;

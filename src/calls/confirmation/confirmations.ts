@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import type { Ability } from '../../catalog/ability.js';
-import { AdapterError } from '../../catalog/errors.js';
-import { canonicalJson } from '../../catalog/json.js';
 import type { PreparedCall } from '../../catalog/source.js';
+import type { SessionSettings } from '../../sessions/settings.js';
 import type { Fingerprint } from '../../store/secret.js';
 import type { Store } from '../../store/store.js';
+import { AdapterError } from '../../util/errors.js';
+import { canonicalJson } from '../../util/json.js';
 import type { Admission } from '../audit/record.js';
 import type { Call, CallContext } from '../call.js';
-import type { Terms } from '../terms.js';
 import type { Approvals } from './approvals.js';
 import { type Review, reviewOf } from './review.js';
 
@@ -19,7 +19,7 @@ type Holder = 'agent' | 'person';
 
 export interface ConfirmationRequest extends CallContext {
   readonly call: Call;
-  readonly terms: Terms;
+  readonly terms: SessionSettings;
   readonly prepared: PreparedCall;
   readonly confirm: string | undefined;
 }
@@ -36,7 +36,10 @@ export class QuestionForPerson extends Error {
   }
 }
 
-export function needsConfirmation({ effect }: Pick<Ability, 'effect'>, { confirm }: Terms): boolean {
+export function needsConfirmation(
+  { effect }: Pick<Ability, 'effect'>,
+  { confirm }: SessionSettings,
+): boolean {
   return confirm === 'writes' ? effect !== 'read' : confirm === 'destructive' && effect === 'destructive';
 }
 

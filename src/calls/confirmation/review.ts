@@ -1,7 +1,7 @@
 import type { Effect } from '../../catalog/ability.js';
-import { messageOf } from '../../catalog/errors.js';
 import type { PreparedCall, TextChange } from '../../catalog/source.js';
-import { revealHidden } from '../../catalog/text.js';
+import { messageOf } from '../../util/errors.js';
+import { revealHidden } from '../../util/text.js';
 import { redact } from '../audit/redact.js';
 import type { Call } from '../call.js';
 

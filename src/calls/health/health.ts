@@ -1,4 +1,4 @@
-import { AdapterError } from '../../catalog/errors.js';
+import { AdapterError } from '../../util/errors.js';
 import type { AuditRecord } from '../audit/record.js';
 import type { AuditTrail } from '../audit/trail.js';
 import type { Call } from '../call.js';

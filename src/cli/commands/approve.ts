@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { acceptDrift, type Drift, findDrift } from '../../adapter/drift.js';
 import type { PendingApproval } from '../../calls/confirmation/approvals.js';
 import { formatReview } from '../../calls/confirmation/review.js';
-import { AdapterError, UsageError } from '../../catalog/errors.js';
 import { namePattern } from '../../catalog/patterns.js';
-import { plural } from '../../catalog/text.js';
+import { AdapterError, UsageError } from '../../util/errors.js';
+import { plural } from '../../util/text.js';
 import type { CommandAction, CommandContext } from '../context.js';
 import { styled } from '../terminal.js';
 

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { edits } from '../../authoring/watch.js';
-import { UsageError } from '../../catalog/errors.js';
 import { startConsole } from '../../console/server.js';
 import { Workbench } from '../../console/workbench.js';
+import { UsageError } from '../../util/errors.js';
 import { openAuthorSource, type SourceOptions } from '../author-source.js';
 import type { CommandAction } from '../context.js';
 import { styled } from '../terminal.js';

@@ -1,6 +1,6 @@
 import type { Adapter } from '../../adapter/adapter.js';
 import { diagnose, type Finding, failure } from '../../adapter/diagnosis.js';
-import type { Site } from '../../calls/site.js';
+import type { Site } from '../../sessions/site.js';
 import type { SurfaceSession } from '../../surfaces/surface.js';
 import type { CommandAction } from '../context.js';
 import { visibilitySummary } from '../hidden.js';

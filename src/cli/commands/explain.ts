@@ -1,10 +1,10 @@
 import { inputSignature } from '../../calls/arguments.js';
 import { needsConfirmation } from '../../calls/confirmation/confirmations.js';
 import { EFFECT_BASES } from '../../catalog/ability.js';
-import type { AdapterError } from '../../catalog/errors.js';
 import { toolName } from '../../catalog/names.js';
 import type { View } from '../../policy/view.js';
 import { describeAbility } from '../../surfaces/common/card.js';
+import type { AdapterError } from '../../util/errors.js';
 import { type CommandAction, openCatalog } from '../context.js';
 import { EFFECT_STYLES, styled } from '../terminal.js';
 

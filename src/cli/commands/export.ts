@@ -1,7 +1,7 @@
 import { type ExportOptions, exportTools } from '../../authoring/export/export.js';
 import { writeSkills } from '../../authoring/skills.js';
-import { UsageError } from '../../catalog/errors.js';
-import { plural } from '../../catalog/text.js';
+import { UsageError } from '../../util/errors.js';
+import { plural } from '../../util/text.js';
 import { jsonOutput, type SourceOptions, withAuthorSource } from '../author-source.js';
 import { equivalentFlags } from '../command-line.js';
 import { type CommandAction, type CommandContext, openCatalog } from '../context.js';

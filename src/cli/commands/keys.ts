@@ -1,7 +1,5 @@
 import type { Adapter } from '../../adapter/adapter.js';
 import type { Target } from '../../adapter/targets.js';
-import { AdapterError, asAdapterError, UsageError } from '../../catalog/errors.js';
-import { oneLine, plural } from '../../catalog/text.js';
 import { unknownName } from '../../config/errors.js';
 import { type Scope, scopeShape } from '../../config/schema.js';
 import { splitList } from '../../config/values.js';
@@ -12,6 +10,8 @@ import { withdrawPassword } from '../../server/auth/withdraw.js';
 import { parseAddress, siteLabel } from '../../sources/wordpress/address.js';
 import type { Credentials } from '../../sources/wordpress/credentials.js';
 import { Vault } from '../../store/vault.js';
+import { AdapterError, asAdapterError, UsageError } from '../../util/errors.js';
+import { oneLine, plural } from '../../util/text.js';
 import type { CommandAction, CommandContext } from '../context.js';
 import { countOption } from '../option-values.js';
 import { styled } from '../terminal.js';

@@ -1,12 +1,12 @@
 import { hostname } from 'node:os';
 import { Logins } from '../../adapter/logins.js';
 import { fromEnvironment, SOLE_SITE } from '../../adapter/targets.js';
-import { AdapterError, UsageError } from '../../catalog/errors.js';
 import { parseAddress } from '../../sources/wordpress/address.js';
 import { authorisationUrl } from '../../sources/wordpress/authorisation.js';
 import { discover, homeOf } from '../../sources/wordpress/discovery.js';
 import { verifyIdentity } from '../../sources/wordpress/identity.js';
 import { requireAbilitiesApi } from '../../sources/wordpress/source.js';
+import { AdapterError, UsageError } from '../../util/errors.js';
 import { type Grant, listenForGrant } from '../authorisation.js';
 import type { CommandAction, CommandContext } from '../context.js';
 

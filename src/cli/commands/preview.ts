@@ -3,9 +3,9 @@ import { type Narrowing, profileNarrowing } from '../../adapter/terms.js';
 import type { Registration } from '../../authoring/plugin/registration.js';
 import { previewAbility } from '../../authoring/preview/preview.js';
 import { formatPreview } from '../../authoring/preview/text.js';
-import { AdapterError } from '../../catalog/errors.js';
 import { canonicalName } from '../../catalog/names.js';
 import { allProfiles } from '../../config/profiles.js';
+import { AdapterError } from '../../util/errors.js';
 import { jsonOutput, type SourceOptions, withAuthorSource } from '../author-source.js';
 import type { CommandAction } from '../context.js';
 

@@ -3,12 +3,12 @@ import type { CallContext, CallRequest, CallResult } from '../../calls/call.js';
 import { QuestionForPerson } from '../../calls/confirmation/confirmations.js';
 import { formatReview } from '../../calls/confirmation/review.js';
 import { runCall } from '../../calls/pipeline.js';
-import { selectFields } from '../../calls/results/fields.js';
-import { continueResult, shapeResult } from '../../calls/results/shape.js';
-import type { Session } from '../../calls/session.js';
-import { AdapterError } from '../../catalog/errors.js';
 import { parseJsonText, readJsonFile } from '../../config/json-file.js';
 import { splitList } from '../../config/values.js';
+import { selectFields } from '../../results/fields.js';
+import { continueResult, shapeResult } from '../../results/shape.js';
+import type { Session } from '../../sessions/session.js';
+import { AdapterError } from '../../util/errors.js';
 import { type CommandAction, type CommandContext, openCatalog } from '../context.js';
 
 interface Options {

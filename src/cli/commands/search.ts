@@ -1,6 +1,6 @@
 import { inputSignature } from '../../calls/arguments.js';
-import { findAbilities } from '../../calls/finding.js';
 import type { Evidence } from '../../search/index.js';
+import { findAbilities } from '../../sessions/finding.js';
 import { searchAnswer } from '../../surfaces/search/search-tool.js';
 import { type CommandAction, openCatalog } from '../context.js';
 import { visibilitySummary } from '../hidden.js';

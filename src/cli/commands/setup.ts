@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { Adapter } from '../../adapter/adapter.js';
 import { Logins } from '../../adapter/logins.js';
-import { UsageError } from '../../catalog/errors.js';
+import { UsageError } from '../../util/errors.js';
 import { CLIENTS, type McpClient } from '../clients.js';
 import { equivalentFlags } from '../command-line.js';
 import type { CommandAction } from '../context.js';

@@ -1,7 +1,7 @@
 import writeFileAtomic from 'write-file-atomic';
-import { UsageError } from '../../catalog/errors.js';
-import { plural } from '../../catalog/text.js';
 import { toSnapshotFile } from '../../sources/snapshot-format.js';
+import { UsageError } from '../../util/errors.js';
+import { plural } from '../../util/text.js';
 import { openAuthorSource } from '../author-source.js';
 import type { CommandAction } from '../context.js';
 

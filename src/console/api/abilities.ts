@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { previewDialect } from '../../authoring/preview/preview.js';
 import { needsConfirmation } from '../../calls/confirmation/confirmations.js';
-import { loadTokenCounter, toModelText } from '../../calls/results/tokens.js';
 import type { Ability } from '../../catalog/ability.js';
 import { toolName } from '../../catalog/names.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import { allProfiles } from '../../config/profiles.js';
 import type { View } from '../../policy/view.js';
+import { loadTokenCounter, toModelText } from '../../results/tokens.js';
 import { compileSchema, DIALECTS, SchemaError } from '../../schema/index.js';
 import { own } from '../../schema/json.js';
 import { describeAbility, repaired } from '../../surfaces/common/card.js';

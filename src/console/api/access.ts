@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Ability } from '../../catalog/ability.js';
-import { AdapterError } from '../../catalog/errors.js';
 import { decide } from '../../policy/decide.js';
 import type { View } from '../../policy/view.js';
+import { AdapterError } from '../../util/errors.js';
 import { namesExactly } from '../switches.js';
 import { byName, find, rowOf } from './abilities.js';
 import { endpoint, viewpoint } from './endpoint.js';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { findAbilities } from '../../calls/finding.js';
-import { loadTokenCounter, toModelText } from '../../calls/results/tokens.js';
 import { EFFECTS } from '../../catalog/ability.js';
+import { loadTokenCounter, toModelText } from '../../results/tokens.js';
 import { DIALECTS } from '../../schema/index.js';
+import { findAbilities } from '../../sessions/finding.js';
 import { searchAnswer } from '../../surfaces/search/search-tool.js';
 import { pluginOf } from './abilities.js';
 import { endpoint, viewpoint } from './endpoint.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { acceptDrift } from '../../adapter/drift.js';
-import { AdapterError } from '../../catalog/errors.js';
+import { AdapterError } from '../../util/errors.js';
 import { endpoint } from './endpoint.js';
 
 const verdict = z.enum(['approved', 'refused']);

@@ -1,7 +1,7 @@
 import express, { type ErrorRequestHandler, type RequestHandler, Router } from 'express';
-import { AdapterError, UsageError } from '../../catalog/errors.js';
 import { ConfigError } from '../../config/errors.js';
 import { asToolError } from '../../surfaces/answer.js';
+import { AdapterError, UsageError } from '../../util/errors.js';
 import type { Workbench } from '../workbench.js';
 import type { Endpoint } from './endpoint.js';
 import { ACTIONS, READS } from './index.js';

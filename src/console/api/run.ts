@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { QuestionForPerson } from '../../calls/confirmation/confirmations.js';
 import { runCall } from '../../calls/pipeline.js';
-import { continueResult, type Shaped, shapeResult } from '../../calls/results/shape.js';
-import { loadTokenCounter, toModelText } from '../../calls/results/tokens.js';
 import { parseJsonText } from '../../config/json-file.js';
+import { continueResult, type Shaped, shapeResult } from '../../results/shape.js';
+import { loadTokenCounter, toModelText } from '../../results/tokens.js';
 import { CLIENT, endpoint, viewpoint } from './endpoint.js';
 
 const SHAPING = { hint: 'For the rest, read on with the cursor.' };

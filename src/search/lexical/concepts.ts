@@ -46,7 +46,7 @@ export function conceptsOf(words: readonly string[], lexicon: Lexicon): Concept[
 }
 
 /** Every term that stands for a word, at its closest. A word that is in no index may be in an `avoid_when`. */
-export function termsOf(concepts: readonly Concept[]): Map<string, number> {
+export function sessionSettingsOf(concepts: readonly Concept[]): Map<string, number> {
   const all = concepts.flatMap(({ word, terms }) => [...terms, [stem(word), 1] as const]);
   return new Map(all.sort(([, a], [, b]) => a - b));
 }

@@ -2,7 +2,7 @@ import { createWriteStream, existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { messageOf } from '../../catalog/errors.js';
+import { messageOf } from '../../util/errors.js';
 import { locate } from './location.js';
 import { readShape } from './shape.js';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { asObject, type JsonObject } from '../../catalog/json.js';
+import { asObject, type JsonObject } from '../../util/json.js';
 import { FAMILIES, type Family } from './families.js';
 
 export interface BertShape {

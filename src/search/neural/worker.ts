@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
-import { messageOf } from '../../catalog/errors.js';
+import { messageOf } from '../../util/errors.js';
 import type { Vector } from '../semantic/vector.js';
 import { openModel } from './hub.js';
 import { TextModel } from './text-model.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Worker } from 'node:worker_threads';
-import { AdapterError, messageOf } from '../../catalog/errors.js';
-import { startThread } from '../../catalog/threads.js';
+import { AdapterError, messageOf } from '../../util/errors.js';
+import { startThread } from '../../util/threads.js';
 import { byDeadline } from '../deadline.js';
 import { locate } from '../neural/location.js';
 import type { Call, Operations, Reply, WorkerSetup } from '../neural/worker.js';

@@ -3,8 +3,8 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { Adapter } from '../../adapter/adapter.js';
 import type { GuestSite } from '../../adapter/sites.js';
 import type { Target } from '../../adapter/targets.js';
-import { WeakCache } from '../../catalog/weak-cache.js';
 import { isRefusedCredential } from '../../sources/credential-check.js';
+import { WeakCache } from '../../util/weak-cache.js';
 import { Refusal, retryAfter } from '../http/refusal.js';
 import { type Caller, callerIdOf, noSuchSite, unauthorised } from './caller.js';
 

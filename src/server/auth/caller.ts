@@ -1,6 +1,6 @@
 import type { Narrowing } from '../../adapter/terms.js';
-import type { Site } from '../../calls/site.js';
 import type { UserFacts } from '../../catalog/listing.js';
+import type { Site } from '../../sessions/site.js';
 import type { Fingerprint } from '../../store/secret.js';
 import { Refusal } from '../http/refusal.js';
 

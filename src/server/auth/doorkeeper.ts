@@ -1,7 +1,7 @@
 import type { Request } from 'express';
 import type { Adapter } from '../../adapter/adapter.js';
-import { SiteError } from '../../catalog/errors.js';
 import { isRefusedCredential } from '../../sources/credential-check.js';
+import { SiteError } from '../../util/errors.js';
 import { Refusal, retryAfter } from '../http/refusal.js';
 import { BasicCallers } from './basic-callers.js';
 import { type Caller, unauthorised } from './caller.js';

@@ -1,8 +1,8 @@
 import type { Adapter } from '../../adapter/adapter.js';
 import type { GuestSite } from '../../adapter/sites.js';
 import type { Narrowing } from '../../adapter/terms.js';
-import type { Site } from '../../calls/site.js';
-import { WeakCache } from '../../catalog/weak-cache.js';
+import type { Site } from '../../sessions/site.js';
+import { WeakCache } from '../../util/weak-cache.js';
 import { profileNamed } from '../http/narrowing.js';
 import { type Caller, noSuchSite, unauthorised } from './caller.js';
 import type { Pass, Passes } from './passes.js';

@@ -1,7 +1,7 @@
 import type { Adapter } from '../../adapter/adapter.js';
 import { signedIn } from '../../adapter/guests.js';
-import { asObject } from '../../catalog/json.js';
 import { parseAddress } from '../../sources/wordpress/address.js';
+import { asObject } from '../../util/json.js';
 import type { Account } from './passes.js';
 
 const ROUTE = '/wp/v2/users/me/application-passwords';

@@ -3,7 +3,7 @@ import { createServer, IncomingMessage, type Server, ServerResponse } from 'node
 import type { AddressInfo } from 'node:net';
 import express, { type Express } from 'express';
 import type { Adapter } from '../../adapter/adapter.js';
-import { UsageError } from '../../catalog/errors.js';
+import { UsageError } from '../../util/errors.js';
 import { urlHost } from './guards.js';
 import type { Logger } from './log.js';
 import { Refusal, sendRefusal } from './refusal.js';

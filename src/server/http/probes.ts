@@ -1,6 +1,6 @@
 import { Router } from 'express';
-import { messageOf } from '../../catalog/errors.js';
 import type { Store } from '../../store/store.js';
+import { messageOf } from '../../util/errors.js';
 import { digestOf } from '../auth/digest.js';
 import type { Metrics } from './metrics.js';
 import type { Traffic } from './traffic.js';

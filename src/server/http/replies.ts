@@ -6,8 +6,8 @@ import {
   type RequestId,
   type Transport,
 } from '@modelcontextprotocol/server';
-import { asObject } from '../../catalog/json.js';
 import type { Store } from '../../store/store.js';
+import { asObject } from '../../util/json.js';
 
 const LOOK_EVERY_MS = 150;
 const KEPT_MS = 60_000;

@@ -1,9 +1,9 @@
 import { type ErrorRequestHandler, Router } from 'express';
 import type { Adapter } from '../../adapter/adapter.js';
-import { AdapterError, messageOf, UsageError } from '../../catalog/errors.js';
-import { asObject } from '../../catalog/json.js';
-import { requirePackages } from '../../sources/embedded/optional.js';
 import { Vault } from '../../store/vault.js';
+import { AdapterError, messageOf, UsageError } from '../../util/errors.js';
+import { asObject } from '../../util/json.js';
+import { requirePackages } from '../../util/optional.js';
 import { Doorkeeper } from '../auth/doorkeeper.js';
 import type { OAuthServer } from '../auth/oauth/server.js';
 import { Passes } from '../auth/passes.js';

@@ -1,6 +1,6 @@
 import { createMcpHandler, type McpHttpHandler } from '@modelcontextprotocol/server';
-import { asObject } from '../../catalog/json.js';
 import type { Connection } from '../../surfaces/connection.js';
+import { asObject } from '../../util/json.js';
 import { createMcpServer } from '../mcp-server.js';
 import { ServedList } from '../served-list.js';
 import type { Channel } from './channel.js';

@@ -1,5 +1,5 @@
 import type { RequestHandler, Response } from 'express';
-import { within } from '../../catalog/waiting.js';
+import { within } from '../../util/waiting.js';
 import type { Logger } from './log.js';
 import type { Metrics } from './metrics.js';
 import { Refusal, retryAfter } from './refusal.js';

@@ -1,6 +1,6 @@
-import { messageOf, SiteError } from '../../catalog/errors.js';
-import { asObject } from '../../catalog/json.js';
-import { oneLine } from '../../catalog/text.js';
+import { messageOf, SiteError } from '../../util/errors.js';
+import { asObject } from '../../util/json.js';
+import { oneLine } from '../../util/text.js';
 
 /** The SDK puts these in `code`, as it does JSON-RPC's errors and HTTP's statuses. */
 const CONNECTION_CLOSED = -32_000;

@@ -1,6 +1,6 @@
 import type { AbilityDefinition } from '../../catalog/ability.js';
-import { SiteError } from '../../catalog/errors.js';
-import { asObject, asStrings } from '../../catalog/json.js';
+import { SiteError } from '../../util/errors.js';
+import { asObject, asStrings } from '../../util/json.js';
 import type { McpLink } from './link.js';
 import { resultValue } from './results.js';
 

@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { SiteError } from '../../catalog/errors.js';
-import { asObject } from '../../catalog/json.js';
-import { oneLine } from '../../catalog/text.js';
+import { SiteError } from '../../util/errors.js';
+import { asObject } from '../../util/json.js';
+import { oneLine } from '../../util/text.js';
 
 /** A tool's result as an ability's: a value, or a thrown failure. */
 export function resultValue({ content, structuredContent, isError }: Partial<CallToolResult>): unknown {

@@ -1,9 +1,9 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { Ability, AbilityDefinition } from '../../catalog/ability.js';
-import { asObject, asStrings } from '../../catalog/json.js';
 import type { Listing } from '../../catalog/listing.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import type { PreparedCall, Source } from '../../catalog/source.js';
+import { asObject, asStrings } from '../../util/json.js';
 import type { McpLink } from './link.js';
 import { OFFICIAL_TOOLS, readAbilitiesBehind, runAbilityBehind } from './official-adapter.js';
 import { resultValue } from './results.js';

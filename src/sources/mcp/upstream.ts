@@ -1,4 +1,4 @@
-import { within } from '../../catalog/waiting.js';
+import { within } from '../../util/waiting.js';
 import { LiveCatalog, type LiveCatalogOptions } from '../live-catalog.js';
 import { type Endpoint, McpLink, type McpLinkOptions } from './link.js';
 import { McpSource } from './source.js';

@@ -1,4 +1,4 @@
-import { UsageError } from '../../catalog/errors.js';
+import { UsageError } from '../../util/errors.js';
 
 /** Where the part of a pasted address that belongs to WordPress begins. */
 const WORDPRESS_PART =

@@ -1,8 +1,8 @@
 import type { Ability, AbilityDefinition } from '../../catalog/ability.js';
-import { SiteError } from '../../catalog/errors.js';
-import { asObject, asStrings, isObject, type JsonObject } from '../../catalog/json.js';
 import type { Access, Category, CompanionFacts, SiteToggles } from '../../catalog/listing.js';
 import type { RestClient, RestRequest } from '../../catalog/source.js';
+import { SiteError } from '../../util/errors.js';
+import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
 import { readCategories } from '../snapshot-format.js';
 
 export const COMPANION_NAMESPACE = 'wp-abilities-companion/v1';

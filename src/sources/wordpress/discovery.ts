@@ -1,7 +1,7 @@
-import { SiteError } from '../../catalog/errors.js';
-import { asObject, asStrings, valueAt } from '../../catalog/json.js';
 import type { SiteFacts } from '../../catalog/listing.js';
-import { oneLine } from '../../catalog/text.js';
+import { SiteError } from '../../util/errors.js';
+import { asObject, asStrings, valueAt } from '../../util/json.js';
+import { oneLine } from '../../util/text.js';
 import { homesOf, parseAddress, type SiteAddress } from './address.js';
 import type { HttpResponse, SiteHttp } from './http.js';
 import { interpret, plainText } from './response.js';

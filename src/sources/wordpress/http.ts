@@ -1,6 +1,6 @@
 import type { LimitFunction } from 'p-limit';
-import { SiteError } from '../../catalog/errors.js';
-import { unlessAborted } from '../../catalog/waiting.js';
+import { SiteError } from '../../util/errors.js';
+import { unlessAborted } from '../../util/waiting.js';
 import { answerMeter, answerTooLarge } from '../answer-size.js';
 import { homesOf, isSameSite, type SiteAddress } from './address.js';
 import { type Credentials, credentialMask, headersFor } from './credentials.js';

@@ -1,7 +1,7 @@
-import { SiteError } from '../../catalog/errors.js';
-import { asObject, asStrings } from '../../catalog/json.js';
 import type { UserFacts } from '../../catalog/listing.js';
-import { oneLine } from '../../catalog/text.js';
+import { SiteError } from '../../util/errors.js';
+import { asObject, asStrings } from '../../util/json.js';
+import { oneLine } from '../../util/text.js';
 import { type Credentials, headersFor, looksLikeApplicationPassword } from './credentials.js';
 import type { SiteIndex } from './discovery.js';
 import { ABILITIES_NAMESPACE } from './run-request.js';

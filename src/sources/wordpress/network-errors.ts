@@ -1,5 +1,5 @@
-import { SiteError } from '../../catalog/errors.js';
-import { oneLine } from '../../catalog/text.js';
+import { SiteError } from '../../util/errors.js';
+import { oneLine } from '../../util/text.js';
 
 const NOT_TLS = /^(ERR_SSL_WRONG_VERSION_NUMBER|ERR_SSL_PACKET_LENGTH_TOO_LONG|EPROTO)$/;
 const TLS = /CERT|SSL|TLS|UNABLE_TO_(VERIFY|GET)/;

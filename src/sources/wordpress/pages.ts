@@ -1,5 +1,5 @@
-import { SiteError } from '../../catalog/errors.js';
 import type { RestClient } from '../../catalog/source.js';
+import { SiteError } from '../../util/errors.js';
 
 const PER_PAGE = 100;
 const MAX_PAGES = 2000;

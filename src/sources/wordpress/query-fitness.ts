@@ -1,5 +1,5 @@
-import { asObject, asStrings, type JsonObject } from '../../catalog/json.js';
-import { clip } from '../../catalog/text.js';
+import { asObject, asStrings, type JsonObject } from '../../util/json.js';
+import { clip } from '../../util/text.js';
 import { queryPairs } from './query.js';
 
 /** PHP drops parameters past 1,000 and still runs the ability. */

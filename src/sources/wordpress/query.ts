@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../catalog/json.js';
+import type { JsonObject } from '../../util/json.js';
 
 /**
  * Writes values as PHP reads a query. Booleans are `1` and `0`, since "false" is true in PHP; lists have

@@ -1,7 +1,7 @@
-import { type Fault, SiteError } from '../../catalog/errors.js';
-import { asObject, isObject, type JsonObject } from '../../catalog/json.js';
 import type { RestResponse } from '../../catalog/source.js';
-import { oneLine } from '../../catalog/text.js';
+import { type Fault, SiteError } from '../../util/errors.js';
+import { asObject, isObject, type JsonObject } from '../../util/json.js';
+import { oneLine } from '../../util/text.js';
 import { parseBody } from './body.js';
 import type { HttpResponse } from './http.js';
 

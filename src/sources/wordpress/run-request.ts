@@ -1,7 +1,7 @@
 import type { Ability } from '../../catalog/ability.js';
-import { AdapterError } from '../../catalog/errors.js';
-import { asObject, asStrings } from '../../catalog/json.js';
 import type { RestRequest } from '../../catalog/source.js';
+import { AdapterError } from '../../util/errors.js';
+import { asObject, asStrings } from '../../util/json.js';
 import { queryObstacle } from './query-fitness.js';
 
 export const ABILITIES_NAMESPACE = 'wp-abilities/v1';

@@ -1,9 +1,9 @@
 import type { Ability, AbilityDefinition } from '../../catalog/ability.js';
-import { messageOf, SiteError } from '../../catalog/errors.js';
-import { asObject, asStrings } from '../../catalog/json.js';
 import type { Listing, UserFacts } from '../../catalog/listing.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import type { PreparedCall, RestClient, RestRequest, RestResponse, Source } from '../../catalog/source.js';
+import { messageOf, SiteError } from '../../util/errors.js';
+import { asObject, asStrings } from '../../util/json.js';
 import { readCategories } from '../snapshot-format.js';
 import { COMPANION_NAMESPACE, companionRunRequest, loadFromCompanion } from './companion.js';
 import { discover, type SiteIndex } from './discovery.js';

@@ -1,5 +1,5 @@
-import { findAbilities } from '../../calls/finding.js';
-import { asObject, asStrings } from '../../catalog/json.js';
+import { findAbilities } from '../../sessions/finding.js';
+import { asObject, asStrings } from '../../util/json.js';
 import { describeAbility } from '../common/card.js';
 import { listed } from '../common/listing.js';
 import type { SurfaceSession } from '../surface.js';

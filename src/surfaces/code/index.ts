@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { CONFIRM } from '../../calls/arguments.js';
 import type { CallContext } from '../../calls/call.js';
-import { continueResult, shapeResult } from '../../calls/results/shape.js';
-import { AdapterError } from '../../catalog/errors.js';
 import { lowestAllow } from '../../policy/filters.js';
+import { continueResult, shapeResult } from '../../results/shape.js';
+import { AdapterError } from '../../util/errors.js';
 import { groupList } from '../common/groups.js';
 import { HINTS, ownTool } from '../common/own-tool.js';
 import { text } from '../common/parameters.js';

@@ -1,6 +1,6 @@
-import { AdapterError } from '../../catalog/errors.js';
-import { asObject, asStrings } from '../../catalog/json.js';
-import { startThread } from '../../catalog/threads.js';
+import { AdapterError } from '../../util/errors.js';
+import { asObject, asStrings } from '../../util/json.js';
+import { startThread } from '../../util/threads.js';
 import { asToolError } from '../answer.js';
 import { type FromScript, type Method, SANDBOX_LIMITS } from './protocol.js';
 

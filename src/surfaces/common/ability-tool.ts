@@ -1,12 +1,12 @@
 import { CONFIRM } from '../../calls/arguments.js';
 import { needsConfirmation } from '../../calls/confirmation/confirmations.js';
 import type { Ability, Effect } from '../../catalog/ability.js';
-import { asObject, asStrings, type JsonObject } from '../../catalog/json.js';
 import { toolName } from '../../catalog/names.js';
 import { oncePerAbility } from '../../catalog/per-ability.js';
-import { clip } from '../../catalog/text.js';
 import { compileSchema, type Dialect, type JsonSchema, SchemaError } from '../../schema/index.js';
-import type { SurfaceSession, SurfaceTerms, Tool, ToolDefinition } from '../surface.js';
+import { asObject, asStrings, type JsonObject } from '../../util/json.js';
+import { clip } from '../../util/text.js';
+import type { SurfaceSession, SurfaceSettings, Tool, ToolDefinition } from '../surface.js';
 import { HINTS, siteDescription } from './own-tool.js';
 import { parseEmbedded } from './parameters.js';
 import { runAndShape } from './run-tools.js';
@@ -62,7 +62,7 @@ export function abilityTool(session: SurfaceSession, ability: Ability): Tool {
 /** Makes each ability's tool once, and tells the operator once of each that must be left out. */
 export class AbilityTools {
   readonly #session: SurfaceSession;
-  #terms: SurfaceTerms | undefined;
+  #terms: SurfaceSettings | undefined;
   #made = new WeakMap<Ability, Tool | undefined>();
 
   constructor(session: SurfaceSession) {

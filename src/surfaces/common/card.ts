@@ -1,10 +1,10 @@
 import { needsConfirmation } from '../../calls/confirmation/confirmations.js';
-import { firstFitting, fitsBudget } from '../../calls/results/tokens.js';
-import type { Terms } from '../../calls/terms.js';
 import type { Ability } from '../../catalog/ability.js';
-import type { JsonObject } from '../../catalog/json.js';
-import { clip } from '../../catalog/text.js';
+import { firstFitting, fitsBudget } from '../../results/tokens.js';
 import { type JsonSchema, outlines, repairSchema, SchemaError, signature } from '../../schema/index.js';
+import type { SessionSettings } from '../../sessions/settings.js';
+import type { JsonObject } from '../../util/json.js';
+import { clip } from '../../util/text.js';
 
 const OUTPUT_SIGNATURE_LENGTH = 500;
 const NO_INPUT: JsonSchema = { type: 'object', properties: {} };
@@ -12,7 +12,7 @@ const OUTLINED =
   'The schema is outlined. Describe the ability again with one of its path values to open that part.';
 
 export interface CardOptions {
-  readonly terms: Terms;
+  readonly terms: SessionSettings;
   readonly maxTokens: number;
   /** The part of the input schema to show. */
   readonly path?: string | undefined;

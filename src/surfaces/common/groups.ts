@@ -1,5 +1,5 @@
-import { oneLine } from '../../catalog/text.js';
 import type { View } from '../../policy/view.js';
+import { oneLine } from '../../util/text.js';
 
 /** A longer or odder name could carry a sentence into text that a model takes for ours. */
 const PLAIN_NAME = /^[\w-]{1,32}$/;

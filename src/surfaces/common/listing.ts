@@ -1,6 +1,6 @@
 import { inputSignature } from '../../calls/arguments.js';
 import type { Ability } from '../../catalog/ability.js';
-import type { JsonObject } from '../../catalog/json.js';
+import type { JsonObject } from '../../util/json.js';
 
 /** An ability in a list. With room for its signature, it is ready to call. */
 export function listed(ability: Ability, signatureLength = 0): JsonObject {

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import type { CallContext } from '../../calls/call.js';
 import type { Effect } from '../../catalog/ability.js';
-import { AdapterError } from '../../catalog/errors.js';
-import { asObject, isObject } from '../../catalog/json.js';
-import { oneLine } from '../../catalog/text.js';
 import { compileSchema, type JsonSchema, signature } from '../../schema/index.js';
+import { AdapterError } from '../../util/errors.js';
+import { asObject, isObject } from '../../util/json.js';
+import { oneLine } from '../../util/text.js';
 import type { SurfaceSession, Tool, ToolAnnotations, ToolOutput } from '../surface.js';
 import { parseEmbedded } from './parameters.js';
 

@@ -1,10 +1,10 @@
 import { CONFIRM } from '../../calls/arguments.js';
 import type { CallContext, CallRequest } from '../../calls/call.js';
 import { runCall } from '../../calls/pipeline.js';
-import { continueResult, shapeResult } from '../../calls/results/shape.js';
 import { EFFECTS, type Effect, exceeds } from '../../catalog/ability.js';
-import { AdapterError } from '../../catalog/errors.js';
 import { lowestAllow } from '../../policy/filters.js';
+import { continueResult, shapeResult } from '../../results/shape.js';
+import { AdapterError } from '../../util/errors.js';
 import type { SurfaceSession, Tool, ToolOutput } from '../surface.js';
 import { HINTS, ownTool } from './own-tool.js';
 import { abilityInput, abilityName, fields, text } from './parameters.js';

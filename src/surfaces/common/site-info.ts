@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import type { CallContext } from '../../calls/call.js';
 import { runCall } from '../../calls/pipeline.js';
-import { firstFitting } from '../../calls/results/tokens.js';
-import type { Site } from '../../calls/site.js';
-import { asAdapterError } from '../../catalog/errors.js';
-import { asObject, type JsonObject } from '../../catalog/json.js';
-import { within } from '../../catalog/waiting.js';
 import { decide, ORIENTATION_RULES } from '../../policy/decide.js';
 import type { View } from '../../policy/view.js';
+import { firstFitting } from '../../results/tokens.js';
+import type { Site } from '../../sessions/site.js';
+import { asAdapterError } from '../../util/errors.js';
+import { asObject, type JsonObject } from '../../util/json.js';
+import { within } from '../../util/waiting.js';
 import type { SurfaceSession, Tool } from '../surface.js';
 import { HINTS, ownTool } from './own-tool.js';
 import { listOf } from './parameters.js';

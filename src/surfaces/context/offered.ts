@@ -1,8 +1,8 @@
 import type { CallContext, CallRequest } from '../../calls/call.js';
 import { runCall } from '../../calls/pipeline.js';
 import type { Ability } from '../../catalog/ability.js';
-import { asObject, type JsonObject } from '../../catalog/json.js';
 import type { View } from '../../policy/view.js';
+import { asObject, type JsonObject } from '../../util/json.js';
 import type { SurfaceSession } from '../surface.js';
 
 /**

@@ -1,13 +1,13 @@
 import type { CallContext } from '../../calls/call.js';
-import { toModelText } from '../../calls/results/tokens.js';
 import type { Ability } from '../../catalog/ability.js';
 import { readFlag } from '../../catalog/effect.js';
-import { AdapterError } from '../../catalog/errors.js';
-import { asObject, asStrings, isObject, type JsonObject } from '../../catalog/json.js';
 import { toolName } from '../../catalog/names.js';
-import { oneLine } from '../../catalog/text.js';
 import type { View } from '../../policy/view.js';
+import { toModelText } from '../../results/tokens.js';
 import { type CompiledSchema, compileSchema, type JsonSchema, SchemaError } from '../../schema/index.js';
+import { AdapterError } from '../../util/errors.js';
+import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
+import { oneLine } from '../../util/text.js';
 import type { SurfaceSession } from '../surface.js';
 import { conventions, fetchOffered, offered } from './offered.js';
 

@@ -1,11 +1,11 @@
 import type { CallContext } from '../../calls/call.js';
-import { requireGroup } from '../../calls/finding.js';
-import { toModelText } from '../../calls/results/tokens.js';
 import type { Ability } from '../../catalog/ability.js';
-import { AdapterError } from '../../catalog/errors.js';
-import { asObject, asStrings, isObject, type JsonObject } from '../../catalog/json.js';
-import { oneLine } from '../../catalog/text.js';
 import type { View } from '../../policy/view.js';
+import { toModelText } from '../../results/tokens.js';
+import { requireGroup } from '../../sessions/finding.js';
+import { AdapterError } from '../../util/errors.js';
+import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
+import { oneLine } from '../../util/text.js';
 import { describeAbility } from '../common/card.js';
 import { groupSummary } from '../common/groups.js';
 import { groupGuide } from '../common/guide.js';

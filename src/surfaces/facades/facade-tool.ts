@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { CONFIRM, inputSignature } from '../../calls/arguments.js';
-import { AdapterError } from '../../catalog/errors.js';
 import { shortenedName } from '../../catalog/names.js';
+import { AdapterError } from '../../util/errors.js';
 import { HINTS, ownTool } from '../common/own-tool.js';
 import { abilityInput, fields, text } from '../common/parameters.js';
 import { ceilingOf, runAndShape } from '../common/run-tools.js';

@@ -1,8 +1,8 @@
-import { usualNextSteps } from '../../calls/finding.js';
-import { fitsBudget, mostFitting } from '../../calls/results/tokens.js';
-import { AdapterError } from '../../catalog/errors.js';
-import type { JsonObject } from '../../catalog/json.js';
-import { oneLine } from '../../catalog/text.js';
+import { fitsBudget, mostFitting } from '../../results/tokens.js';
+import { usualNextSteps } from '../../sessions/finding.js';
+import { AdapterError } from '../../util/errors.js';
+import type { JsonObject } from '../../util/json.js';
+import { oneLine } from '../../util/text.js';
 import { describeAbility } from '../common/card.js';
 import { HINTS, ownTool } from '../common/own-tool.js';
 import { abilityName, listOf, text } from '../common/parameters.js';

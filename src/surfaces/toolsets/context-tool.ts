@@ -1,7 +1,7 @@
-import { findAbilities } from '../../calls/finding.js';
-import { mostFitting } from '../../calls/results/tokens.js';
 import type { Ability } from '../../catalog/ability.js';
-import { messageOf } from '../../catalog/errors.js';
+import { mostFitting } from '../../results/tokens.js';
+import { findAbilities } from '../../sessions/finding.js';
+import { messageOf } from '../../util/errors.js';
 import { HINTS, ownTool } from '../common/own-tool.js';
 import { text } from '../common/parameters.js';
 import { searchAnswer } from '../search/search-tool.js';

@@ -1,10 +1,10 @@
-import { requireGroup } from '../../calls/finding.js';
-import { mostFitting } from '../../calls/results/tokens.js';
 import type { Ability } from '../../catalog/ability.js';
-import { AdapterError } from '../../catalog/errors.js';
-import type { JsonObject } from '../../catalog/json.js';
 import { toolName } from '../../catalog/names.js';
 import type { View } from '../../policy/view.js';
+import { mostFitting } from '../../results/tokens.js';
+import { requireGroup } from '../../sessions/finding.js';
+import { AdapterError } from '../../util/errors.js';
+import type { JsonObject } from '../../util/json.js';
 import { groupSummary } from '../common/groups.js';
 import { listed } from '../common/listing.js';
 import { HINTS, ownTool } from '../common/own-tool.js';

@@ -1,6 +1,6 @@
 import type { Ability, Effect } from '../../../catalog/ability.js';
 import { nameWords } from '../../../catalog/effect.js';
-import { asObject } from '../../../catalog/json.js';
+import { asObject } from '../../../util/json.js';
 import { eachAbility, type Problem, type Rule } from '../model.js';
 import { assign } from '../php.js';
 import { effectOfVerb, isFinal, quoted, verbOf } from '../wording.js';

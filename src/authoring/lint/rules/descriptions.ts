@@ -1,6 +1,6 @@
 import { CARD_LIMITS } from '../../../catalog/card.js';
 import { nameWords } from '../../../catalog/effect.js';
-import { HIDDEN_CHARACTERS, stripHidden } from '../../../catalog/text.js';
+import { HIDDEN_CHARACTERS, stripHidden } from '../../../util/text.js';
 import { eachAbility, type Rule } from '../model.js';
 import { assign } from '../php.js';
 import type { Parameter } from '../subject.js';

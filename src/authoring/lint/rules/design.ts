@@ -1,6 +1,6 @@
-import type { TokenCounter } from '../../../calls/results/tokens.js';
 import { EFFECTS } from '../../../catalog/ability.js';
 import { nameWords } from '../../../catalog/effect.js';
+import type { TokenCounter } from '../../../results/tokens.js';
 import { groupBy } from '../../group-by.js';
 import { type Family, familiesOf } from '../families.js';
 import { eachAbility, type Problem, type Rule } from '../model.js';

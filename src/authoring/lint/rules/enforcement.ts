@@ -1,10 +1,10 @@
 import { nameWords } from '../../../catalog/effect.js';
-import { asObject, isObject } from '../../../catalog/json.js';
-import { likelyMeant } from '../../../catalog/text.js';
 import { checkArguments } from '../../../schema/index.js';
 import { isEmptyContainer, pointerTo } from '../../../schema/json.js';
 import { asList } from '../../../schema/php.js';
 import { KNOWN_KEYWORDS } from '../../../schema/repair/repair.js';
+import { asObject, isObject } from '../../../util/json.js';
+import { likelyMeant } from '../../../util/text.js';
 import { eachAbility, type Rule } from '../model.js';
 import { assign, place, unset } from '../php.js';
 import { INPUT, lastKey, parentPointer } from '../subject.js';

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 
 import type { Effect } from '../../../catalog/ability.js';
-import { revealHidden } from '../../../catalog/text.js';
+import { revealHidden } from '../../../util/text.js';
 import { abilityHref } from '../route.js';
 
 export type Tone = 'green' | 'amber' | 'red' | 'blue' | 'violet' | 'grey';

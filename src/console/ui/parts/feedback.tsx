@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { revealHidden } from '../../../catalog/text.js';
+import { revealHidden } from '../../../util/text.js';
 import type { Failure } from '../api.js';
 import type { Reading } from '../data.js';
 

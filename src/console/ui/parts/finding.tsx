@@ -1,5 +1,5 @@
 import type { Finding } from '../../../authoring/lint/model.js';
-import { revealHidden } from '../../../catalog/text.js';
+import { revealHidden } from '../../../util/text.js';
 import { counted } from '../format.js';
 import { SEVERITY_TONES } from './badges.js';
 

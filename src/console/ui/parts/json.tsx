@@ -1,6 +1,6 @@
 import { type ComponentChildren, Fragment } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { revealHidden } from '../../../catalog/text.js';
+import { revealHidden } from '../../../util/text.js';
 import { usePaged } from './controls.js';
 import { type JsonLine, jsonLines, nearestPointer } from './json-lines.js';
 

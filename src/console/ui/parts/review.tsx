@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Review } from '../../../calls/confirmation/review.js';
-import { revealHidden } from '../../../catalog/text.js';
+import { revealHidden } from '../../../util/text.js';
 import { AbilityLink, EffectBadge } from './badges.js';
 import { Json } from './json.js';
 

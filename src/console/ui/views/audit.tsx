@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { AuditRecord } from '../../../calls/audit/record.js';
 import { EFFECTS, type Effect } from '../../../catalog/ability.js';
-import { revealHidden } from '../../../catalog/text.js';
+import { revealHidden } from '../../../util/text.js';
 import { type Input, read } from '../api.js';
 import { useAction, useRead } from '../data.js';
 import { duration, moment, number } from '../format.js';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { escapeUTF8 } from 'entities/escape';
 import type { Effect } from '../../../catalog/ability.js';
-import { oneLine } from '../../../catalog/text.js';
+import { oneLine } from '../../../util/text.js';
 
 const STYLE = `
 :root{color-scheme:light dark;font:1rem/1.5 system-ui}

@@ -5,14 +5,14 @@ import type { Interaction } from 'oidc-provider';
 import type { Adapter } from '../../../adapter/adapter.js';
 import type { Target } from '../../../adapter/targets.js';
 import { type Effect, exceeds } from '../../../catalog/ability.js';
-import { AdapterError } from '../../../catalog/errors.js';
-import { asObject, asStrings } from '../../../catalog/json.js';
-import { oneLine } from '../../../catalog/text.js';
 import { lowestAllow } from '../../../policy/filters.js';
 import { parseAddress, siteLabel } from '../../../sources/wordpress/address.js';
 import { authorisationUrl } from '../../../sources/wordpress/authorisation.js';
 import { discover } from '../../../sources/wordpress/discovery.js';
 import type { Vault } from '../../../store/vault.js';
+import { AdapterError } from '../../../util/errors.js';
+import { asObject, asStrings } from '../../../util/json.js';
+import { oneLine } from '../../../util/text.js';
 import { profileNamed } from '../../http/narrowing.js';
 import { callerIdOf } from '../caller.js';
 import { digestOf } from '../digest.js';
@@ -166,7 +166,9 @@ export class SignIn {
   #effectsOnOffer(interaction: Interaction): Effect[] {
     const { adapter } = this.#parts;
     const profile = this.#profileOf(interaction);
-    const { layers } = adapter.termsOf(profile ? [profileNamed(adapter.settings, profile, 404)] : []);
+    const { layers } = adapter.sessionSettingsOf(
+      profile ? [profileNamed(adapter.settings, profile, 404)] : [],
+    );
     const asked = effectsUpTo(highestEffectIn(interaction.params.scope) ?? 'read');
     return asked.filter((effect) => !exceeds(effect, lowestAllow(layers)));
   }

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'preact/hooks';
 import type { Finding } from '../../../../authoring/lint/model.js';
-import { revealHidden } from '../../../../catalog/text.js';
+import { revealHidden } from '../../../../util/text.js';
 import { useConsole, useRead } from '../../data.js';
 import { sentence } from '../../format.js';
 import { EffectBadge } from '../../parts/badges.js';

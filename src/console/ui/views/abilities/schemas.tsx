@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Finding } from '../../../../authoring/lint/model.js';
-import { revealHidden } from '../../../../catalog/text.js';
 import type { Change } from '../../../../schema/model.js';
+import { revealHidden } from '../../../../util/text.js';
 import { useConsole, useRead } from '../../data.js';
 import { counted } from '../../format.js';
 import { Choice } from '../../parts/controls.js';

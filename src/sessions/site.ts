@@ -1,6 +1,6 @@
 import type { Ability } from '../catalog/ability.js';
-import { SiteError } from '../catalog/errors.js';
 import type { Catalog } from '../sources/catalog.js';
+import { SiteError } from '../util/errors.js';
 
 const REMEMBER_REFUSALS_MS = 5 * 60_000;
 const RECENT_CALLS = 8;

@@ -1,7 +1,7 @@
-import { messageOf } from '../../catalog/errors.js';
-import type { JsonObject } from '../../catalog/json.js';
-import type { Session } from '../session.js';
-import type { Site } from '../site.js';
+import type { Session } from '../sessions/session.js';
+import type { Site } from '../sessions/site.js';
+import { messageOf } from '../util/errors.js';
+import type { JsonObject } from '../util/json.js';
 import { selectFields } from './fields.js';
 import { type Image, liftImages } from './images.js';
 import { type Cut, hasLongPath, type Page, Pager, type Position } from './pages.js';

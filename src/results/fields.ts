@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from '../../catalog/json.js';
-import { clip } from '../../catalog/text.js';
+import { isObject, type JsonObject } from '../util/json.js';
+import { clip } from '../util/text.js';
 
 /** The wanted keys at one level. An empty map takes everything below. */
 type Wanted = Map<string, Wanted>;

@@ -8,7 +8,7 @@ export interface Budget {
 }
 
 /** What holds for one connection: config, a profile and the request's own limits, the strictest of each. */
-export interface Terms {
+export interface SessionSettings {
   readonly layers: readonly Layer[];
   readonly capabilityCheck: boolean;
   /** The lock file's pins, by site name. */

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { AdapterError } from '../../catalog/errors.js';
+import { AdapterError } from './errors.js';
 
 const require = createRequire(import.meta.url);
 
@@ -8,7 +8,7 @@ const require = createRequire(import.meta.url);
 export const PACKAGE_ROOT = dirname(require.resolve('wp-abilities-adapter/package.json'));
 
 /** The files that run outside this process, and so are not compiled. */
-export const RUNTIME_DIR = join(PACKAGE_ROOT, 'src/sources/embedded/runtime');
+export const RUNTIME_DIR = join(PACKAGE_ROOT, 'src/embedded/runtime');
 
 /** Throws, with the command that installs them, unless all of `packages` (name to version) are there. */
 export function requirePackages(packages: Readonly<Record<string, string>>, purpose: string): void {

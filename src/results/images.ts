@@ -1,4 +1,4 @@
-import { isObject } from '../../catalog/json.js';
+import { isObject } from '../util/json.js';
 
 export interface Image {
   readonly data: string;

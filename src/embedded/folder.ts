@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir, realpath, stat, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { UsageError } from '../../catalog/errors.js';
+import { UsageError } from '../util/errors.js';
+import { RUNTIME_DIR } from '../util/optional.js';
 import type { Distribution } from './distribution.js';
-import { RUNTIME_DIR } from './optional.js';
 import type { Links } from './server.js';
 
 export type Constants = Readonly<Record<string, string | number | boolean>>;

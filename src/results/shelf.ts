@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { AdapterError } from '../../catalog/errors.js';
-import type { Store } from '../../store/store.js';
+import type { Store } from '../store/store.js';
+import { AdapterError } from '../util/errors.js';
 import type { Position } from './pages.js';
 
 const KEPT_MINUTES = 15;

@@ -1,14 +1,14 @@
-import { AdapterError } from '../catalog/errors.js';
+import type { Services } from '../calls/services.js';
 import type { Snapshot } from '../catalog/snapshot.js';
-import { nearest, oneLine } from '../catalog/text.js';
 import { View } from '../policy/view.js';
-import type { Services } from './services.js';
+import { AdapterError } from '../util/errors.js';
+import { nearest, oneLine } from '../util/text.js';
+import type { SessionSettings } from './settings.js';
 import type { Site } from './site.js';
-import type { Terms } from './terms.js';
 
 const NO_REFUSALS: ReadonlySet<string> = new Set();
 
-export interface SessionOptions<T extends Terms> {
+export interface SessionOptions<T extends SessionSettings> {
   /** Stable, and no secret. Budgets, confirmations and cursors belong to it. */
   readonly caller: string;
   /** The first is the default. */
@@ -19,12 +19,12 @@ export interface SessionOptions<T extends Terms> {
 }
 
 interface CachedView {
-  readonly terms: Terms;
+  readonly terms: SessionSettings;
   readonly view: View;
 }
 
 /** One caller's standing: their sites, their terms, and what policy lets them see. */
-export class Session<T extends Terms = Terms> {
+export class Session<T extends SessionSettings = SessionSettings> {
   readonly caller: string;
   readonly sites: readonly [Site, ...Site[]];
   readonly services: Services;

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { mkdir, symlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { AdapterError, UsageError } from '../../catalog/errors.js';
-import { RUNTIME_DIR, requirePackages } from './optional.js';
+import { AdapterError, UsageError } from '../util/errors.js';
+import { RUNTIME_DIR, requirePackages } from '../util/optional.js';
 
 export type Runtime = 'native' | 'wasm';
 

@@ -3,8 +3,8 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { AdapterError } from '../../catalog/errors.js';
-import { oneLine } from '../../catalog/text.js';
+import { AdapterError } from '../util/errors.js';
+import { oneLine } from '../util/text.js';
 
 /** Runs PHP inside a site, with WordPress loaded. */
 export class Jobs {

@@ -3,7 +3,7 @@ import { copyFile, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
-import { AdapterError, messageOf } from '../../catalog/errors.js';
+import { AdapterError, messageOf } from '../util/errors.js';
 import { cachedFolder } from './cache.js';
 import { obtainWordPress } from './distribution.js';
 import {

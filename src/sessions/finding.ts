@@ -1,9 +1,9 @@
 import type { Ability, Effect } from '../catalog/ability.js';
-import { AdapterError } from '../catalog/errors.js';
 import type { Signals } from '../catalog/signals.js';
-import { likelyMeant, oneLine } from '../catalog/text.js';
 import type { View } from '../policy/view.js';
 import { nextSteps, type SearchResult } from '../search/index.js';
+import { AdapterError } from '../util/errors.js';
+import { likelyMeant, oneLine } from '../util/text.js';
 import type { Session } from './session.js';
 import type { Site } from './site.js';
 

@@ -1,4 +1,4 @@
-import { revealHidden } from '../../catalog/text.js';
+import { revealHidden } from '../util/text.js';
 
 /** Encoding one unbroken run of letters takes quadratic time, so text is counted in pieces. */
 const PIECES = /[\s\S]{1,1500}(?:[^ ,]{0,500}(?=[ ,]))?/gu;
