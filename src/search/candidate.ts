@@ -1,5 +1,5 @@
 import type { Ability } from '../catalog/ability.js';
-import type { Vector } from './semantic/vector.js';
+import type { Vector } from './neural/index.js';
 
 /** An ability on its way through the stages, with what each has added to its score and why. */
 export class Candidate {

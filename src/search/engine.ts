@@ -3,11 +3,11 @@ import { canonicalName } from '../catalog/names.js';
 import { clip } from '../util/text.js';
 import { unlessAborted } from '../util/waiting.js';
 import { Candidate, sortCandidates } from './candidate.js';
-import { confidence } from './confidence.js';
+import { confidence, featuresOf } from './confidence.js';
 import { evidenceOf } from './evidence.js';
 import { Analyser } from './lexical/analyser.js';
 import { keywordScores } from './lexical/bm25.js';
-import { type Concept, conceptsOf, sessionSettingsOf } from './lexical/concepts.js';
+import { type Concept, conceptsOf, termsOf } from './lexical/concepts.js';
 import { coverageOf } from './lexical/coverage.js';
 import { Indexes } from './lexical/indexes.js';
 import { intentOf, objectOf, verbEffects } from './lexical/intent.js';
@@ -16,7 +16,7 @@ import { Thesaurus } from './lexical/thesaurus.js';
 import { VOCABULARY } from './lexical/vocabulary.js';
 import { spaced, words } from './lexical/words.js';
 import { Models } from './models.js';
-import { guardLead, preferReplacements, spreadDuplicates } from './rerank/order.js';
+import { demoteDestructive, preferReplacements, spreadDuplicates } from './rerank/order.js';
 import { applyRules } from './rerank/rules.js';
 import { retrieve } from './retrieve.js';
 import type { SearchOptions, SearchRequest, SearchResult, Stage } from './types.js';
@@ -68,63 +68,53 @@ export class SearchEngine {
     const query = clip(request.query.trim(), MAX_QUERY_LENGTH);
     const notes =
       query === request.query.trim() ? [] : [`Only the first ${MAX_QUERY_LENGTH} characters were searched.`];
-    const admit = admission(abilities, accept);
+    const accepts = memoisedAccept(abilities, accept);
     // A word that starts in lower case and has a capital is an identifier; "WooCommerce" is not.
     const typed = joinParticles(words(query.replace(/\b[a-z]+[A-Z]\w*/g, spaced)));
 
     const [{ concepts, keywords }, meaning] = await Promise.all([
-      this.#match(abilities, typed, admit, uses),
+      this.#match(abilities, typed, accepts, uses),
       typed.length > 0 && uses('meaning')
-        ? this.#models.meaning({ abilities, query, admit, routing: uses('routing') }, notes)
+        ? this.#models.meaning({ abilities, query, accepts, routing: uses('routing') }, notes)
         : undefined,
     ]);
-    const candidates = retrieve(abilities, admit, keywords, meaning, typed.length);
+    const candidates = retrieve(abilities, accepts, keywords, meaning, typed.length);
 
     const noun = objectOf(typed);
     const object = concepts.find(({ word }) => word === noun);
-    const context = {
-      intent: intentOf(typed),
-      object,
-      coverage: coverageOf(concepts),
-      terms: sessionSettingsOf(concepts),
-      signals,
-      analyser,
-    };
+    const intent = intentOf(typed);
+    const coverage = coverageOf(concepts);
+    const context = { intent, object, coverage, terms: termsOf(concepts), signals, analyser };
     if (uses('rules')) {
       applyRules(candidates, context);
       spreadDuplicates(candidates, context);
     }
-    const named = namedBy(query, abilities, admit);
+    const named = namedBy(query, abilities, accepts);
     if (!named)
       await this.#models.rerank(query, sortCandidates(candidates).slice(0, SHORTLIST), notes, signal);
     if (uses('rules')) {
       preferReplacements(candidates);
-      guardLead(candidates, verbEffects(typed), context);
+      demoteDestructive(candidates, verbEffects(typed), context);
     }
     if (named) putFirst(named, candidates);
     sortCandidates(candidates);
 
-    const sureness = named ? 1 : confidence(candidates, concepts, analyser, meaning);
+    const features = featuresOf(candidates, concepts, analyser, meaning);
+    const logOdds = named ? 1 : confidence(features);
     const result = {
       hits: candidates.map(({ ability, score }) => ({ ability, score })),
-      noMatch: sureness < 0,
+      noMatch: logOdds < 0,
       notes,
     };
     if (!request.explain) return result;
-    const findings = {
-      query,
-      concepts,
-      intent: context.intent,
-      routes: meaning?.routes,
-      confidence: sureness,
-    };
-    return { ...result, evidence: evidenceOf({ ...findings, candidates: candidates.slice(0, SHORTLIST) }) };
+    const findings = { query, concepts, intent, clusters: meaning?.clusters, features, confidence: logOdds };
+    return { ...result, evidence: evidenceOf(candidates.slice(0, SHORTLIST), findings) };
   }
 
   async #match(
     abilities: readonly Ability[],
     typed: readonly string[],
-    admit: (position: number) => boolean,
+    accepts: (position: number) => boolean,
     uses: (stage: Stage) => boolean,
   ): Promise<{ concepts: Concept[]; keywords: Float32Array }> {
     const index = await this.#indexes.of(abilities).result();
@@ -133,14 +123,14 @@ export class SearchEngine {
       index,
       thesaurus: uses('vocabulary') ? this.#thesaurus : undefined,
       correctsTypos: uses('typos'),
-      admit,
+      accepts,
     });
     return { concepts, keywords: keywordScores(uses('keywords') ? concepts : [], index) };
   }
 }
 
-/** Every stage passes an ability through this before using it. Policy is asked once, and only about contenders. */
-function admission(
+/** Every stage passes an ability through this before using it. Policy is asked once, and only about possible hits. */
+function memoisedAccept(
   abilities: readonly Ability[],
   accept: (ability: Ability) => boolean,
 ): (position: number) => boolean {
@@ -154,12 +144,12 @@ function admission(
 function namedBy(
   query: string,
   abilities: readonly Ability[],
-  admit: (position: number) => boolean,
+  accepts: (position: number) => boolean,
 ): Ability | undefined {
   const wanted = canonicalName(query);
   if (!wanted.includes('/')) return undefined;
   return abilities.find(
-    ({ name }, at) => name.length === wanted.length && name.toLowerCase() === wanted && admit(at),
+    ({ name }, at) => name.length === wanted.length && name.toLowerCase() === wanted && accepts(at),
   );
 }
 

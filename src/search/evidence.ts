@@ -1,34 +1,36 @@
 import type { Candidate } from './candidate.js';
 import type { Concept } from './lexical/concepts.js';
-import type { Route } from './semantic/routes.js';
+import type { Cluster } from './semantic/clusters.js';
 import type { CandidateEvidence, Evidence } from './types.js';
 
 const MOST_GROUPS = 20;
 
-export interface Findings {
-  readonly query: string;
+interface Findings extends Pick<Evidence, 'query' | 'features' | 'confidence'> {
   readonly concepts: readonly Concept[];
   readonly intent: string | undefined;
-  readonly routes: readonly Route[] | undefined;
-  readonly confidence: number;
-  readonly candidates: readonly Candidate[];
+  readonly clusters: readonly Cluster[] | undefined;
 }
 
-export function evidenceOf({ query, concepts, intent, routes, confidence, candidates }: Findings): Evidence {
-  const groups = routes?.map(({ name }) => name) ?? candidates.flatMap(({ ability }) => ability.groups);
+export function evidenceOf(candidates: readonly Candidate[], findings: Findings): Evidence {
+  const { query, concepts, intent, clusters, features, confidence } = findings;
+  const groups = clusters?.map(({ name }) => name) ?? candidates.flatMap(({ ability }) => ability.groups);
   return {
     query,
     terms: concepts.map(({ word, terms }) => ({ word, alternatives: [...terms.keys()] })),
     intent: intent ?? 'unknown',
-    routing: { narrowed: routes !== undefined, groups: [...new Set(groups)].slice(0, MOST_GROUPS) },
+    routing: { narrowed: clusters !== undefined, groups: [...new Set(groups)].slice(0, MOST_GROUPS) },
     confidence: round(confidence),
+    features: roundAll(features),
     candidates: candidates.map(describe),
   };
 }
 
 function describe({ ability, score, stages, why }: Candidate): CandidateEvidence {
-  const rounded = Object.entries(stages).map(([stage, amount]) => [stage, round(amount)]);
-  return { name: ability.name, score: round(score), stages: Object.fromEntries(rounded), why };
+  return { name: ability.name, score: round(score), stages: roundAll(stages), why };
+}
+
+function roundAll(values: Readonly<Record<string, number>>): Record<string, number> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, round(value)]));
 }
 
 function round(value: number): number {

@@ -3,9 +3,7 @@ export { SearchEngine } from './engine.js';
 export { nextSteps } from './next-steps.js';
 export type {
   Evidence,
-  Hit,
   LlmOptions,
-  Ranker,
   SearchOptions,
   SearchRequest,
   SearchResult,

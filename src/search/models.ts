@@ -1,18 +1,16 @@
 import type { Ability } from '../catalog/ability.js';
 import { messageOf } from '../util/errors.js';
 import { type Candidate, sortCandidates } from './candidate.js';
-import { DEFAULT_MODEL, defaultCacheDir } from './neural/location.js';
+import { DEFAULT_MODEL, defaultCacheDir, Model, type Vector } from './neural/index.js';
 import { crossEncode } from './rerank/cross-encoder.js';
 import { LlmReranker } from './rerank/llm.js';
 import type { Meaning } from './retrieve.js';
-import { Embeddings, type Space } from './semantic/embeddings.js';
-import { ModelThread } from './semantic/model-thread.js';
-import { chooseRoutes } from './semantic/routes.js';
-import type { Vector } from './semantic/vector.js';
+import { nearestClusters } from './semantic/clusters.js';
+import { type CatalogVectors, Embeddings } from './semantic/embeddings.js';
 import type { SearchOptions } from './types.js';
 
 /** How long after a snapshot is first seen an `auto` search may wait for its embeddings. */
-const PATIENCE_MS = 1000;
+const WAIT_MS = 1000;
 /** A wait longer than this is explained. */
 const SILENT_WAIT_MS = 3000;
 
@@ -20,7 +18,7 @@ interface Question {
   readonly abilities: readonly Ability[];
   readonly query: string;
   readonly routing: boolean;
-  admit(position: number): boolean;
+  accepts(position: number): boolean;
 }
 
 /** The stages that need a model. Each may be absent, slow or broken; search then goes on, with a note. */
@@ -28,7 +26,7 @@ export class Models {
   readonly #options: SearchOptions;
   readonly #stop: AbortSignal;
   readonly #embeddings: Embeddings | undefined;
-  readonly #crossEncoder: ModelThread | undefined;
+  readonly #crossEncoder: Model | undefined;
   readonly #llm: LlmReranker | undefined;
 
   constructor(options: SearchOptions, stop: AbortSignal) {
@@ -38,8 +36,8 @@ export class Models {
     this.#stop = stop;
     this.#llm = llm && new LlmReranker(llm);
     if (ranker === 'lexical') return;
-    this.#embeddings = new Embeddings(new ModelThread({ model, cacheDir }, warn), stop);
-    this.#crossEncoder = reranker ? new ModelThread({ model: reranker, cacheDir }, warn) : undefined;
+    this.#embeddings = new Embeddings(new Model({ model, cacheDir }, warn), stop);
+    this.#crossEncoder = reranker ? new Model({ model: reranker, cacheDir }, warn) : undefined;
   }
 
   prepare(abilities: readonly Ability[]): void {
@@ -49,39 +47,39 @@ export class Models {
   async ready(abilities: readonly Ability[], withinMs: number): Promise<void> {
     const embeddings = this.#embeddings;
     if (!embeddings) return;
-    for (const thread of [embeddings.thread, this.#crossEncoder]) {
-      if (thread?.needsDownload)
+    for (const model of [embeddings.model, this.#crossEncoder]) {
+      if (model?.needsDownload)
         this.#options.warn?.(
-          `The search model ${thread.model} must first be downloaded. --ranker lexical does without.`,
+          `The search model ${model.name} must first be downloaded. --ranker lexical does without.`,
         );
     }
-    // The thread has said why it failed, and the next search decides what follows from that.
+    // The model has said why it failed, and the next search decides what follows from that.
     await Promise.allSettled([
-      this.#space(embeddings, abilities, withinMs),
+      this.#vectorsOf(embeddings, abilities, withinMs),
       this.#crossEncoder?.loadsWithin(withinMs),
     ]);
   }
 
   async meaning(
-    { abilities, query: text, admit, routing }: Question,
+    { abilities, query: text, accepts, routing }: Question,
     notes: string[],
   ): Promise<Meaning | undefined> {
     const embeddings = this.#embeddings;
     if (!embeddings) return undefined;
     try {
-      const space = await this.#space(embeddings, abilities, this.#patience(embeddings.thread));
-      if (!space) {
+      const embedded = await this.#vectorsOf(embeddings, abilities, this.#waitMs(embeddings.model));
+      if (!embedded) {
         notes.push(
-          embeddings.thread.needsDownload
+          embeddings.model.needsDownload
             ? 'Ranked by keywords until the search model is downloaded; --ranker semantic waits for it.'
             : 'Ranked by keywords until the abilities are embedded.',
         );
         return undefined;
       }
       const query = await embeddings.query(text);
-      const routes = routing ? await space.routes?.result() : undefined;
-      const nearnessTo = (centre: Vector) => space.similarity(query, centre);
-      return { ...space, query, routes: routes && chooseRoutes(routes, nearnessTo, admit) };
+      const clusters = routing ? await embedded.clusters?.result() : undefined;
+      const nearnessTo = (centre: Vector) => embedded.similarity(query, centre);
+      return { ...embedded, query, clusters: clusters && nearestClusters(clusters, nearnessTo, accepts) };
     } catch (error) {
       if (this.#options.ranker === 'semantic') throw error;
       notes.push('Ranked by keywords only, because the search model is unavailable.');
@@ -111,31 +109,31 @@ export class Models {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#embeddings?.thread.close(), this.#crossEncoder?.close()]);
+    await Promise.all([this.#embeddings?.model.close(), this.#crossEncoder?.close()]);
   }
 
-  async #space(
+  async #vectorsOf(
     embeddings: Embeddings,
     abilities: readonly Ability[],
-    patienceMs: number,
-  ): Promise<Space | undefined> {
+    waitMs: number,
+  ): Promise<CatalogVectors | undefined> {
     const explain = () =>
       this.#options.warn?.(
         `Preparing search by meaning for ${abilities.length} abilities. This is done once.`,
       );
     const timer = setTimeout(explain, SILENT_WAIT_MS);
     try {
-      return await embeddings.space(abilities, patienceMs);
+      return await embeddings.vectorsOf(abilities, waitMs);
     } finally {
       clearTimeout(timer);
     }
   }
 
   async #crossEncode(query: string, candidates: Candidate[], notes: string[]): Promise<void> {
-    const thread = this.#crossEncoder;
-    if (!thread) return;
+    const model = this.#crossEncoder;
+    if (!model) return;
     try {
-      if (await thread.loadsWithin(this.#patience(thread))) await crossEncode(thread, query, candidates);
+      if (await model.loadsWithin(this.#waitMs(model))) await crossEncode(model, query, candidates);
       else notes.push('The reranking model is not ready yet.');
     } catch (error) {
       if (this.#options.ranker === 'semantic') throw error;
@@ -143,8 +141,8 @@ export class Models {
     }
   }
 
-  #patience(thread: ModelThread): number {
+  #waitMs(model: Model): number {
     if (this.#options.ranker === 'semantic') return Number.POSITIVE_INFINITY;
-    return thread.needsDownload ? 0 : PATIENCE_MS;
+    return model.needsDownload ? 0 : WAIT_MS;
   }
 }

@@ -62,8 +62,11 @@ export interface Evidence {
   readonly routing: { readonly narrowed: boolean; readonly groups: readonly string[] };
   /** Under 0 is no match. */
   readonly confidence: number;
+  readonly features: Features;
   readonly candidates: readonly CandidateEvidence[];
 }
+
+export type Features = Readonly<Record<string, number>>;
 
 export interface CandidateEvidence {
   readonly name: string;

@@ -3,9 +3,9 @@ import { Snapshot } from '../../src/catalog/snapshot.js';
 import { openModel } from '../../src/search/neural/hub.js';
 import { DEFAULT_MODEL, defaultCacheDir } from '../../src/search/neural/location.js';
 import { TextModel } from '../../src/search/neural/text-model.js';
+import { blend } from '../../src/search/neural/vector.js';
 import { VectorCache } from '../../src/search/neural/vector-cache.js';
 import { passageOf, titleOf } from '../../src/search/semantic/passage.js';
-import { blend } from '../../src/search/semantic/vector.js';
 import { corpusDefinitions } from '../support/shared.js';
 
 const GROUP_SIZE = 50;

@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { VectorCache } from '../../src/search/neural/vector-cache.js';
-import { MOST_UNROUTED } from '../../src/search/semantic/routes.js';
+import { MOST_UNCLUSTERED } from '../../src/search/semantic/clusters.js';
 import { scratchDir } from '../support/lifetime.js';
 import { ability, BAKERY, searcher } from './bakery.js';
 import { serve } from './local-server.js';
@@ -43,7 +43,7 @@ describe('search by meaning', () => {
   });
 
   it('narrows a large catalogue by group, and never to groups that are all hidden', async () => {
-    const fillers = Array.from({ length: 2 * MOST_UNROUTED }, (_, at) =>
+    const fillers = Array.from({ length: 2 * MOST_UNCLUSTERED }, (_, at) =>
       ability(`bulk${at % 4}/a${at}`, 'read', 'Filler.', { label: 'Filler' }),
     );
     const { search } = withModel({ model: tinyModel(MEANINGS) }, [...fillers, ...BAKERY]);

@@ -18,10 +18,10 @@ describe('among many sites', () => {
     const analyser = new Analyser();
     expect(new Set(all.flat().map((each) => analyser.analyse(each))).size).toBe(BAKERY.length);
 
-    const call = vi.fn(async (_, texts: string[]) => texts.map(() => new Int16Array(8)));
-    const embeddings = new Embeddings({ call } as never, new AbortController().signal);
-    await Promise.all(all.map((abilities) => embeddings.prepare(abilities).space));
-    const texts = call.mock.calls.flatMap(([, batch]) => batch);
+    const embed = vi.fn(async (texts: string[]) => texts.map(() => new Int16Array(8)));
+    const embeddings = new Embeddings({ embed } as never, new AbortController().signal);
+    await Promise.all(all.map((abilities) => embeddings.prepare(abilities).embedded));
+    const texts = embed.mock.calls.flatMap(([batch]) => batch);
     expect(texts.filter((text) => text === passageOf(all[0][0]))).toHaveLength(1);
   });
 

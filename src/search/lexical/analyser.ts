@@ -20,7 +20,7 @@ export interface Analysis {
 
 interface Field {
   readonly boost: number;
-  /** A fixed yardstick in place of the catalogue's mean, so that one analysis serves every site. */
+  /** A fixed length in place of the catalogue's mean, so that one analysis serves every site. */
   readonly usualLength: number;
   text(ability: Ability): string;
 }

@@ -15,14 +15,14 @@ export interface Lexicon {
   readonly thesaurus: Thesaurus | undefined;
   readonly correctsTypos: boolean;
   /** Whether the caller may see the ability at this position. */
-  admit(position: number): boolean;
+  accepts(position: number): boolean;
 }
 
 const WEIGHTS = { synonym: 0.7, correction: 0.7 };
 const MOST_CONCEPTS = 48;
 
 export function conceptsOf(words: readonly string[], lexicon: Lexicon): Concept[] {
-  const { index, thesaurus, correctsTypos, admit } = lexicon;
+  const { index, thesaurus, correctsTypos, accepts } = lexicon;
   const stems = words.map(stem);
   const concepts = new Map<string, Concept>();
   let phrase = { end: 0, terms: [] as Iterable<string> };
@@ -35,18 +35,18 @@ export function conceptsOf(words: readonly string[], lexicon: Lexicon): Concept[
     const terms = new Map<string, number>();
     const offer = (candidates: Iterable<string>, weight: number) => {
       for (const term of candidates)
-        if (!terms.has(term) && index.postings(term).positions.some(admit)) terms.set(term, weight);
+        if (!terms.has(term) && index.postings(term).positions.some(accepts)) terms.set(term, weight);
     };
     offer([own, ...compounds(words, at)], 1);
     if (at < phrase.end) offer(phrase.terms, WEIGHTS.synonym);
-    else if (terms.size === 0 && correctsTypos) offer(corrections(word, index.terms()), WEIGHTS.correction);
+    else if (terms.size === 0 && correctsTypos) offer(corrections(word, index), WEIGHTS.correction);
     if (concepts.set(own, { word, terms }).size === MOST_CONCEPTS) break;
   }
   return [...concepts.values()];
 }
 
 /** Every term that stands for a word, at its closest. A word that is in no index may be in an `avoid_when`. */
-export function sessionSettingsOf(concepts: readonly Concept[]): Map<string, number> {
+export function termsOf(concepts: readonly Concept[]): Map<string, number> {
   const all = concepts.flatMap(({ word, terms }) => [...terms, [stem(word), 1] as const]);
   return new Map(all.sort(([, a], [, b]) => a - b));
 }

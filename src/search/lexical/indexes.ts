@@ -5,10 +5,10 @@ import { SlicedJob } from '../sliced-job.js';
 import type { Analyser } from './analyser.js';
 import { TermIndex } from './term-index.js';
 
-/** Under 1 KB each. An evicted index is rebuilt from its analyses, which for a usual site takes milliseconds. */
-const MOST_INDEXED_ABILITIES = 120_000;
+/** About 3 KB each. An evicted index is rebuilt from the abilities' analyses, which are kept. */
+const MOST_INDEXED_ABILITIES = 60_000;
 
-/** The term indexes of the snapshots searched most lately. Sites and users with equal abilities share one. */
+/** The term indexes of the snapshots searched last. Sites and users with equal abilities share one. */
 export class Indexes {
   readonly #analyser: Analyser;
   readonly #keys = new WeakMap<readonly Ability[], string>();

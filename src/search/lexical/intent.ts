@@ -31,7 +31,7 @@ const ORDER =
   /^(please |(can|could|would) you )*(?!(all|about|for|from|in|of|on) )\w+ (the|a|an|my|our|this|that|these|it)\b|\b(need|want)s? an? (?!list|report)/;
 /** After these, the word is a noun ("in the trash") or the very thing not wanted ("do not delete"). */
 const NOT_A_COMMAND = /\b(the|a|an|my|in|from|of|not|dont|never|without) $/;
-/** In "write a post about how to delete a user", the last verb is part of the text, and no wish. */
+/** In "write a post about how to delete a user", the last verb is part of the text, and no command. */
 const TOPIC =
   /(?<=\b(?:write|draft|create|add|publish)\b.*) (?:about|titled|called|named|saying|explaining) .*/;
 

@@ -1,64 +1,63 @@
+import { LRUCache } from 'lru-cache';
+import MiniSearch from 'minisearch';
 import type { Ability } from '../../catalog/ability.js';
-import type { Analyser } from './analyser.js';
+import type { Analyser, Analysis } from './analyser.js';
 
-/** The abilities that hold a term, by position in the snapshot, and its weight in each. */
+/** The abilities that hold a term, by position in the snapshot, and the term's BM25 score in each. */
 export interface Postings {
   readonly positions: Uint32Array;
-  readonly weights: Float32Array;
+  readonly scores: Float32Array;
 }
 
-/** An inverted index in flat arrays. It holds no ability, so caching it keeps no snapshot alive. */
+/** MiniSearch over analysed terms. It holds no ability, so caching it keeps no snapshot alive. */
 export class TermIndex {
-  readonly size: number;
-  readonly #ids: ReadonlyMap<string, number>;
-  readonly #starts: Uint32Array;
-  readonly #all: Postings;
-
-  private constructor(size: number, ids: ReadonlyMap<string, number>, starts: Uint32Array, all: Postings) {
-    this.size = size;
-    this.#ids = ids;
-    this.#starts = starts;
-    this.#all = all;
-  }
+  readonly #analyses: Analysis[] = [];
+  readonly #index = new MiniSearch<{ id: number; terms: string }>({
+    fields: ['terms'],
+    tokenize: (text) => text.split(' '),
+    processTerm: (term) => term,
+    searchOptions: {
+      // MiniSearch gives the term's rarity. Its weight comes from the analysis, which all sites share.
+      bm25: { k: 1, b: 0, d: 0 },
+      boostDocument: (id: number, term) => {
+        const { terms, weights } = this.#analyses[id] as Analysis;
+        return weights[terms.indexOf(term)] ?? 0;
+      },
+    },
+  });
+  // Most of a search's time goes on a few common terms, and those recur.
+  readonly #postings = new LRUCache<string, Postings>({
+    maxSize: 2000,
+    sizeCalculation: () => 1,
+    memoMethod: (term) => {
+      const results = this.#index.search(term);
+      return {
+        positions: new Uint32Array(results.map(({ id }) => id)),
+        scores: new Float32Array(results.map(({ score }) => score)),
+      };
+    },
+  });
 
   static *build(abilities: readonly Ability[], analyser: Analyser): Generator<void, TermIndex> {
-    const ids = new Map<string, number>();
-    const counts: number[] = [];
-    for (const ability of abilities) {
-      for (const term of analyser.analyse(ability).terms) {
-        const id = ids.get(term);
-        if (id === undefined) ids.set(term, counts.push(1) - 1);
-        else (counts[id] as number)++;
-      }
-      yield;
+    const built = new TermIndex();
+    for (const [id, ability] of abilities.entries()) {
+      const analysis = analyser.analyse(ability);
+      built.#analyses.push(analysis);
+      yield built.#index.add({ id, terms: analysis.terms.join(' ') });
     }
-    const starts = new Uint32Array(counts.length + 1);
-    for (const [id, count] of counts.entries()) starts[id + 1] = (starts[id] as number) + count;
-    const total = starts[counts.length] as number;
-    const all = { positions: new Uint32Array(total), weights: new Float32Array(total) };
-    const next = starts.slice();
-    for (const [position, ability] of abilities.entries()) {
-      const { terms, weights } = analyser.analyse(ability);
-      terms.forEach((term, at) => {
-        const slot = (next[ids.get(term) as number] as number)++;
-        all.positions[slot] = position;
-        all.weights[slot] = weights[at] as number;
-      });
-      yield;
-    }
-    return new TermIndex(abilities.length, ids, starts, all);
+    return built;
   }
 
-  terms(): Iterable<string> {
-    return this.#ids.keys();
+  get size(): number {
+    return this.#index.documentCount;
   }
 
   postings(term: string): Postings {
-    const id = this.#ids.get(term);
-    const [start, end] = id === undefined ? [0, 0] : [this.#starts[id], this.#starts[id + 1]];
-    return {
-      positions: this.#all.positions.subarray(start, end),
-      weights: this.#all.weights.subarray(start, end),
-    };
+    return this.#postings.memo(term);
+  }
+
+  /** The indexed terms that are at most this many edits from a word. */
+  near(word: string, edits: number): string[] {
+    return [...new Set(this.#index.search(word, { fuzzy: edits }).flatMap(({ terms }) => terms))];
   }
 }

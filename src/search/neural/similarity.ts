@@ -1,5 +1,5 @@
-import { LENGTH, type Similarity, type Vector } from '../semantic/vector.js';
 import { dotSource } from './kernel-source.js';
+import { LENGTH, type Similarity, type Vector } from './vector.js';
 import { instantiate } from './wasm.js';
 
 interface Exports {

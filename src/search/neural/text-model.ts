@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
-import { toVector, type Vector } from '../semantic/vector.js';
 import { Bert, MAX_TOKENS } from './bert.js';
 import { Safetensors } from './safetensors.js';
 import { readJson, readShape } from './shape.js';
+import { toVector, type Vector } from './vector.js';
 
 /** Time grows with length, and what a text is about comes early. Two texts must fit in one pass. */
 const MOST_TOKENS = MAX_TOKENS / 2;

@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import writeFileAtomic from 'write-file-atomic';
-import type { Vector } from '../semantic/vector.js';
+import type { Vector } from './vector.js';
 
 const KEY_BYTES = 16;
 const MOST_VECTORS = 200_000;

@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../util/errors.js';
-import type { Vector } from '../semantic/vector.js';
 import { openModel } from './hub.js';
 import { TextModel } from './text-model.js';
+import type { Vector } from './vector.js';
 import { VectorCache } from './vector-cache.js';
 
 export interface WorkerSetup {
@@ -12,9 +12,8 @@ export interface WorkerSetup {
 }
 
 export interface Operations {
-  embedQuery(text: string): Promise<Vector>;
-  embedPassages(texts: readonly string[]): Promise<Vector[]>;
-  judge(pairs: { query: string; passages: readonly string[] }): Promise<number[]>;
+  embed(input: { texts: readonly string[]; cache: boolean }): Promise<Vector[]>;
+  score(input: { query: string; passages: readonly string[] }): Promise<number[]>;
 }
 
 export interface Call {
@@ -30,8 +29,8 @@ async function start({ model: name, cacheDir }: WorkerSetup): Promise<Operations
   const embed = (text: string) => model.embed(text);
   const cache = await VectorCache.open(cacheDir, model);
   return {
-    embedQuery: async (text) => embed(text),
-    async embedPassages(texts) {
+    async embed({ texts, cache: cached }) {
+      if (!cached) return texts.map(embed);
       const vectors: Vector[] = [];
       for (const text of texts) {
         vectors.push(cache.obtain(text, embed));
@@ -41,7 +40,7 @@ async function start({ model: name, cacheDir }: WorkerSetup): Promise<Operations
       await cache.save();
       return vectors;
     },
-    judge: async ({ query, passages }) => passages.map((passage) => model.relevance(query, passage)),
+    score: async ({ query, passages }) => passages.map((passage) => model.relevance(query, passage)),
   };
 }
 

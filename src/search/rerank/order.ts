@@ -3,9 +3,9 @@ import { type Candidate, sortCandidates } from '../candidate.js';
 import { type RuleContext, shareOf } from './rules.js';
 
 const DUPLICATE_PENALTY = 0.1;
-const HAIR = 0.001;
+const EPSILON = 0.001;
 
-/** Several plugins often offer the same thing. Each repeat gives a little way to a different answer. */
+/** Several plugins often offer the same thing. Each repeat loses a little, to make room for a different answer. */
 export function spreadDuplicates(candidates: Candidate[], { analyser }: RuleContext): void {
   const seen = new Map<string, { first: string; count: number }>();
   for (const candidate of sortCandidates(candidates)) {
@@ -23,19 +23,23 @@ export function preferReplacements(candidates: Candidate[]): void {
     const { deprecated, replacedBy } = candidate.ability.card;
     const successor = deprecated && candidates.find(({ ability }) => ability.name === replacedBy);
     if (successor && successor.score <= candidate.score)
-      candidate.add('replaced', successor.score - candidate.score - HAIR, `is replaced by ${replacedBy}`);
+      candidate.add('replaced', successor.score - candidate.score - EPSILON, `is replaced by ${replacedBy}`);
   }
 }
 
 /** A destructive ability never leads unless the query asks for it, or nothing else was found. */
-export function guardLead(candidates: Candidate[], verbs: readonly Effect[], context: RuleContext): void {
+export function demoteDestructive(
+  candidates: Candidate[],
+  verbs: readonly Effect[],
+  context: RuleContext,
+): void {
   const mayLead = ({ ability }: Candidate) =>
     ability.effect !== 'destructive' || askedFor(ability, verbs, context);
   const leader = sortCandidates(candidates).find(mayLead);
   if (!leader) return;
   const unasked = candidates.slice(0, candidates.indexOf(leader));
   for (const [at, candidate] of unasked.entries()) {
-    const amount = leader.score - candidate.score - HAIR * (at + 1);
+    const amount = leader.score - candidate.score - EPSILON * (at + 1);
     candidate.add('unasked', amount, 'is destructive, and the query does not ask for that');
   }
   sortCandidates(candidates);
@@ -50,6 +54,6 @@ function askedFor(
   if (verbs.includes('destructive')) return true;
   const { verb, nameTerms } = analyser.analyse(ability);
   if (verb === 'destructive') return false;
-  // A risky install or update has no word of destruction to look for, so the query must name the deed.
+  // A risky install or update has no word of destruction to look for, so the query must name the action.
   return shareOf(nameTerms, terms) > (intent ? 0.3 : 0.6);
 }

@@ -111,8 +111,8 @@ function advisedAgainst(ability: Ability, { analyser, terms }: RuleContext): num
   const { nameTerms } = analyser.analyse(ability);
   const shares = ability.card.avoidWhen.map((line) => {
     const [situation = ''] = line.split(/[;(—]|[.,:] +(?:use|call|prefer|see)\b/i);
-    const telling = analyser.terms(situation).filter((term) => !nameTerms.includes(term));
-    return Math.min(1, 2 * shareOf(telling, terms));
+    const distinctive = analyser.terms(situation).filter((term) => !nameTerms.includes(term));
+    return Math.min(1, 2 * shareOf(distinctive, terms));
   });
   return Math.max(0, ...shares);
 }

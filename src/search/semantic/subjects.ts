@@ -1,6 +1,6 @@
-import type { Vector } from './vector.js';
+import type { Vector } from '../neural/index.js';
 
-/** Landmarks in a model's space, which tell a query about a website from one about something else. */
+/** Reference texts as vectors, which tell a query about a website from one about something else. */
 export interface Subjects {
   readonly website: readonly Vector[];
   readonly other: readonly Vector[];

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import type { Worker } from 'node:worker_threads';
 import { AdapterError, messageOf } from '../../util/errors.js';
 import { startThread } from '../../util/threads.js';
-import { byDeadline } from '../deadline.js';
-import { locate } from '../neural/location.js';
-import type { Call, Operations, Reply, WorkerSetup } from '../neural/worker.js';
+import { within } from '../../util/waiting.js';
+import { locate } from './location.js';
+import type { Vector } from './vector.js';
+import type { Call, Operations, Reply, WorkerSetup } from './worker.js';
 
 const RETRY_AFTER_MS = 10 * 60_000;
 
@@ -13,8 +14,8 @@ interface Waiter {
   reject(error: AdapterError): void;
 }
 
-/** A model in a worker thread, started by the first call. It keeps the process alive only within `hold`. */
-export class ModelThread {
+/** A model in a worker thread, started by the first call. It keeps the process alive only within `keepAlive`. */
+export class Model {
   readonly #setup: WorkerSetup;
   readonly #warn: (message: string) => void;
   readonly #waiters = new Map<number, Waiter>();
@@ -22,25 +23,24 @@ export class ModelThread {
   #failure: { readonly error: AdapterError; readonly until: number } | undefined;
   #loading: { readonly since: number; readonly done: Promise<unknown> } | undefined;
   #calls = 0;
-  #holds = 0;
+  #awaited = 0;
 
   constructor(setup: WorkerSetup, warn: (message: string) => void) {
     this.#setup = setup;
     this.#warn = warn;
   }
 
-  async call<Name extends keyof Operations>(
-    operation: Name,
-    input: Parameters<Operations[Name]>[0],
-  ): Promise<Awaited<ReturnType<Operations[Name]>>> {
-    if (this.#failure && Date.now() < this.#failure.until) throw this.#failure.error;
-    const call: Call = { id: this.#calls++, operation, input };
-    this.#worker ??= this.#start();
-    this.#worker.postMessage(call);
-    return new Promise<never>((resolve, reject) => this.#waiters.set(call.id, { resolve, reject }));
+  /** One vector for each text. With `cache`, they are kept on disk, which is wrong for people's queries. */
+  embed(texts: readonly string[], { cache = true } = {}): Promise<Vector[]> {
+    return this.#call('embed', { texts, cache });
   }
 
-  get model(): string {
+  /** For a cross-encoder: the logit that each passage answers the query. */
+  score(query: string, passages: readonly string[]): Promise<number[]> {
+    return this.#call('score', { query, passages });
+  }
+
+  get name(): string {
     return this.#setup.model;
   }
 
@@ -51,23 +51,23 @@ export class ModelThread {
   }
 
   /** Starts the model, and tells whether it was ready within this long of its start. */
-  async loadsWithin(patienceMs: number): Promise<boolean> {
-    this.#loading ??= { since: performance.now(), done: this.call('embedPassages', []) };
+  async loadsWithin(waitMs: number): Promise<boolean> {
+    this.#loading ??= { since: performance.now(), done: this.embed([]) };
     const { since, done } = this.#loading;
     done.catch(() => {
       this.#loading = undefined;
     });
-    return (await this.hold(byDeadline(done, since + patienceMs))) !== undefined;
+    return (await this.keepAlive(within(since + waitMs - performance.now(), done))) !== undefined;
   }
 
   /** Waits for work that someone needs, as opposed to work in the background. */
-  async hold<Result>(work: Promise<Result>): Promise<Result> {
-    this.#holds++;
+  async keepAlive<Result>(work: Promise<Result>): Promise<Result> {
+    this.#awaited++;
     this.#worker?.ref();
     try {
       return await work;
     } finally {
-      if (--this.#holds === 0) this.#worker?.unref();
+      if (--this.#awaited === 0) this.#worker?.unref();
     }
   }
 
@@ -78,8 +78,19 @@ export class ModelThread {
     );
   }
 
+  async #call<Name extends keyof Operations>(
+    operation: Name,
+    input: Parameters<Operations[Name]>[0],
+  ): Promise<Awaited<ReturnType<Operations[Name]>>> {
+    if (this.#failure && Date.now() < this.#failure.until) throw this.#failure.error;
+    const call: Call = { id: this.#calls++, operation, input };
+    this.#worker ??= this.#start();
+    this.#worker.postMessage(call);
+    return new Promise<never>((resolve, reject) => this.#waiters.set(call.id, { resolve, reject }));
+  }
+
   #start(): Worker {
-    const worker = startThread(new URL('../neural/worker.js', import.meta.url), { workerData: this.#setup });
+    const worker = startThread(new URL('./worker.js', import.meta.url), { workerData: this.#setup });
     const fail = (reason: string) => worker === this.#worker && this.#fail(reason);
     worker.on('error', (error) => fail(messageOf(error)));
     worker.on('exit', () => fail('its thread ended'));
@@ -88,7 +99,7 @@ export class ModelThread {
       this.#waiters.get(reply.id)?.resolve(reply.output);
       return this.#waiters.delete(reply.id);
     });
-    if (this.#holds === 0) worker.unref();
+    if (this.#awaited === 0) worker.unref();
     return worker;
   }
 
