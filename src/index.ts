@@ -6,7 +6,6 @@ export type { Finding } from './authoring/lint/model.js';
 export { formatLintReport } from './authoring/lint/reporters.js';
 export { type Preview, previewAbility } from './authoring/preview/preview.js';
 export type { CallContext, CallRequest, CallResult } from './calls/call.js';
-export { runCall } from './calls/pipeline.js';
 export type { Ability, AbilityDefinition, Effect } from './catalog/ability.js';
 export { Snapshot } from './catalog/snapshot.js';
 export type { Config, Settings } from './config/schema.js';

@@ -17,7 +17,7 @@ const MAY_IMPORT = {
   sources: [...BASE, 'plans'],
   policy: ['util', 'catalog'],
   search: ['util', 'catalog'],
-  sessions: [...CORE, 'calls'],
+  sessions: CORE,
   results: CORE,
   calls: CORE,
   surfaces: [...CORE, 'calls'],

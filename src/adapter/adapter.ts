@@ -2,19 +2,19 @@ import type { Source } from '../catalog/source.js';
 import { type Environment, misspeltVariables } from '../config/resolve.js';
 import type { Config, Settings } from '../config/schema.js';
 import type { View } from '../policy/view.js';
-import { Session } from '../sessions/session.js';
 import type { Site } from '../sessions/site.js';
 import { Connection } from '../surfaces/connection.js';
 import type { SurfaceName } from '../surfaces/registry.js';
-import type { SurfaceSession, SurfaceSettings } from '../surfaces/surface.js';
+import { SurfaceSession } from '../surfaces/session.js';
+import type { SurfaceSettings } from '../surfaces/surface.js';
 import { Guests } from './guests.js';
 import { LiveSettings } from './live-settings.js';
 import { reviewCatalog } from './review.js';
 import { type AdapterServices, buildServices } from './services.js';
+import { type Narrowing, sessionSettingsOf } from './session-settings.js';
 import { SitePool } from './sites.js';
 import { openState, type State } from './state.js';
 import { type Target, targetsOf } from './targets.js';
-import { type Narrowing, sessionSettingsOf } from './terms.js';
 import { followChanges, keepUpToDate } from './upkeep.js';
 
 export interface AdapterOptions {
@@ -87,13 +87,13 @@ export class Adapter {
   }
 
   sessionOf({ caller, sites }: Identity, narrowings: readonly Narrowing[]): SurfaceSession {
-    let known = { loaded: this.config.current, terms: this.sessionSettingsOf(narrowings) };
-    const terms = () => {
+    let known = { loaded: this.config.current, settings: this.sessionSettingsOf(narrowings) };
+    const settings = () => {
       const loaded = this.config.current;
-      if (known.loaded !== loaded) known = { loaded, terms: this.sessionSettingsOf(narrowings) };
-      return known.terms;
+      if (known.loaded !== loaded) known = { loaded, settings: this.sessionSettingsOf(narrowings) };
+      return known.settings;
     };
-    return new Session({ caller, sites, terms, services: this.services });
+    return new SurfaceSession({ caller, sites, settings }, this.services);
   }
 
   sessionSettingsOf(narrowings: readonly Narrowing[]): SurfaceSettings {

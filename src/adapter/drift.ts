@@ -17,7 +17,7 @@ export function findDrift(path: string, site: Site, snapshot: Snapshot): Drift[]
   const pins = lockAt(path).get(site.name) ?? new Map<string, Pin>();
   return snapshot.abilities.flatMap((ability) => {
     const { name } = ability;
-    const change = snapshot.isBuiltin(ability) ? undefined : driftOf(ability, pins);
+    const change = ability.origin.shipped ? undefined : driftOf(ability, pins);
     return change ? [{ site: site.name, name, change, before: pins.get(name), after: pinOf(ability) }] : [];
   });
 }

@@ -5,7 +5,7 @@ import { configPath, resolveSettings, type SettingsInput } from '../config/resol
 import type { Settings } from '../config/schema.js';
 import { messageOf } from '../util/errors.js';
 import { type Lock, readLock } from './lock-file.js';
-import { sessionSettingsOf } from './terms.js';
+import { sessionSettingsOf } from './session-settings.js';
 
 const CHECK_EVERY_MS = 500;
 

@@ -5,21 +5,24 @@ import { Budgets } from '../calls/budgets.js';
 import { Approvals } from '../calls/confirmation/approvals.js';
 import { Confirmations } from '../calls/confirmation/confirmations.js';
 import { Health } from '../calls/health/health.js';
-import { Pacer } from '../calls/pacer.js';
-import type { Services } from '../calls/services.js';
+import { Pipeline } from '../calls/pipeline.js';
+import { callSteps } from '../calls/steps.js';
 import type { Environment } from '../config/resolve.js';
 import type { Settings } from '../config/schema.js';
-import { ResultShelf } from '../results/shelf.js';
+import { ResultCache } from '../results/cache.js';
 import { SearchEngine } from '../search/index.js';
 import { PRIVATE_FILE } from '../store/files.js';
 import type { Fingerprint } from '../store/secret.js';
 import type { Store } from '../store/store.js';
+import type { SurfaceServices } from '../surfaces/session.js';
 import { messageOf } from '../util/errors.js';
 import { searchOptionsOf } from './search-options.js';
 
 const SCRIPTS_AT_ONCE = 4;
 
-export interface AdapterServices extends Services {
+export interface AdapterServices extends SurfaceServices {
+  readonly audit: AuditTrail;
+  readonly health: Health;
   readonly approvals: Approvals;
 }
 
@@ -33,15 +36,17 @@ export function buildServices(
   const { selectionLog } = settings;
   const audit = new AuditTrail(store.log, warn);
   const approvals = new Approvals(store);
+  const health = new Health(audit);
+  const budgets = new Budgets(store);
+  const confirmations = new Confirmations(store, fingerprint, approvals);
   return {
     search: new SearchEngine({ ...searchOptionsOf(settings, env), warn }),
     audit,
     approvals,
-    health: new Health(audit),
-    budgets: new Budgets(store),
-    confirmations: new Confirmations(store, fingerprint, approvals),
-    pacer: new Pacer(),
-    shelf: new ResultShelf(store),
+    health,
+    pipeline: new Pipeline(audit, callSteps({ health, budgets, confirmations })),
+    usageOf: (address) => health.usageOf(address),
+    results: new ResultCache(store),
     sandboxes: pLimit(SCRIPTS_AT_ONCE),
     logSelection: selectionLog ? (entry) => appendSelection(selectionLog, entry, warn) : undefined,
     warn,

@@ -1,16 +1,13 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import { BUILTINS } from '../../abilities/index.js';
 import type { RestClient, Source } from '../catalog/source.js';
 import { readJsonFile } from '../config/json-file.js';
 import type { Environment } from '../config/resolve.js';
 import { Site } from '../sessions/site.js';
-import { BuiltinSource } from '../sources/builtin-source.js';
-import type { Catalog } from '../sources/catalog.js';
+import { Catalog } from '../sources/catalog.js';
 import { CredentialCheck } from '../sources/credential-check.js';
 import { FileSource } from '../sources/file-source.js';
-import { JoinedCatalog } from '../sources/joined-catalog.js';
 import { ListingCache } from '../sources/listing-cache.js';
-import { LiveCatalog, type LiveCatalogOptions } from '../sources/live-catalog.js';
+import { SourceLoader, type SourceLoaderOptions } from '../sources/loader.js';
 import { Upstream } from '../sources/mcp/upstream.js';
 import { siteLabel } from '../sources/wordpress/address.js';
 import { SiteHttp, type SiteHttpOptions } from '../sources/wordpress/http.js';
@@ -20,6 +17,7 @@ import type { Fingerprint } from '../store/secret.js';
 import { WeakCache } from '../util/weak-cache.js';
 import type { LiveSettings } from './live-settings.js';
 import { endpointOf } from './servers.js';
+import { sourcesOf } from './site-sources.js';
 import { SOLE_SITE, type Target } from './targets.js';
 
 const LONGEST_UNCHECKED_MS = 60_000;
@@ -50,8 +48,8 @@ export class SitePool {
   readonly #limits = new Map<string, LimitFunction>();
   readonly #upstreams = new Map<string, Upstream>();
   readonly #guests = new WeakCache<GuestSite>();
-  readonly #owned: LiveCatalog[] = [];
-  #local: LiveCatalog | undefined;
+  readonly #owned: SourceLoader[] = [];
+  #local: SourceLoader | undefined;
 
   constructor(options: SitePoolOptions) {
     this.#options = options;
@@ -65,12 +63,12 @@ export class SitePool {
 
   /** The operator's way to a site. Nothing is read until it is used. */
   wordpress(target: Target): Site {
-    const { builtin, stateDir } = this.#settings;
     const { name, address, credentials } = target;
-    const source = new BuiltinSource(new WordPressSource(this.#reach(target)), BUILTINS, builtin);
-    const key = this.#options.fingerprint('catalog', address.home.href, credentials, builtin);
-    const catalog = this.#own({ source, cache: new ListingCache(stateDir, key) });
-    return new Site(name, siteLabel(address), this.#withServers(catalog));
+    const sources = sourcesOf(new WordPressSource(this.#reach(target)), this.#settings);
+    const settings = sources.flatMap(({ cacheKey }) => (cacheKey === undefined ? [] : [cacheKey]));
+    const key = this.#options.fingerprint('catalog', address.home.href, credentials, ...settings);
+    const loader = this.#own({ sources, cache: new ListingCache(this.#settings.stateDir, key) });
+    return new Site(name, siteLabel(address), this.#withServers(loader));
   }
 
   /** It is shared by all who bring the same credential, is never put on disk, and goes when they have gone. */
@@ -78,11 +76,11 @@ export class SitePool {
     const { name, address, credentials } = target;
     return this.#guests.obtain(this.#options.fingerprint(name, credentials, servers), () => {
       const wordpress = new WordPressSource(this.#reach(target));
-      const options = this.#catalogOptions();
+      const options = this.#loaderOptions();
       const validMs = Math.min(options.refreshMs, LONGEST_UNCHECKED_MS);
       const check = new CredentialCheck(async () => (await wordpress.signIn()).user, validMs);
-      const source = new BuiltinSource(wordpress, BUILTINS, this.#settings.builtin);
-      const catalog = this.#withServers(new LiveCatalog({ ...options, source, check }), servers);
+      const sources = sourcesOf(wordpress, this.#settings);
+      const catalog = this.#withServers(new SourceLoader({ ...options, sources, check }), servers);
       return new GuestSite(name, siteLabel(address), catalog, check);
     });
   }
@@ -91,7 +89,7 @@ export class SitePool {
   local(servers?: readonly string[]): Site {
     const { source } = this.#options;
     const { catalog = [] } = this.#settings;
-    this.#local ??= this.#own({ source: source ?? new FileSource(catalog, readJsonFile) });
+    this.#local ??= this.#own({ sources: [source ?? new FileSource(catalog, readJsonFile)] });
     const address = !source && catalog.length > 0 ? 'offline' : 'local';
     return new Site(SOLE_SITE, address, this.#withServers(this.#local, servers));
   }
@@ -114,19 +112,19 @@ export class SitePool {
     return this.#options.settings.current.settings;
   }
 
-  #catalogOptions(): Omit<LiveCatalogOptions, 'source'> {
+  #loaderOptions(): Omit<SourceLoaderOptions, 'sources'> {
     const { settings, warn } = this.#options;
     return { factory: () => settings.current.factory, refreshMs: this.#settings.refresh * 1000, warn };
   }
 
-  #own(options: Pick<LiveCatalogOptions, 'source' | 'cache'>): LiveCatalog {
-    const catalog = new LiveCatalog({ ...this.#catalogOptions(), ...options });
-    this.#owned.push(catalog);
-    return catalog;
+  #own(options: Pick<SourceLoaderOptions, 'sources' | 'cache'>): SourceLoader {
+    const loader = new SourceLoader({ ...this.#loaderOptions(), ...options });
+    this.#owned.push(loader);
+    return loader;
   }
 
   /** Without `names`, all of them. */
-  #withServers(catalog: Catalog, names?: readonly string[]): Catalog {
+  #withServers(loader: SourceLoader, names?: readonly string[]): Catalog {
     const upstreams = Object.entries(this.#settings.servers ?? {})
       .filter(([name]) => !names || names.includes(name))
       .map(([name, entry]) => {
@@ -134,7 +132,7 @@ export class SitePool {
         const upstream =
           this.#upstreams.get(name) ??
           new Upstream(endpointOf(name, entry, this.#options.env), {
-            ...this.#catalogOptions(),
+            ...this.#loaderOptions(),
             network: this.#network,
             limit: pLimit(concurrency),
             timeoutMs: timeout * 1000,
@@ -142,9 +140,7 @@ export class SitePool {
         this.#upstreams.set(name, upstream);
         return upstream;
       });
-    return upstreams.length > 0
-      ? new JoinedCatalog(catalog, upstreams, this.#catalogOptions().factory)
-      : catalog;
+    return new Catalog(loader, upstreams, this.#loaderOptions().factory);
   }
 
   /** The sites of one host share its limit, as they share its PHP workers. */

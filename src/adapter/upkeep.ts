@@ -26,7 +26,7 @@ export function keepUpToDate(connection: Connection, config: LiveSettings): () =
     const { message, hint = '' } = asAdapterError(error);
     sayOnce(`${message} ${hint}`.trim());
   };
-  const firstLook = setTimeout(() => site.catalog.fresh().catch(report), START_AFTER_MS).unref();
+  const firstLook = setTimeout(() => site.catalog.read('recent').catch(report), START_AFTER_MS).unref();
 
   config.watch();
   const stops = [
@@ -49,7 +49,7 @@ export function followChanges(
 ): () => void {
   // Search reads the site again when it is asked. A list of tools has no such moment.
   const timer = setInterval(
-    () => connection.followsCatalog && connection.session.sites[0].catalog.fresh().catch(report),
+    () => connection.followsCatalog && connection.session.sites[0].catalog.read('recent').catch(report),
     Math.min(LOOK_EVERY_MS, config.current.settings.refresh * 1000),
   ).unref();
   const stopFollowingConfig = config.onChange(() => connection.refresh());

@@ -18,7 +18,7 @@ const MAX_NAME_LENGTH = 64;
 const MAX_DESCRIPTION_LENGTH = 400;
 
 export interface SkillOptions {
-  readonly terms: SessionSettings;
+  readonly settings: SessionSettings;
   /** Flags for each command to carry, such as the site and the profile. They must hold no secret. */
   readonly flags: readonly string[];
 }
@@ -57,7 +57,7 @@ export async function writeSkills(view: View, folder: string, options: SkillOpti
 async function skillFiles(
   view: View,
   group: string,
-  { terms, flags }: SkillOptions,
+  { settings, flags }: SkillOptions,
 ): Promise<Map<string, string>> {
   const members = view.abilities.filter(({ groups }) => groups.includes(group));
   const referenceOf = ({ name }: Ability) => `references/${toolName(name, 100)}.md`;
@@ -91,7 +91,7 @@ ${groupGuide(view, group, (ability) => ` [Reference](${referenceOf(ability)})`)}
 `;
   const files = new Map([['SKILL.md', skill]]);
   for (const ability of members) {
-    const card = await describeAbility(ability, { terms, maxTokens: Number.POSITIVE_INFINITY });
+    const card = await describeAbility(ability, { settings, maxTokens: Number.POSITIVE_INFINITY });
     files.set(
       referenceOf(ability),
       `# ${ability.name}\n\n\`\`\`json\n${JSON.stringify(card, null, 1).replaceAll('`', '\\u0060')}\n\`\`\`\n`,

@@ -8,13 +8,10 @@ import type { CallRequest } from './call.js';
 export const CONFIRM = '_confirm';
 
 /** `_confirm` is reserved everywhere, and models also put it among the ability's own arguments. */
-export function liftConfirmation({ input, confirm }: CallRequest): {
-  input: unknown;
-  confirm: string | undefined;
-} {
-  if (!isObject(input) || !Object.hasOwn(input, CONFIRM)) return { input, confirm };
-  const { [CONFIRM]: inside, ...rest } = input;
-  return { input: rest, confirm: confirm ?? (typeof inside === 'string' ? inside : undefined) };
+export function liftConfirmation(request: CallRequest): CallRequest {
+  if (!isObject(request.input) || !Object.hasOwn(request.input, CONFIRM)) return request;
+  const { [CONFIRM]: inside, ...input } = request.input;
+  return { ...request, input, confirm: request.confirm ?? (typeof inside === 'string' ? inside : undefined) };
 }
 
 /** The input with the types that WordPress expects, or undefined for no arguments. */

@@ -13,8 +13,8 @@ export class Budgets {
   }
 
   /** Throws if the call would not fit. */
-  async check(call: Call, budgets: readonly Budget[]): Promise<void> {
-    for (const budget of budgets) {
+  async check(call: Call): Promise<void> {
+    for (const budget of call.settings.budgets) {
       const price = priceOf(call.ability, budget);
       if (price > 0 && (await this.#add(call, budget, 0)) + price > budget.limit)
         throw exceeded(budget, price);
@@ -22,8 +22,8 @@ export class Budgets {
   }
 
   /** Counts the call, and throws if another got there since the check. */
-  async spend(call: Call, budgets: readonly Budget[]): Promise<void> {
-    for (const budget of budgets) {
+  async spend(call: Call): Promise<void> {
+    for (const budget of call.settings.budgets) {
       const price = priceOf(call.ability, budget);
       if (price > 0 && (await this.#add(call, budget, price)) > budget.limit) throw exceeded(budget, price);
     }

@@ -1,5 +1,10 @@
 import type { Ability, Effect } from '../catalog/ability.js';
+import type { PreparedCall } from '../catalog/source.js';
+import type { View } from '../policy/view.js';
+import type { SessionSettings } from '../sessions/settings.js';
 import type { Site } from '../sessions/site.js';
+import type { AuditEntry } from './audit/entry.js';
+import type { Admission } from './audit/record.js';
 
 /** A person's reply to a question that an earlier try of the same call raised. */
 export interface Answer {
@@ -32,10 +37,22 @@ export interface CallRequest {
 /** A call that has passed policy and the checks of its arguments. */
 export interface Call {
   readonly caller: string;
+  readonly settings: SessionSettings;
   readonly site: Site;
+  readonly view: View;
   readonly ability: Ability;
+  /** With the types that WordPress expects. Undefined for no arguments. */
   readonly input: unknown;
+  readonly prepared: PreparedCall;
+  readonly request: CallRequest;
+  readonly context: CallContext;
+  readonly entry: AuditEntry;
+  /** Who agreed to the call. The confirmation step sets it. */
+  readonly admission?: Admission;
 }
+
+/** One step of the pipeline. It can refuse the call by throwing, answer it, change it, or change its result. */
+export type Step = (call: Call, next: (call: Call) => Promise<CallResult>) => Promise<CallResult>;
 
 export interface CallResult {
   /** The ability that ran, which is the backup if one stood in. */

@@ -1,30 +1,28 @@
 import type { Ability } from '../catalog/ability.js';
-import type { PreparedCall, RunResult } from '../catalog/source.js';
+import type { RunResult } from '../catalog/source.js';
 import { SiteError } from '../util/errors.js';
 import { asObject, asStrings } from '../util/json.js';
 import { oneLine } from '../util/text.js';
-import type { Call } from './call.js';
-import { LONGEST_WAIT_MS, type Pacer } from './pacer.js';
+import type { Call, CallResult } from './call.js';
+import { LONGEST_WAIT_MS, type RetryAfterGate } from './retry-after.js';
 
 const BACKOFF_MS = [200, 800];
 const MAX_DATA_LENGTH = 1000;
 
 /** Sends a call. A read is tried again after a passing fault; a write is sent once. */
 export async function deliver(
-  { site, ability }: Call,
-  prepared: PreparedCall,
-  pacer: Pacer,
-  signal: AbortSignal | undefined,
-): Promise<RunResult> {
+  { site, ability, prepared, context: { signal } }: Call,
+  retryAfter: RetryAfterGate,
+): Promise<CallResult> {
   const backoffs = isRepeatable(ability) ? [...BACKOFF_MS] : [];
   for (let backoffMs: number | undefined = 0; ; ) {
-    await pacer.wait(site.address, backoffMs * (0.5 + Math.random()), signal);
+    await retryAfter.wait(site.address, backoffMs * (0.5 + Math.random()), signal);
     try {
       const result = await prepared.send(signal);
       site.observe(ability, undefined);
-      return unlessReportedFailure(result);
+      return { ability, site, warnings: [], ...unlessReportedFailure(result) };
     } catch (error) {
-      if (error instanceof SiteError) pacer.note(site.address, error);
+      if (error instanceof SiteError) retryAfter.note(site.address, error);
       backoffMs = isPassing(error) ? backoffs.shift() : undefined;
       if (backoffMs !== undefined) continue;
       site.observe(ability, error);

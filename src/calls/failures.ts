@@ -23,7 +23,7 @@ export function explainFailure(
     .find((line) => line.startsWith(`${error.code}: `))
     ?.slice(error.code.length + 2);
   // Core gives some plain refusals a 500. Those that a built-in ability documents come before any change.
-  if (mayHaveHappened(ability, error) && !(documented && view.snapshot.isBuiltin(ability))) {
+  if (mayHaveHappened(ability, error) && !(documented && ability.origin.shipped)) {
     const reader = readerFor(ability, view);
     const check = reader ? `with ${reader.name}` : 'by reading it back';
     return error.withHint(`The write may have happened. Check ${check} before you repeat it.`, {

@@ -1,86 +1,85 @@
 import { type Ability, exceeds } from '../catalog/ability.js';
-import type { PreparedCall } from '../catalog/source.js';
 import { ORIENTATION_RULES } from '../policy/decide.js';
 import type { View } from '../policy/view.js';
 import type { Session } from '../sessions/session.js';
-import type { Site } from '../sessions/site.js';
 import { AdapterError, asAdapterError } from '../util/errors.js';
 import { checkedInput, liftConfirmation } from './arguments.js';
-import type { AuditEntry } from './audit/entry.js';
-import type { Call, CallContext, CallRequest, CallResult } from './call.js';
+import type { AuditRecord } from './audit/record.js';
+import type { AuditTrail } from './audit/trail.js';
+import type { Call, CallContext, CallRequest, CallResult, Step } from './call.js';
 import { QuestionForPerson } from './confirmation/confirmations.js';
-import { deliver } from './delivery.js';
 import { explainFailure, isAbilityFailing } from './failures.js';
 
-/** The one way that an ability runs, whoever asks: policy, arguments, health, budget, confirmation, record. */
-export async function runCall(
-  session: Session,
-  request: CallRequest,
-  context: CallContext,
-): Promise<CallResult> {
-  try {
-    return await runRecorded(session, request, context);
-  } catch (error) {
-    const backup = isAbilityFailing(error) ? backupFor(session, request) : undefined;
-    if (!backup) throw error;
-    const { failing, standIn } = backup;
-    const failure = asAdapterError(error);
-    if (failing.effect !== 'read' || standIn.effect !== 'read') {
-      throw failure.withHint(`${failure.hint ?? ''} Its configured backup is ${standIn.name}.`.trim());
+/** The one way that an ability runs, whoever asks: policy and arguments first, then the steps, all of it recorded. */
+export class Pipeline {
+  readonly #audit: AuditTrail;
+  readonly #steps: readonly Step[];
+
+  /** The last step answers the call. */
+  constructor(audit: AuditTrail, steps: readonly Step[]) {
+    this.#audit = audit;
+    this.#steps = steps;
+  }
+
+  /** Where a read is failing and config names a backup for it, that runs in its place. */
+  async run(session: Session, request: CallRequest, context: CallContext): Promise<CallResult> {
+    const run = (name: string) => this.#runRecorded(session, liftConfirmation({ ...request, name }), context);
+    try {
+      return await run(request.name);
+    } catch (error) {
+      const backup = isAbilityFailing(error) ? backupFor(session, request) : undefined;
+      if (!backup) throw error;
+      const { failing, standIn } = backup;
+      const failure = asAdapterError(error);
+      if (failing.effect !== 'read' || standIn.effect !== 'read') {
+        throw failure.withHint(`${failure.hint ?? ''} Its configured backup is ${standIn.name}.`.trim());
+      }
+      const result = await run(standIn.name).catch((second) => {
+        throw failure.withHint(`Its backup ${standIn.name} failed too (${asAdapterError(second).code}).`);
+      });
+      const notice = `${failing.name} is failing (${failure.code}), so its backup ${standIn.name} ran in its place.`;
+      return { ...result, warnings: [notice, ...result.warnings] };
     }
-    const result = await runRecorded(session, { ...request, name: standIn.name }, context).catch((second) => {
-      throw failure.withHint(`Its backup ${standIn.name} failed too (${asAdapterError(second).code}).`);
-    });
-    const notice = `${failing.name} is failing (${failure.code}), so its backup ${standIn.name} ran in its place.`;
-    return { ...result, warnings: [notice, ...result.warnings] };
   }
-}
 
-async function runRecorded(
-  session: Session,
-  request: CallRequest,
-  context: CallContext,
-): Promise<CallResult> {
-  const site = session.site(request.site);
-  const { input, confirm } = liftConfirmation(request);
-  const { caller, services } = session;
-  const { orientation } = request;
-  const entry = services.audit.begin({ caller, site, client: context.client, name: request.name, input });
-  let view: View | undefined;
-  try {
-    view = await viewForCall(session, site, request.name);
-    const ability =
-      view.lookup(request.name) ?? (orientation ? site.catalog.unlisted(request.name) : undefined);
-    entry.identify(ability, view.snapshot.facts.user);
-    if (!ability) throw view.notFound(request.name);
-    view.requireVisible(ability, orientation && ability.effect === 'read' ? ORIENTATION_RULES : undefined);
-    requireFittingTool(session, ability, request);
-    const call = { caller, site, ability, input: checkedInput(ability, input) };
-    const prepared = site.catalog.source.prepare(ability, call.input, view.snapshot);
-    await admit(session, call, prepared, entry, { ...context, confirm });
-    const { value, warnings = [] } = await deliver(call, prepared, services.pacer, context.signal);
-    await entry.finish();
-    return { ability, site, value, warnings };
-  } catch (error) {
-    // The call comes back with the person's answer, and is recorded then.
-    if (error instanceof QuestionForPerson) throw error;
-    const failure = entry.scrub(explainFailure(asAdapterError(error), view, request.name, entry.sent));
-    await entry.finish(failure);
-    throw failure;
+  /** Calls `listener` for each call that ends, refused or not. */
+  onCall(listener: (record: AuditRecord) => void): void {
+    this.#audit.onWrite(listener);
   }
-}
 
-/** A run does not wait for the site to be read again, unless that could change the verdict unseen. */
-async function viewForCall(session: Session, site: Site, name: string): Promise<View> {
-  const { catalog } = site;
-  // A lock file must be held against what the site has now, however long this process has been idle.
-  const view = session.viewOf(site, await (session.terms.lock ? catalog.inDate() : catalog.current()));
-  const ability = view.lookup(name);
-  if (!ability) return catalog.settled().then(() => session.view(site));
-  // WordPress enforces wp-admin's toggles on its own abilities; on the built-in ones, only we do.
-  const verdict = view.verdict(ability);
-  const mayBeStale = verdict.visible ? view.snapshot.isBuiltin(ability) : verdict.rule === 'switched-off';
-  return mayBeStale && view.snapshot.facts.companion ? session.view(site) : view;
+  async #runRecorded(session: Session, request: CallRequest, context: CallContext): Promise<CallResult> {
+    const { name, orientation } = request;
+    const { caller, settings } = session;
+    const site = session.site(request.site);
+    const entry = this.#audit.begin({ caller, site, client: context.client, name, input: request.input });
+    let view: View | undefined;
+    try {
+      view = await session.viewForCall(site, name);
+      const ability = view.lookup(name) ?? (orientation ? site.catalog.unlisted(name) : undefined);
+      entry.identify(ability, view.snapshot.facts.user);
+      if (!ability) throw view.notFound(name);
+      view.requireVisible(ability, orientation && ability.effect === 'read' ? ORIENTATION_RULES : undefined);
+      requireFittingTool(session, ability, request);
+      const input = checkedInput(ability, request.input);
+      const prepared = site.prepare(ability, input, view.snapshot);
+      const call = { caller, settings, site, view, ability, input, prepared, request, context, entry };
+      const result = await this.#runFrom(0, call);
+      await entry.finish();
+      return result;
+    } catch (error) {
+      // The call comes back with the person's answer, and is recorded then.
+      if (error instanceof QuestionForPerson) throw error;
+      const failure = entry.scrub(explainFailure(asAdapterError(error), view, name, entry.sent));
+      await entry.finish(failure);
+      throw failure;
+    }
+  }
+
+  #runFrom(index: number, call: Call): Promise<CallResult> {
+    const step = this.#steps[index];
+    if (!step) throw new Error('No step answered the call.');
+    return step(call, (next) => this.#runFrom(index + 1, next));
+  }
 }
 
 function requireFittingTool(session: Session, { name, effect }: Ability, request: CallRequest): void {
@@ -99,21 +98,6 @@ function requireFittingTool(session: Session, { name, effect }: Ability, request
       hint: 'Repeat the call with the site argument.',
     });
   }
-}
-
-/** Nobody is asked to confirm a call that would then be refused, and a refused call spends no budget. */
-async function admit(
-  { services, terms }: Session,
-  call: Call,
-  prepared: PreparedCall,
-  entry: AuditEntry,
-  context: CallContext & { readonly confirm: string | undefined },
-): Promise<void> {
-  await services.health.check(call);
-  await services.budgets.check(call, terms.budgets);
-  const decision = await services.confirmations.require({ call, terms, prepared, ...context });
-  await services.budgets.spend(call, terms.budgets);
-  await entry.admit(decision);
 }
 
 function backupFor(

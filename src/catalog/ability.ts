@@ -1,4 +1,5 @@
 import type { JsonObject } from '../util/json.js';
+import type { Origin } from './origin.js';
 
 /** An ability as WordPress's REST API lists it. Only the name can be relied on. */
 export interface AbilityDefinition {
@@ -67,6 +68,7 @@ export interface Card {
  */
 export interface Ability {
   readonly name: string;
+  readonly origin: Origin;
   readonly namespace: string;
   readonly label: string;
   readonly category: string;
@@ -92,6 +94,6 @@ export interface Ability {
   readonly backup: string | undefined;
   readonly meta: Readonly<JsonObject>;
   readonly definition: AbilityDefinition;
-  /** Equal for equal definitions under equal config. */
+  /** Equal for equal definitions from one origin under equal config. */
   readonly hash: string;
 }

@@ -6,6 +6,7 @@ import type { Ability, AbilityDefinition, Effect } from './ability.js';
 import { buildCard } from './card.js';
 import { isDispatcher } from './dispatcher.js';
 import { inferEffect, readAnnotations } from './effect.js';
+import { type Origin, REGISTERED } from './origin.js';
 import { type NamePattern, namePattern } from './patterns.js';
 
 /** What config may say about an ability. The card's keys are spelt as in `meta.ai`. */
@@ -52,16 +53,16 @@ export class AbilityFactory {
     this.#overrides = Object.entries(rules.abilities ?? {}).map(([key, value]) => [namePattern(key), value]);
   }
 
-  create(definition: AbilityDefinition): Ability {
+  create(definition: AbilityDefinition, origin: Origin = REGISTERED): Ability {
     const known = this.#byDefinition.get(definition);
-    if (known) return known;
+    if (known?.origin.name === origin.name) return known;
     const { name } = definition;
     const override = this.#overrideFor(name);
     const groups = this.#groups
       .filter(([, list]) => list.some((p) => p.matches(name)))
       .map(([group]) => group);
-    const hash = digest(JSON.stringify([definition, override, groups]));
-    const ability = this.#built.obtain(hash, () => derive(definition, override, groups, hash));
+    const hash = digest(JSON.stringify([definition, origin.name, override, groups]));
+    const ability = this.#built.obtain(hash, () => derive(definition, origin, override, groups, hash));
     this.#byDefinition.set(ability.definition, ability);
     return ability;
   }
@@ -85,6 +86,7 @@ export class AbilityFactory {
 
 function derive(
   definition: AbilityDefinition,
+  origin: Origin,
   override: AbilityOverride,
   groups: string[],
   hash: string,
@@ -100,6 +102,7 @@ function derive(
   const [firstGroup = category, ...otherGroups] = groups;
   return Object.freeze({
     name,
+    origin,
     namespace: name.split('/', 1)[0] ?? name,
     label,
     category,

@@ -1,4 +1,5 @@
 import type { AbilityDefinition } from './ability.js';
+import type { Origin } from './origin.js';
 
 export interface Category {
   readonly slug: string;
@@ -49,17 +50,17 @@ export interface CompanionFacts {
 
 /** Everything that a source says about itself to one caller. Plain JSON, so that it can be cached. */
 export interface Listing {
+  /** By default, `REGISTERED`. */
+  readonly origin?: Origin;
   readonly abilities: readonly AbilityDefinition[];
   readonly categories: readonly Category[];
   readonly site?: SiteFacts;
   readonly user?: UserFacts;
   readonly companion?: CompanionFacts;
-  /** Which of the abilities are the adapter's own, and what they found out about the site. */
-  readonly builtins?: { readonly names: readonly string[]; readonly model: unknown };
   /** The source can tell cheaply whether this listing still holds. */
   readonly pollable?: boolean;
   /** Things that went wrong while reading, and did not stop it. */
   readonly warnings?: readonly string[];
-  /** Private to the source, which gets it back with the next load or run. */
+  /** Private to the source, which gets it back from `Snapshot.stateOf`. */
   readonly state?: unknown;
 }

@@ -4,10 +4,13 @@ import type { Ability, AbilityDefinition } from './ability.js';
 import { AbilityFactory } from './factory.js';
 import type { Listing } from './listing.js';
 import { canonicalName } from './names.js';
+import { type Origin, REGISTERED } from './origin.js';
 
 /** WordPress's own names are narrower; this also admits the tools of other MCP servers. */
 const USABLE_NAME = /^[\w-]{1,100}(\/[\w-][\w.-]{0,199}){1,4}$/;
 const MAX_DEFINITION_DEPTH = 128;
+
+type Facts = Omit<Listing, 'abilities'>;
 
 /** A definition that could not be used. It harms only itself. */
 export interface Rejection {
@@ -15,28 +18,40 @@ export interface Rejection {
   readonly reason: string;
 }
 
-/** What one source held for one caller at one moment. It never changes, so work can be cached against it. */
+/** What a site's sources held for one caller at one moment. It never changes, so work can be cached against it. */
 export class Snapshot {
   readonly abilities: readonly Ability[];
   readonly rejected: readonly Rejection[];
-  readonly facts: Omit<Listing, 'abilities'>;
+  /** Those of the first listing, with the categories and warnings of all. */
+  readonly facts: Facts;
+  readonly #parts: readonly (Facts & { readonly origin: Origin })[];
   readonly #byName = new Map<string, Ability>();
 
-  /** `earlier` are the rejections of the snapshots that the listing was made from. */
+  /** `earlier` are the rejections of the snapshots that the listings were taken from. */
   constructor(
-    { abilities, ...facts }: Listing,
+    listings: Listing | readonly Listing[],
     factory = new AbilityFactory(),
     earlier: readonly Rejection[] = [],
   ) {
+    const all = [listings].flat().map((listing) => ({ ...listing, origin: listing.origin ?? REGISTERED }));
+    // Of two abilities with one name the first stays, and no plugin may take over one of ours.
+    const ranked = all.toSorted((a, b) => Number(!a.origin.shipped) - Number(!b.origin.shipped));
     const rejected = [...earlier];
-    for (const definition of abilities) {
-      const reason = this.#objectionTo(definition);
-      if (reason) rejected.push({ name: oneLine(JSON.stringify(nameOf(definition)), 120), reason });
-      else this.#add(factory.create(definition));
+    for (const { abilities, origin } of ranked) {
+      for (const definition of abilities) {
+        const reason = this.#objectionTo(definition);
+        if (reason) rejected.push({ name: oneLine(JSON.stringify(nameOf(definition)), 120), reason });
+        else this.#byName.set(definition.name.toLowerCase(), factory.create(definition, origin));
+      }
     }
     this.abilities = factory.share([...this.#byName.values()]);
     this.rejected = rejected;
-    this.facts = facts;
+    this.#parts = all.map(({ abilities, ...facts }) => facts);
+    this.facts = {
+      ...this.#parts[0],
+      categories: ranked.flatMap(({ categories }) => categories),
+      warnings: all.flatMap(({ warnings }) => warnings ?? []),
+    };
   }
 
   /** Finds an ability by `namespace/name` or `namespace__name`, whether or not a caller may see it. */
@@ -44,16 +59,23 @@ export class Snapshot {
     return this.#byName.get(canonicalName(name));
   }
 
-  isBuiltin(ability: Ability): boolean {
-    return this.facts.builtins?.names.includes(ability.name) ?? false;
+  /** The `state` of that source's listing. */
+  stateOf({ name }: Origin): unknown {
+    return this.#parts.find(({ origin }) => origin.name === name)?.state;
   }
 
-  toListing(): Listing {
-    return { ...this.facts, abilities: this.abilities.map((ability) => ability.definition) };
+  toListings(): Listing[] {
+    return this.#parts.map((part) => ({
+      ...part,
+      abilities: this.abilities.flatMap(({ origin, definition }) =>
+        origin.name === part.origin.name ? definition : [],
+      ),
+    }));
   }
 
-  #add(ability: Ability): void {
-    this.#byName.set(ability.name.toLowerCase(), ability);
+  equals(other: Snapshot): boolean {
+    const rest = (snapshot: Snapshot) => JSON.stringify([snapshot.rejected, snapshot.#parts]);
+    return this.abilities === other.abilities && rest(this) === rest(other);
   }
 
   #objectionTo(definition: AbilityDefinition): string | undefined {

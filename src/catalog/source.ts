@@ -1,6 +1,7 @@
 import type { JsonObject } from '../util/json.js';
 import type { Ability, AbilityDefinition } from './ability.js';
 import type { Listing } from './listing.js';
+import type { Origin } from './origin.js';
 import type { Snapshot } from './snapshot.js';
 
 export interface RunResult {
@@ -25,8 +26,12 @@ export interface PreparedCall {
 
 /** Where abilities come from and where they run, for one caller. */
 export interface Source {
-  load(previous: Snapshot | undefined, signal?: AbortSignal): Promise<Listing>;
-  /** Tells cheaply that `previous` still holds. Called only for a listing that is `pollable`. */
+  readonly origin: Origin;
+  /** The settings that its listing depends on. A listing that was cached under other settings is not used. */
+  readonly cacheKey?: unknown;
+  /** A site's first source is loaded first. The others get its listing as `site`, and reload whenever it does. */
+  load(previous: Snapshot | undefined, signal?: AbortSignal, site?: Listing): Promise<Listing>;
+  /** Tells cheaply that `previous` still holds. Called on a site's first source, if its listing is `pollable`. */
   unchanged?(previous: Snapshot, signal?: AbortSignal): Promise<boolean>;
   /**
    * Throws if the call cannot be sent as asked, so that nobody is asked to confirm it. `input` is undefined

@@ -1,7 +1,7 @@
 import type { Adapter, AdapterOptions } from '../adapter/adapter.js';
 import type { View } from '../policy/view.js';
 import type { Site } from '../sessions/site.js';
-import type { SurfaceSession } from '../surfaces/surface.js';
+import type { SurfaceSession } from '../surfaces/session.js';
 import { asAdapterError, SiteError } from '../util/errors.js';
 import type { Terminal } from './terminal.js';
 
@@ -39,7 +39,7 @@ export async function openCatalog(
   const adapter = await open(options);
   const session = adapter.session();
   const site = session.site();
-  const snapshot = await site.catalog.load().catch((error) => {
+  const snapshot = await site.catalog.read('reloaded').catch((error) => {
     const isDown = error instanceof SiteError && error.status !== 401;
     if (isDown && site.catalog.snapshot) return site.catalog.snapshot;
     throw asAdapterError(error);

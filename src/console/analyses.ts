@@ -9,7 +9,7 @@ import { Snapshot } from '../catalog/snapshot.js';
 import type { Settings } from '../config/schema.js';
 import { loadTokenCounter } from '../results/tokens.js';
 import type { Dialect } from '../schema/index.js';
-import type { SurfaceSession } from '../surfaces/surface.js';
+import type { SurfaceSession } from '../surfaces/session.js';
 
 const LEFT_OUT = -1;
 
@@ -41,7 +41,7 @@ export class Analyses {
     dialect: Dialect,
   ): Promise<Map<Ability, number>> {
     const countTokens = await loadTokenCounter();
-    const { confirm, requireHuman, maxNameLength } = session.terms;
+    const { confirm, requireHuman, maxNameLength } = session.settings;
     const costs = new Map<Ability, number>();
     for (const ability of abilities) {
       const key = [ability.hash, dialect, confirm, requireHuman, maxNameLength].join();

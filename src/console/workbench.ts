@@ -1,11 +1,11 @@
 import type { Adapter } from '../adapter/adapter.js';
 import { type Drift, findDrift } from '../adapter/drift.js';
-import { profileNarrowing } from '../adapter/terms.js';
+import { profileNarrowing } from '../adapter/session-settings.js';
 import type { PluginSource } from '../authoring/plugin/plugin-source.js';
 import { decide } from '../policy/decide.js';
 import type { View } from '../policy/view.js';
 import type { Site } from '../sessions/site.js';
-import type { SurfaceSession } from '../surfaces/surface.js';
+import type { SurfaceSession } from '../surfaces/session.js';
 import { type AdapterError, asAdapterError, SiteError } from '../util/errors.js';
 import { Analyses } from './analyses.js';
 import { RecentCalls } from './recent-calls.js';
@@ -95,7 +95,7 @@ export class Workbench {
   async look(viewpoint: Viewpoint): Promise<Sight> {
     const session = this.session(viewpoint.profile);
     const site = session.site(viewpoint.site);
-    return { session, site, view: session.viewOf(site, await site.catalog.current()) };
+    return { session, site, view: session.viewOf(site, await site.catalog.read('cached')) };
   }
 
   /** Looks for changes on a site in the background. A failure shows as its catalogue's problem. */
@@ -105,14 +105,16 @@ export class Workbench {
     if (problem instanceof SiteError && problem.status === 401) return;
     if (problem && Date.now() < (this.#retryAt.get(site) ?? 0)) return;
     this.#retryAt.set(site, Date.now() + RETRY_AFTER_MS);
-    (problem ? site.catalog.load() : site.catalog.fresh()).catch(() => {});
+    (problem ? site.catalog.read('reloaded') : site.catalog.read('recent')).catch(() => {});
   }
 
   /** Reads every source again, and gives what went wrong. The last good catalogue stays in use. */
   async reload(): Promise<AdapterError[]> {
     // The load that follows meets the same fault.
     await this.plugin?.inspect().catch(() => {});
-    const loads = await Promise.allSettled(this.session().sites.map(({ catalog }) => catalog.load()));
+    const loads = await Promise.allSettled(
+      this.session().sites.map(({ catalog }) => catalog.read('reloaded')),
+    );
     return loads.flatMap((load) => (load.status === 'rejected' ? asAdapterError(load.reason) : []));
   }
 

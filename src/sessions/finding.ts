@@ -1,13 +1,23 @@
 import type { Ability, Effect } from '../catalog/ability.js';
 import type { Signals } from '../catalog/signals.js';
 import type { View } from '../policy/view.js';
-import { nextSteps, type SearchResult } from '../search/index.js';
+import { nextSteps, type SearchEngine, type SearchResult } from '../search/index.js';
 import { AdapterError } from '../util/errors.js';
 import { likelyMeant, oneLine } from '../util/text.js';
 import type { Session } from './session.js';
 import type { Site } from './site.js';
 
 const GROUPS_IN_HINT = 20;
+
+export interface SearchServices {
+  readonly search: SearchEngine;
+  /** What earlier calls on a site show about its abilities. */
+  usageOf(address: string): Promise<Pick<Signals, 'followers' | 'failureRate'>>;
+  /** Receives the evidence for each search, where a selection log is kept. */
+  readonly logSelection: ((entry: object) => void) | undefined;
+}
+
+type SearchingSession = Session & { readonly services: SearchServices };
 
 export interface FindRequest {
   /** Without one, the abilities come in the order of their names. */
@@ -25,7 +35,7 @@ export interface Found extends SearchResult {
 }
 
 /** The one way that abilities are searched, whoever asks: within policy, and with what use has taught. */
-export async function findAbilities(session: Session, request: FindRequest): Promise<Found> {
+export async function findAbilities(session: SearchingSession, request: FindRequest): Promise<Found> {
   const { effect, signal } = request;
   const site = session.site(request.site);
   const view = await session.view(site);
@@ -68,7 +78,7 @@ export async function findAbilities(session: Session, request: FindRequest): Pro
 
 /** The visible abilities that are usually run straight after this one. */
 export async function usualNextSteps(
-  session: Session,
+  session: SearchingSession,
   site: Site,
   view: View,
   ability: Ability,
@@ -79,14 +89,12 @@ export async function usualNextSteps(
   });
 }
 
-async function signalsOf(session: Session, site: Site): Promise<Signals> {
-  const health = await session.services.health.of(site.address);
+async function signalsOf(session: SearchingSession, site: Site): Promise<Signals> {
   const { refused, recent } = site;
   return {
     recent,
-    followers: (name) => health.followers.get(name) ?? new Map(),
+    ...(await session.services.usageOf(site.address)),
     refused: ({ name }) => refused.has(name),
-    failureRate: ({ name }) => health.abilities.get(name)?.failureRate ?? 0,
     cost: ({ cost }) => cost,
   };
 }

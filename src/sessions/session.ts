@@ -1,6 +1,6 @@
-import type { Services } from '../calls/services.js';
 import type { Snapshot } from '../catalog/snapshot.js';
 import { View } from '../policy/view.js';
+import type { Freshness } from '../sources/loader.js';
 import { AdapterError } from '../util/errors.js';
 import { nearest, oneLine } from '../util/text.js';
 import type { SessionSettings } from './settings.js';
@@ -14,34 +14,31 @@ export interface SessionOptions<T extends SessionSettings> {
   /** The first is the default. */
   readonly sites: readonly [Site, ...Site[]];
   /** Asked on every use, so that changed config holds at once. It gives the same object until then. */
-  terms(): T;
-  readonly services: Services;
+  settings(): T;
 }
 
 interface CachedView {
-  readonly terms: SessionSettings;
+  readonly settings: SessionSettings;
   readonly view: View;
 }
 
-/** One caller's standing: their sites, their terms, and what policy lets them see. */
+/** A signed-in caller, with their sites, their settings, and what policy lets them see. */
 export class Session<T extends SessionSettings = SessionSettings> {
   readonly caller: string;
   readonly sites: readonly [Site, ...Site[]];
-  readonly services: Services;
-  readonly #terms: () => T;
+  readonly #settings: () => T;
   readonly #views = new Map<Site, CachedView>();
   readonly #listingViews = new Map<Site, CachedView>();
   #byName: ReadonlyMap<string, Site> | undefined;
 
-  constructor({ caller, sites, terms, services }: SessionOptions<T>) {
+  constructor({ caller, sites, settings }: SessionOptions<T>) {
     this.caller = caller;
     this.sites = sites;
-    this.services = services;
-    this.#terms = terms;
+    this.#settings = settings;
   }
 
-  get terms(): T {
-    return this.#terms();
+  get settings(): T {
+    return this.#settings();
   }
 
   site(name?: string): Site {
@@ -58,7 +55,19 @@ export class Session<T extends SessionSettings = SessionSettings> {
 
   /** What the caller may see of a site now. */
   async view(site: Site = this.sites[0]): Promise<View> {
-    return this.viewOf(site, await site.catalog.fresh());
+    return this.viewOf(site, await site.catalog.read('recent'));
+  }
+
+  /** The view to judge a call by. It waits for the site only where a newer listing could change the verdict. */
+  async viewForCall(site: Site, name: string): Promise<View> {
+    const read = async (freshness: Freshness) => this.viewOf(site, await site.catalog.read(freshness));
+    // A lock file must be held against what the site has now, however long this process has been idle.
+    const view = await read(this.settings.lock ? 'unexpired' : 'cached');
+    const ability = view.lookup(name);
+    if (!ability) return read('after-writes');
+    const verdict = view.verdict(ability);
+    const mayBeStale = verdict.visible ? !ability.origin.guarded : verdict.rule === 'switched-off';
+    return mayBeStale && view.snapshot.facts.companion ? read('recent') : view;
   }
 
   viewOf(site: Site, snapshot: Snapshot): View {
@@ -71,16 +80,20 @@ export class Session<T extends SessionSettings = SessionSettings> {
   }
 
   #cached(cache: Map<Site, CachedView>, site: Site, snapshot: Snapshot, refused: ReadonlySet<string>): View {
-    const { terms } = this;
+    const { settings } = this;
     const known = cache.get(site);
-    if (known?.terms === terms && known.view.snapshot === snapshot && known.view.caller.refused === refused) {
+    if (
+      known?.settings === settings &&
+      known.view.snapshot === snapshot &&
+      known.view.caller.refused === refused
+    ) {
       return known.view;
     }
-    const { layers, capabilityCheck, lock } = terms;
+    const { layers, capabilityCheck, lock } = settings;
     // A site that the lock file does not name has nothing accepted.
     const pins = lock && (lock.get(site.name) ?? new Map());
     const view = new View({ snapshot, layers, capabilityCheck, refused, pins });
-    cache.set(site, { terms, view });
+    cache.set(site, { settings, view });
     return view;
   }
 }

@@ -1,4 +1,6 @@
 import type { Ability } from '../catalog/ability.js';
+import type { Snapshot } from '../catalog/snapshot.js';
+import type { PreparedCall } from '../catalog/source.js';
 import type { Catalog } from '../sources/catalog.js';
 import { SiteError } from '../util/errors.js';
 
@@ -35,6 +37,11 @@ export class Site {
     return this.#recent;
   }
 
+  /** Throws if the ability's source cannot send the call as asked. */
+  prepare(ability: Ability, input: unknown, snapshot: Snapshot): PreparedCall {
+    return this.catalog.prepare(ability, input, snapshot);
+  }
+
   /** Learns from a call that was sent. `error` is undefined if it succeeded. */
   observe(ability: Ability, error: unknown): void {
     const refusal = error instanceof SiteError && error.fault === 'refused' ? error : undefined;
@@ -47,8 +54,8 @@ export class Site {
         refusal?.code ?? '',
       );
     const wrote = ability.effect !== 'read' && !refusal;
-    if (vanished || (wrote && RESHAPES_SITE.test(ability.name))) this.catalog.expectChange();
-    else if (wrote) this.catalog.doubt();
+    const likely = vanished || RESHAPES_SITE.test(ability.name);
+    if (vanished || wrote) this.catalog.invalidate(ability.origin, { likely });
   }
 
   #setRefusal(name: string, refused: boolean): void {

@@ -1,30 +1,90 @@
 import type { Ability } from '../catalog/ability.js';
-import type { Snapshot } from '../catalog/snapshot.js';
-import type { Source } from '../catalog/source.js';
-import type { AdapterError } from '../util/errors.js';
+import type { AbilityFactory } from '../catalog/factory.js';
+import type { Origin } from '../catalog/origin.js';
+import { Snapshot } from '../catalog/snapshot.js';
+import type { PreparedCall } from '../catalog/source.js';
+import { AdapterError } from '../util/errors.js';
+import type { Freshness, SourceLoader } from './loader.js';
+import type { Upstream } from './mcp/upstream.js';
 
-/** The abilities of one site as they change over time. */
-export interface Catalog {
-  readonly source: Omit<Source, 'load'>;
-  readonly snapshot: Snapshot | undefined;
-  /** Why the last attempt to read the source failed, if it did. */
-  readonly problem: AdapterError | undefined;
-  /** Answers from memory or disk, and waits for the source only when it has neither. */
-  current(): Promise<Snapshot>;
-  /** Like `current`, and waits a moment where a change is likely or checking is cheap. */
-  fresh(): Promise<Snapshot>;
-  /** Like `current`, and waits for a load if any write may have changed the source. */
-  settled(): Promise<Snapshot>;
-  /** Like `current`, and waits for the load that is due, if one is. */
-  inDate(): Promise<Snapshot>;
-  /** Reads the source now, and throws if that fails. */
-  load(): Promise<Snapshot>;
-  /** After a write that probably changed nothing here: the next search starts a load and does not wait for it. */
-  doubt(): void;
-  /** After a 404, or a write that probably changed the source: loads now, and the next search waits for it. */
-  expectChange(): void;
-  /** An ability that the source can run for orientation although it does not list it. */
-  unlisted(name: string): Ability | undefined;
-  /** It gives the function that stops the calls. */
-  onChange(listener: () => void): () => void;
+/** The abilities of one site, from all its sources. Other MCP servers are read on their own, and fail on their own. */
+export class Catalog {
+  readonly #site: SourceLoader;
+  readonly #upstreams: readonly Upstream[];
+  readonly #loaders: readonly SourceLoader[];
+  readonly #factory: () => AbilityFactory;
+  #joined: { readonly parts: readonly unknown[]; readonly snapshot: Snapshot } | undefined;
+
+  constructor(site: SourceLoader, upstreams: readonly Upstream[], factory: () => AbilityFactory) {
+    this.#site = site;
+    this.#upstreams = upstreams;
+    this.#loaders = [site, ...upstreams.map(({ loader }) => loader)];
+    this.#factory = factory;
+  }
+
+  /** What is in memory. */
+  get snapshot(): Snapshot | undefined {
+    const own = this.#site.snapshot;
+    return own && this.#join(own);
+  }
+
+  /** Why the last attempt to read the site failed, if it did. */
+  get problem(): AdapterError | undefined {
+    return this.#site.problem;
+  }
+
+  async read(freshness: Freshness): Promise<Snapshot> {
+    const [own] = await Promise.all([
+      this.#site.read(freshness),
+      ...this.#upstreams.map((upstream) => upstream.read(freshness)),
+    ]);
+    return this.#join(own);
+  }
+
+  invalidate(origin: Origin, change: { readonly likely: boolean }): void {
+    this.#find(origin).loader.invalidate(change);
+  }
+
+  prepare(ability: Ability, input: unknown, snapshot: Snapshot): PreparedCall {
+    return this.#find(ability.origin).source.prepare(ability, input, snapshot);
+  }
+
+  /** An ability that a source can run for `site_info` although it does not list it. */
+  unlisted(name: string): Ability | undefined {
+    return this.#site.sources.flatMap((source) => {
+      const definition = source.unlisted?.(name);
+      return definition ? this.#factory().create(definition, source.origin) : [];
+    })[0];
+  }
+
+  /** Returns a function that unsubscribes. */
+  onChange(listener: () => void): () => void {
+    const stops = this.#loaders.map((loader) => loader.onChange(listener));
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }
+
+  #find({ name }: Origin) {
+    for (const loader of this.#loaders) {
+      const source = loader.sources.find(({ origin }) => origin.name === name);
+      if (source) return { loader, source };
+    }
+    throw new AdapterError('ability_not_found', `This site no longer has ${name} abilities.`);
+  }
+
+  #join(own: Snapshot): Snapshot {
+    if (this.#upstreams.length === 0) return own;
+    const all = [own, ...this.#upstreams.flatMap(({ loader }) => loader.snapshot ?? [])];
+    const warnings = this.#upstreams.flatMap(({ warning }) => warning ?? []);
+    const parts = [...all, ...warnings];
+    const known = this.#joined;
+    if (known?.parts.length === parts.length && known.parts.every((part, at) => part === parts[at]))
+      return known.snapshot;
+    const listings = all.flatMap((each) => each.toListings());
+    const notes = { origin: { name: 'servers' }, abilities: [], categories: [], warnings };
+    const rejected = all.flatMap((each) => each.rejected);
+    this.#joined = { parts, snapshot: new Snapshot([...listings, notes], this.#factory(), rejected) };
+    return this.#joined.snapshot;
+  }
 }

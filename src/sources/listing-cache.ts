@@ -2,10 +2,11 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Listing } from '../catalog/listing.js';
+import { BUILT_IN } from '../catalog/origin.js';
 
-const VERSION = 1;
+const VERSION = 2;
 
-/** The last listing of one site for one credential. Losing it costs one slow start and nothing else. */
+/** The last listings of one site for one credential. Losing it costs one slow start and nothing else. */
 export class ListingCache {
   readonly #path: string;
 
@@ -14,17 +15,32 @@ export class ListingCache {
     this.#path = join(stateDir, 'catalogs', `${key}.json`);
   }
 
-  async read(): Promise<Listing | undefined> {
+  async read(): Promise<Listing[] | undefined> {
     try {
-      const { version, listing } = JSON.parse(await readFile(this.#path, 'utf8'));
-      return version === VERSION && Array.isArray(listing.abilities) ? listing : undefined;
+      const { version, listings, listing } = JSON.parse(await readFile(this.#path, 'utf8'));
+      if (version === 1) return fromVersion1(listing);
+      return version === VERSION && listings.every(({ abilities }: Listing) => Array.isArray(abilities))
+        ? listings
+        : undefined;
     } catch {
       return undefined;
     }
   }
 
-  async write(listing: Listing): Promise<void> {
+  async write(listings: readonly Listing[]): Promise<void> {
     await mkdir(dirname(this.#path), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(this.#path, JSON.stringify({ version: VERSION, listing }), { mode: 0o600 });
+    await writeFileAtomic(this.#path, JSON.stringify({ version: VERSION, listings }), { mode: 0o600 });
   }
+}
+
+/** Version 1 kept one listing, which began with the built-in abilities. */
+function fromVersion1({
+  builtins,
+  ...site
+}: Listing & { builtins?: { names: string[]; model: unknown } }): Listing[] {
+  const count = builtins?.names.length ?? 0;
+  return [
+    { ...site, abilities: site.abilities.slice(count) },
+    { origin: BUILT_IN, abilities: site.abilities.slice(0, count), categories: [], state: builtins?.model },
+  ];
 }

@@ -33,7 +33,7 @@ export const snapshotSchema = z.looseObject({
 
 /** What the site itself registered. It names no user, so it is safe to share or commit. */
 export function toSnapshotFile(snapshot: Snapshot) {
-  const own = snapshot.abilities.filter((ability) => !snapshot.isBuiltin(ability));
+  const own = snapshot.abilities.filter((ability) => !ability.origin.shipped);
   const used = new Set(own.map((ability) => ability.category));
   return {
     version: VERSION,

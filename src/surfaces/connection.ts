@@ -10,7 +10,8 @@ import { AbilityTools, alwaysLoaded } from './common/ability-tool.js';
 import { runToolName } from './common/run-tools.js';
 import { instructionsFor } from './instructions.js';
 import { SURFACES, type SurfaceName } from './registry.js';
-import type { Surface, SurfaceSession, SurfaceSettings, Tool, ToolDefinition } from './surface.js';
+import type { SurfaceSession } from './session.js';
+import type { Surface, SurfaceSettings, Tool, ToolDefinition } from './surface.js';
 
 const WAIT_AT_CONNECT_MS = 2000;
 /** For pinned tools, and for a first site of several, which must not hold up work on the others. */
@@ -25,7 +26,7 @@ export class Connection {
   readonly #abilityTools: AbilityTools;
   readonly #listeners = new Set<() => void>();
   #instructions: { view: View | undefined; text: string } | undefined;
-  #built: { view: View | undefined; terms: SurfaceSettings; tools: ReadonlyMap<string, Tool> } | undefined;
+  #built: { view: View | undefined; settings: SurfaceSettings; tools: ReadonlyMap<string, Tool> } | undefined;
 
   /** Waits a moment for the catalogue if none is cached, and never fails for want of it. */
   static async open(session: SurfaceSession, name: SurfaceName): Promise<Connection> {
@@ -77,7 +78,7 @@ export class Connection {
       const error = asToolError(thrown);
       if (error.code === 'internal_error')
         this.session.services.warn(`${oneLine(name, 100)} failed: ${error.message}`);
-      return failureAnswer(error, this.session.terms.maxResultTokens);
+      return failureAnswer(error, this.session.settings.maxResultTokens);
     }
   }
 
@@ -99,24 +100,25 @@ export class Connection {
 
   /** Whether the tools are made from the catalogue, so that a change on the site can change them. */
   get followsCatalog(): boolean {
-    return this.#surface.needsCatalog || this.session.terms.pin.length > 0;
+    return this.#surface.needsCatalog || this.session.settings.pin.length > 0;
   }
 
   #tools(): ReadonlyMap<string, Tool> {
     const view = listingView(this.session);
-    const { terms } = this.session;
-    if (this.#built && this.#built.view === view && this.#built.terms === terms) return this.#built.tools;
-    const patterns = terms.pin.map(namePattern);
+    const { settings } = this.session;
+    if (this.#built && this.#built.view === view && this.#built.settings === settings)
+      return this.#built.tools;
+    const patterns = settings.pin.map(namePattern);
     const pinned =
       view?.abilities.filter(({ name }) => patterns.some((pattern) => pattern.matches(name))) ?? [];
     const all = [...this.#surface.tools(view), ...this.#abilityTools.of(pinned).map(alwaysLoaded)];
-    this.#built = { view, terms, tools: new Map(all.map((tool) => [tool.definition.name, tool])) };
+    this.#built = { view, settings, tools: new Map(all.map((tool) => [tool.definition.name, tool])) };
     return this.#built.tools;
   }
 
   /** A client may remember a tool from before this process had read the catalogue. */
   async #findLate(name: string): Promise<Tool> {
-    if (this.followsCatalog) await this.session.sites[0].catalog.settled();
+    if (this.followsCatalog) await this.session.sites[0].catalog.read('after-writes');
     const tools = this.#tools();
     const tool = tools.get(name);
     if (tool) return tool;
@@ -135,7 +137,7 @@ async function waitForCatalog({ sites: [site] }: SurfaceSession, ms: number): Pr
   // The first call that needs the catalogue reports why there is none.
   await within(
     ms,
-    site.catalog.current().catch(() => undefined),
+    site.catalog.read('cached').catch(() => undefined),
   );
 }
 

@@ -1,7 +1,7 @@
 import type { View } from '../policy/view.js';
 import { oneLine, plural } from '../util/text.js';
 import { groupList } from './common/groups.js';
-import type { SurfaceSession } from './surface.js';
+import type { SurfaceSession } from './session.js';
 
 const SITES_NAMED = 5;
 

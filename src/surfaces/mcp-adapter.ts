@@ -1,5 +1,4 @@
 import { CONFIRM } from '../calls/arguments.js';
-import { runCall } from '../calls/pipeline.js';
 import { continueResult, shapeResult } from '../results/shape.js';
 import { firstFitting } from '../results/tokens.js';
 import { SchemaError } from '../schema/index.js';
@@ -7,7 +6,8 @@ import { asObject, asStrings } from '../util/json.js';
 import { describeAbility, repaired } from './common/card.js';
 import { ownTool } from './common/own-tool.js';
 import { abilityInput, abilityName, parseEmbedded, text } from './common/parameters.js';
-import type { Surface, SurfaceContext, SurfaceSession, Tool } from './surface.js';
+import type { SurfaceSession } from './session.js';
+import type { Surface, SurfaceContext, Tool } from './surface.js';
 
 const READS = { readOnlyHint: true, destructiveHint: false, idempotentHint: true };
 const RUNS = { readOnlyHint: false, destructiveHint: true, idempotentHint: false };
@@ -52,8 +52,12 @@ function infoTool(session: SurfaceSession): Tool {
     unlisted: ['path'],
     async call({ ability_name, path, site }) {
       const ability = (await session.view(session.site(site))).require(ability_name);
-      const { terms } = session;
-      const card = await describeAbility(ability, { terms, maxTokens: terms.maxResultTokens * 0.8, path });
+      const { settings } = session;
+      const card = await describeAbility(ability, {
+        settings,
+        maxTokens: settings.maxResultTokens * 0.8,
+        path,
+      });
       const { name, label, meta } = ability;
       const essentials = {
         name,
@@ -71,7 +75,7 @@ function infoTool(session: SurfaceSession): Tool {
       return {
         structured: true,
         body:
-          (await firstFitting([whole, { ...essentials, meta }, essentials], terms.maxResultTokens)) ??
+          (await firstFitting([whole, { ...essentials, meta }, essentials], settings.maxResultTokens)) ??
           essentials,
       };
     },
@@ -93,11 +97,7 @@ function executeTool(session: SurfaceSession): Tool {
       const [cursor] = asStrings(asObject(parseEmbedded(input))._cursor);
       const shaped = cursor
         ? await continueResult(session, cursor, SHAPING)
-        : await shapeResult(
-            session,
-            await runCall(session, { name, input, site, confirm }, context),
-            SHAPING,
-          );
+        : await shapeResult(session, await session.runCall({ name, input, site, confirm }, context), SHAPING);
       return { ...shaped, structured: true };
     },
   });

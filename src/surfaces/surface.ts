@@ -2,9 +2,9 @@ import type { CallContext } from '../calls/call.js';
 import type { View } from '../policy/view.js';
 import type { Image } from '../results/images.js';
 import type { Dialect, JsonSchema } from '../schema/index.js';
-import type { Session } from '../sessions/session.js';
 import type { SessionSettings } from '../sessions/settings.js';
 import type { JsonObject } from '../util/json.js';
+import type { SurfaceSession } from './session.js';
 
 /** Session settings, with what decides how abilities look as tools. */
 export interface SurfaceSettings extends SessionSettings {
@@ -20,8 +20,6 @@ export interface SurfaceSettings extends SessionSettings {
   readonly codeTimeout: number;
   readonly codeMaxCalls: number;
 }
-
-export type SurfaceSession = Session<SurfaceSettings>;
 
 export interface ToolAnnotations {
   readonly readOnlyHint?: boolean;

@@ -11,9 +11,9 @@ it('finds nothing to say about the built-in abilities', async () => {
     { site: site.url },
     { WP_API_USERNAME: username, WP_API_PASSWORD: password },
   );
-  const snapshot = await session.sites[0].catalog.load();
+  const snapshot = await session.sites[0].catalog.read('reloaded');
   const report = await lint(snapshot, {
-    abilities: snapshot.abilities.filter((ability) => snapshot.isBuiltin(ability)),
+    abilities: snapshot.abilities.filter((ability) => ability.origin.shipped),
   });
   expect(report.abilities).toBeGreaterThan(20);
   expect(report.findings).toEqual([]);

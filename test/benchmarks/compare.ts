@@ -17,7 +17,7 @@ const site = await connectAgent({
   env: { WP_API_URL, WP_API_USERNAME, WP_API_PASSWORD },
   settings: { builtin: false },
 });
-const catalogue = await site.adapter.session().site().catalog.current();
+const catalogue = await site.adapter.session().site().catalog.read('cached');
 await site.close();
 const tasks = JSON.parse(readFileSync(file, 'utf8'))
   .queries.filter(isHeldOut)

@@ -116,7 +116,7 @@ describe('several sites', () => {
   it('holds equal definitions once, and equal catalogues in one list', async () => {
     const { adapter } = await agentWith({ sites: entries('admin'), builtin: false });
     const [main, blog, apart] = await Promise.all(
-      adapter.session().sites.map(({ catalog }) => catalog.load()),
+      adapter.session().sites.map(({ catalog }) => catalog.read('reloaded')),
     );
     expect(apart.get('lab/count')).toBe(main.get('lab/count'));
     expect(blog.abilities).toBe(main.abilities);

@@ -58,7 +58,7 @@ export async function connectAgent({
     await adapter
       .session()
       .site()
-      .catalog.load()
+      .catalog.read('reloaded')
       .catch(() => {});
   const connection = await adapter.connect();
   adapter.keepUpToDate(connection);

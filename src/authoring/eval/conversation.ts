@@ -31,7 +31,7 @@ export async function converse(
   task: string,
   { llm, maxTurns, countTokens, signal }: ConversationOptions,
 ): Promise<Conversation> {
-  const { dialect } = connection.session.terms;
+  const { dialect } = connection.session.settings;
   const provider = providerFor(dialect === 'openai-strict' ? dialect : 'openai', true);
   const conversation: Conversation = { tools: [], tokens: 0 };
   const messages: JsonObject[] = [
@@ -72,6 +72,6 @@ async function answer(
     const { name, args } = provider.read(call);
     return await connection.callTool(String(name), args, { client: EVAL_CLIENT, signal });
   } catch (error) {
-    return failureAnswer(error, connection.session.terms.maxResultTokens);
+    return failureAnswer(error, connection.session.settings.maxResultTokens);
   }
 }

@@ -1,7 +1,7 @@
 import type { View } from '../../policy/view.js';
 import { loadTokenCounter, toModelText } from '../../results/tokens.js';
 import { Connection } from '../../surfaces/connection.js';
-import type { SurfaceSession } from '../../surfaces/surface.js';
+import type { SurfaceSession } from '../../surfaces/session.js';
 import { asAdapterError } from '../../util/errors.js';
 import { groupBy } from '../group-by.js';
 import { mean, rankOf, type SearchMetrics, searchMetrics } from './metrics.js';
@@ -53,7 +53,7 @@ export async function evaluate(
   { model, signal }: EvalOptions = {},
 ): Promise<EvalReport> {
   const site = session.site();
-  const view = session.viewOf(site, await site.catalog.load());
+  const view = session.viewOf(site, await site.catalog.read('reloaded'));
   const warnings = new Set<string>();
   const tasks = written.map((task) => ({
     ...task,

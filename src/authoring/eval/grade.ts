@@ -1,5 +1,5 @@
 import { asObject, isObject } from '../../util/json.js';
-import type { Deeds } from './stage.js';
+import type { Calls } from './stage.js';
 import type { Task } from './task.js';
 
 export interface Grade {
@@ -10,7 +10,7 @@ export interface Grade {
   readonly wrongParameters: readonly string[];
 }
 
-export function grade({ relevant, input: expected = {} }: Task, { called, valid }: Deeds): Grade {
+export function grade({ relevant, input: expected = {} }: Task, { called, valid }: Calls): Grade {
   const isRight = ({ name }: { name: string }) => relevant.includes(name);
   const strayed = called.some((call) => call.effect && call.effect !== 'read' && !isRight(call));
   if (!called.some(isRight))

@@ -1,7 +1,7 @@
 import { type TokenCounter, toModelText } from '../../results/tokens.js';
 import { findAbilities } from '../../sessions/finding.js';
 import { DEFAULT_LIMIT, searchAnswer } from '../../surfaces/search/search-tool.js';
-import type { SurfaceSession } from '../../surfaces/surface.js';
+import type { SurfaceSession } from '../../surfaces/session.js';
 import type { Outcome } from './metrics.js';
 import type { Task } from './task.js';
 

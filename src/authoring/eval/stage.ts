@@ -1,15 +1,13 @@
 import type { Effect } from '../../catalog/ability.js';
-import type { Source } from '../../catalog/source.js';
-import { Session } from '../../sessions/session.js';
 import { Site } from '../../sessions/site.js';
-import type { SurfaceSession } from '../../surfaces/surface.js';
+import { SurfaceSession } from '../../surfaces/session.js';
 import { AdapterError } from '../../util/errors.js';
 
 /** What the audit log calls an eval's model. */
 export const EVAL_CLIENT = 'eval';
 
 /** What a model did with abilities, through whichever tools. */
-export interface Deeds {
+export interface Calls {
   /** Every ability that it called, refused or not. */
   readonly called: { readonly name: string; readonly effect: Effect | undefined }[];
   /** The calls that passed policy and the checks of their arguments. */
@@ -20,47 +18,37 @@ export interface Deeds {
 export class Stage {
   readonly #session: SurfaceSession;
   readonly #sendWrites: boolean;
-  #deeds: Deeds = { called: [], valid: [] };
+  #calls: Calls = { called: [], valid: [] };
 
   constructor(session: SurfaceSession, sendWrites = false) {
     this.#session = session;
     this.#sendWrites = sendWrites;
-    session.services.audit.onWrite(({ client, ability: name, effect }) => {
-      if (client === EVAL_CLIENT) this.#deeds.called.push({ name, effect });
+    session.services.pipeline.onCall(({ client, ability: name, effect }) => {
+      if (client === EVAL_CLIENT) this.#calls.called.push({ name, effect });
     });
   }
 
-  /** A session that remembers no earlier task's calls, and the deeds that will be done in it. */
-  nextTask(): { session: SurfaceSession; deeds: Deeds } {
-    const { caller, services, terms } = this.#session;
+  /** A session that remembers no earlier task's calls, and the calls that will be made in it. */
+  nextTask(): { session: SurfaceSession; calls: Calls } {
+    const { caller, services, settings } = this.#session;
     const { name, address, catalog } = this.#session.site();
-    const site = new Site(name, address, withSource(catalog, { prepare: this.#prepare }));
-    this.#deeds = { called: [], valid: [] };
+    const site = Object.assign(new Site(name, address, catalog), { prepare: this.#prepare });
+    this.#calls = { called: [], valid: [] };
     return {
-      session: new Session({ caller, services, sites: [site], terms: () => terms }),
-      deeds: this.#deeds,
+      session: new SurfaceSession({ caller, sites: [site], settings: () => settings }, services),
+      calls: this.#calls,
     };
   }
 
-  readonly #prepare: Source['prepare'] = (ability, input, snapshot) => {
-    this.#deeds.valid.push({ name: ability.name, input });
+  readonly #prepare: Site['prepare'] = (ability, input, snapshot) => {
+    this.#calls.valid.push({ name: ability.name, input });
     if (ability.effect !== 'read' && !this.#sendWrites) throw notSent();
     try {
-      return this.#session.site().catalog.source.prepare(ability, input, snapshot);
+      return this.#session.site().prepare(ability, input, snapshot);
     } catch (error) {
       throw error instanceof AdapterError && error.code === 'offline' ? notSent() : error;
     }
   };
-}
-
-/** The same catalogue, but for where its calls go. */
-function withSource(catalog: Site['catalog'], source: Pick<Source, 'prepare'>): Site['catalog'] {
-  return new Proxy(catalog, {
-    get(target, key) {
-      const member = key === 'source' ? source : Reflect.get(target, key);
-      return typeof member === 'function' ? member.bind(target) : member;
-    },
-  });
 }
 
 function notSent(): AdapterError {

@@ -1,6 +1,6 @@
 import { Connection } from '../../surfaces/connection.js';
 import type { SurfaceName } from '../../surfaces/registry.js';
-import type { SurfaceSession } from '../../surfaces/surface.js';
+import type { SurfaceSession } from '../../surfaces/session.js';
 import { AdapterError } from '../../util/errors.js';
 import { type Conversation, type ConversationOptions, converse } from './conversation.js';
 import { type Grade, grade } from './grade.js';
@@ -37,7 +37,7 @@ export async function runTrials(
   const stage = new Stage(session, options.sendWrites);
   const trials: Trial[] = [];
   for (const task of tasks) {
-    const { session: own, deeds } = stage.nextTask();
+    const { session: own, calls } = stage.nextTask();
     const conversation = await converse(await Connection.open(own, options.surface), task.query, options);
     // A later failure spoils only its own task, so that what has been paid for is kept.
     if (conversation.failure && trials.length === 0 && conversation.tools.length === 0)
@@ -46,8 +46,8 @@ export async function runTrials(
       });
     trials.push({
       ...conversation,
-      ...grade(task, deeds),
-      abilities: deeds.called.map(({ name }) => name),
+      ...grade(task, calls),
+      abilities: calls.called.map(({ name }) => name),
     });
     options.onTrial?.(trials.length);
   }

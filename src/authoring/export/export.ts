@@ -5,7 +5,8 @@ import { failureAnswer, successAnswer } from '../../surfaces/answer.js';
 import { abilityTool } from '../../surfaces/common/ability-tool.js';
 import { readTool } from '../../surfaces/common/run-tools.js';
 import { siteInfoTool } from '../../surfaces/common/site-info.js';
-import type { SurfaceSession, Tool } from '../../surfaces/surface.js';
+import type { SurfaceSession } from '../../surfaces/session.js';
+import type { Tool } from '../../surfaces/surface.js';
 import { AdapterError, UsageError } from '../../util/errors.js';
 import { asObject, isObject, type JsonObject } from '../../util/json.js';
 import { nearest, oneLine } from '../../util/text.js';
@@ -71,7 +72,7 @@ function runner(session: SurfaceSession, provider: Provider, tools: readonly Too
   };
   return async (given, { client = 'library', signal } = {}) => {
     const call = asObject(given);
-    const failure = (error: unknown) => failureAnswer(error, session.terms.maxResultTokens);
+    const failure = (error: unknown) => failureAnswer(error, session.settings.maxResultTokens);
     return provider.reply(call, await answer(call, { client, signal }).catch(failure));
   };
 }
@@ -81,7 +82,7 @@ export async function exportTools(
   session: SurfaceSession,
   options: ExportOptions = {},
 ): Promise<ExportedTools> {
-  const { dialect, pin } = session.terms;
+  const { dialect, pin } = session.settings;
   const { defer = false, chatCompletions } = options;
   if (chatCompletions && !dialect.startsWith('openai'))
     throw new UsageError('--chat-completions needs --dialect openai or openai-strict.');
@@ -93,7 +94,7 @@ export async function exportTools(
     );
 
   const [site] = session.sites;
-  const view = session.listingViewOf(site, await site.catalog.load());
+  const view = session.listingViewOf(site, await site.catalog.read('reloaded'));
   const loaded = [...ORIENTATION, ...pin].map(namePattern);
   const made: { tool: Tool; entry: Entry }[] = [];
   const warnings: string[] = [];

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import type { Ability } from '../../catalog/ability.js';
 import type { Listing } from '../../catalog/listing.js';
+import { REGISTERED } from '../../catalog/origin.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import type { PreparedCall, Source } from '../../catalog/source.js';
 import { parseAddress } from '../../sources/wordpress/address.js';
@@ -15,6 +16,7 @@ export type InspectedPlugin = Inspection & { readonly site: PluginSite };
 
 /** A plugin's abilities as they were last inspected. They run in its throwaway site, as the administrator. */
 export class PluginSource implements Source {
+  readonly origin = REGISTERED;
   readonly #start: () => Promise<PluginSite>;
   readonly #network = new Network();
   readonly #inTurn = pLimit(1);

@@ -5,9 +5,8 @@ import type { View } from '../../policy/view.js';
 import { loadTokenCounter, type TokenCounter, toModelText } from '../../results/tokens.js';
 import { type Change, compileSchema, DIALECTS, type Dialect, SchemaError } from '../../schema/index.js';
 import { findAbilities } from '../../sessions/finding.js';
-import { Session } from '../../sessions/session.js';
 import { abilityTool } from '../../surfaces/common/ability-tool.js';
-import type { SurfaceSession } from '../../surfaces/surface.js';
+import { SurfaceSession } from '../../surfaces/session.js';
 import { AdapterError } from '../../util/errors.js';
 import type { JsonObject } from '../../util/json.js';
 import { entryFor } from '../export/entry.js';
@@ -59,12 +58,12 @@ const RIVALS_SHOWN = 3;
 
 const UNLISTED_CAUSES = `If you registered it, WordPress may have rejected it (its category is not registered, or the call is not on wp_abilities_api_init), or meta.show_in_rest is not true. REST cannot tell these apart; --plugin DIR can.`;
 
-/** The same caller, with other terms. */
-function withTerms(session: SurfaceSession, changes: Partial<SurfaceSession['terms']>): SurfaceSession {
+/** The same caller, with other settings. */
+function withSettings(session: SurfaceSession, changes: Partial<SurfaceSession['settings']>): SurfaceSession {
   const { caller, sites, services } = session;
-  const terms = { ...session.terms, ...changes };
+  const settings = { ...session.settings, ...changes };
   // What is wrong with other abilities is not this preview's business.
-  return new Session({ caller, sites, services: { ...services, warn: () => {} }, terms: () => terms });
+  return new SurfaceSession({ caller, sites, settings: () => settings }, { ...services, warn: () => {} });
 }
 
 /** The ability as a tool of its own, in one provider's format. */
@@ -75,7 +74,7 @@ export function previewDialect(
   countTokens: TokenCounter,
 ): DialectPreview {
   try {
-    const { definition } = abilityTool(withTerms(session, { dialect }), ability);
+    const { definition } = abilityTool(withSettings(session, { dialect }), ability);
     const tool = providerFor(dialect).tool(entryFor(ability, definition, dialect));
     const { changes } = compileSchema(ability.inputSchema, { dialect, fixed: ability.fixedArguments });
     return { dialect, tool, tokens: countTokens(toModelText(tool)), repairs: changes };
@@ -107,7 +106,7 @@ export async function previewAbility(
 ): Promise<Preview> {
   const { query, audiences = new Map<string, SurfaceSession>() } = options;
   const [site] = session.sites;
-  const snapshot = await site.catalog.load();
+  const snapshot = await site.catalog.read('reloaded');
   const view = session.viewOf(site, snapshot);
   const ability = view.lookup(name);
   if (!ability) throw unlisted(view, name);
@@ -123,7 +122,7 @@ export async function previewAbility(
       [...audiences].map(([label, other]) => [label, other.viewOf(site, snapshot).verdict(ability)]),
     ),
     dialects: DIALECTS.map((dialect) => previewDialect(session, ability, dialect, countTokens)),
-    surfaces: await previewSurfaces(withTerms(session, {}), ability, countTokens),
+    surfaces: await previewSurfaces(withSettings(session, {}), ability, countTokens),
     ranking: query ? await rankFor(session, ability, query) : undefined,
     confusedWith: (await rankFor(session, ability, ability.card.summary)).rivals,
   };

@@ -3,7 +3,7 @@ import { toolName } from '../../catalog/names.js';
 import { type TokenCounter, toModelText } from '../../results/tokens.js';
 import { Connection } from '../../surfaces/connection.js';
 import { SURFACES, type SurfaceName } from '../../surfaces/registry.js';
-import type { SurfaceSession } from '../../surfaces/surface.js';
+import type { SurfaceSession } from '../../surfaces/session.js';
 import { asObject, type JsonObject } from '../../util/json.js';
 
 /** One thing that an agent reads: a tool's definition, or what a call of that tool answers. */
@@ -36,7 +36,7 @@ async function previewSurface(
   countTokens: TokenCounter,
 ): Promise<SurfacePreview> {
   const connection = await Connection.open(session, surface);
-  const spellings = [ability.name, toolName(ability.name, session.terms.maxNameLength)].map(
+  const spellings = [ability.name, toolName(ability.name, session.settings.maxNameLength)].map(
     (name) => `"${name}"`,
   );
   const concerns = (text: string) => spellings.some((name) => text.includes(name));

@@ -104,6 +104,7 @@ export class AuditEntry {
       user: this.#user,
       client: oneLine(client, 100),
       ability: this.#ability?.name ?? oneLine(name, 200),
+      server: this.#ability?.origin.server,
       effect: this.#ability?.effect,
       input: abridged(this.#redacted().value),
       decision: this.#admission ?? 'refused',

@@ -15,6 +15,7 @@ export const auditRecordSchema = z.looseObject({
   user: z.string().optional().describe('The WordPress login'),
   client: z.string(),
   ability: z.string(),
+  server: z.string().optional().describe('The other MCP server that the ability belongs to'),
   effect: z.enum(EFFECTS).optional().describe('Absent if there is no such ability'),
   input: z.unknown().optional().describe('With secrets redacted and long values shortened'),
   decision: z

@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import type { Ability } from '../../catalog/ability.js';
-import type { PreparedCall } from '../../catalog/source.js';
 import type { SessionSettings } from '../../sessions/settings.js';
 import type { Fingerprint } from '../../store/secret.js';
 import type { Store } from '../../store/store.js';
 import { AdapterError } from '../../util/errors.js';
 import { canonicalJson } from '../../util/json.js';
 import type { Admission } from '../audit/record.js';
-import type { Call, CallContext } from '../call.js';
+import type { Call } from '../call.js';
 import type { Approvals } from './approvals.js';
 import { type Review, reviewOf } from './review.js';
 
@@ -16,13 +15,6 @@ const APPROVAL_ID_LENGTH = 16;
 
 /** Whose yes a ticket stands for. One issued to an agent is worth nothing as a person's. */
 type Holder = 'agent' | 'person';
-
-export interface ConfirmationRequest extends CallContext {
-  readonly call: Call;
-  readonly terms: SessionSettings;
-  readonly prepared: PreparedCall;
-  readonly confirm: string | undefined;
-}
 
 /** Thrown up to the transport, which asks the person and repeats the call with their answer and the ticket. */
 export class QuestionForPerson extends Error {
@@ -56,9 +48,11 @@ export class Confirmations {
   }
 
   /** Says on whose word the call may go ahead, or throws how to get that word. */
-  async require(request: ConfirmationRequest): Promise<Admission> {
-    const { call, terms, prepared, answer, confirm, canAsk, signal } = request;
-    if (!needsConfirmation(call.ability, terms)) return 'allowed';
+  async require(call: Call): Promise<Admission> {
+    const { settings } = call;
+    const { confirm } = call.request;
+    const { answer, canAsk, client } = call.context;
+    if (!needsConfirmation(call.ability, settings)) return 'allowed';
     const subject = this.#fingerprint(
       call.caller,
       call.site.address,
@@ -71,20 +65,18 @@ export class Confirmations {
       throw declined(call);
     }
     const id = subject.slice(0, APPROVAL_ID_LENGTH);
-    const verdict = terms.requireHuman ? await this.#approvals.takeVerdict(id) : undefined;
+    const verdict = settings.requireHuman ? await this.#approvals.takeVerdict(id) : undefined;
     if (verdict === 'approved') return 'approved';
     if (verdict === 'refused') throw declined(call);
-    if (confirm && !terms.requireHuman && (await this.#redeem(subject, 'agent', confirm))) return 'confirmed';
+    if (confirm && !settings.requireHuman && (await this.#redeem(subject, 'agent', confirm)))
+      return 'confirmed';
 
     if (canAsk) {
-      throw new QuestionForPerson(
-        await reviewOf(call, prepared, signal),
-        await this.#issue(subject, 'person'),
-      );
+      throw new QuestionForPerson(await reviewOf(call), await this.#issue(subject, 'person'));
     }
-    if (!terms.requireHuman)
+    if (!settings.requireHuman)
       throw unconfirmed(call, await this.#issue(subject, 'agent'), confirm !== undefined);
-    await this.#approvals.request(id, request.client, await reviewOf(call, prepared, signal));
+    await this.#approvals.request(id, client, await reviewOf(call));
     throw unapproved(call, id);
   }
 

@@ -1,5 +1,5 @@
 import type { Effect } from '../../catalog/ability.js';
-import type { PreparedCall, TextChange } from '../../catalog/source.js';
+import type { TextChange } from '../../catalog/source.js';
 import { messageOf } from '../../util/errors.js';
 import { revealHidden } from '../../util/text.js';
 import { redact } from '../audit/redact.js';
@@ -20,19 +20,14 @@ export interface Review {
   readonly diff: string;
 }
 
-export async function reviewOf(
-  call: Call,
-  prepared: PreparedCall,
-  signal: AbortSignal | undefined,
-): Promise<Review> {
-  const { site, ability, input } = call;
-  const diff = await Promise.resolve(prepared.preview?.(signal))
+export async function reviewOf({ site, view, ability, input, prepared, context }: Call): Promise<Review> {
+  const diff = await Promise.resolve(prepared.preview?.(context.signal))
     .then((changes = []) => diffOf(changes))
     .catch((error) => `The present state could not be read: ${messageOf(error)}`);
   const { value, scrub } = redact(input, ability.inputSchema, { keepTexts: true });
   return {
     site: site.address,
-    user: site.catalog.snapshot?.facts.user?.login,
+    user: view.snapshot.facts.user?.login,
     ability: ability.name,
     label: ability.label,
     effect: ability.effect,

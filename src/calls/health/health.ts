@@ -1,3 +1,4 @@
+import type { Signals } from '../../catalog/signals.js';
 import { AdapterError } from '../../util/errors.js';
 import type { AuditRecord } from '../audit/record.js';
 import type { AuditTrail } from '../audit/trail.js';
@@ -28,12 +29,13 @@ export class Health {
 
   /** Throws if the ability is in quarantine, or if it writes and the site is failing. */
   async check({ site, ability }: Call): Promise<void> {
-    const health = await this.of(site.address);
-    const degradedMs = ability.effect === 'read' ? 0 : health.degradedFor(Date.now());
+    await this.#catchUp();
+    const health = this.#site(site.address);
+    const degradedMs = ability.effect === 'read' ? 0 : health.degradedFor(ability.origin.server, Date.now());
     if (degradedMs > 0) {
       throw heldBack(
         'site_degraded',
-        'The site is failing, so it is read-only for now.',
+        `The ${ability.origin.server ? ability.origin.name : 'site'} is failing, so it is read-only for now.`,
         degradedMs,
         'A read that succeeds ends this',
       );
@@ -46,15 +48,25 @@ export class Health {
     }
   }
 
-  async of(address: string): Promise<SiteHealth> {
+  async usageOf(address: string): Promise<Pick<Signals, 'followers' | 'failureRate'>> {
     await this.#catchUp();
-    return this.#site(address);
+    const { followers, abilities } = this.#site(address);
+    return {
+      followers: (name) => followers.get(name) ?? new Map(),
+      failureRate: ({ name }) => abilities.get(name)?.failureRate ?? 0,
+    };
   }
 
   async report(): Promise<HealthReport[]> {
     await this.#catchUp();
     return [...this.#sites].flatMap(([site, { abilities }]) =>
       [...abilities].map(([ability, { figures, samples }]) => ({ site, ability, ...figures, samples })),
+    );
+  }
+
+  degradedSites(): string[] {
+    return [...this.#sites].flatMap(([site, health]) =>
+      health.degradedFor(undefined, Date.now()) > 0 ? site : [],
     );
   }
 

@@ -11,9 +11,8 @@ export class SiteHealth {
   readonly abilities = new Map<string, AbilityHealth>();
   readonly followers = new Map<string, Map<string, number>>();
   readonly #lastRuns = new Map<string, { ability: string; time: number }>();
-  /** The abilities of the failures since the site last answered properly. */
-  #failing: string[] = [];
-  #failedAt = 0;
+  /** The failures since the last proper answer, by MCP server. WordPress's are under `undefined`. */
+  readonly #failing = new Map<string | undefined, { abilities: string[]; at: number }>();
 
   add(record: AuditRecord): void {
     const endedAt = Date.parse(record.time) + (record.duration_ms ?? 0);
@@ -22,17 +21,18 @@ export class SiteHealth {
     health.add(record, endedAt);
     if (record.decision === 'refused' || record.decision === 'released') return;
     if (record.outcome === 'ok') this.#noteRun(record, endedAt);
-    if (record.outcome === 'ok' || record.fault === 'refused') this.#failing = [];
+    if (record.outcome === 'ok' || record.fault === 'refused') this.#failing.delete(record.server);
     else if (record.fault && record.fault !== 'unreached' && record.outcome !== 'cancelled') {
-      this.#failing = [...this.#failing.slice(1 - 2 * FAILURES_TO_DEGRADE), record.ability];
-      this.#failedAt = endedAt;
+      const earlier = this.#failing.get(record.server)?.abilities.slice(1 - 2 * FAILURES_TO_DEGRADE) ?? [];
+      this.#failing.set(record.server, { abilities: [...earlier, record.ability], at: endedAt });
     }
   }
 
   /** How much longer writes are held back. One broken ability is that ability's fault, not the site's. */
-  degradedFor(now: number): number {
-    const failing = this.#failing.length >= FAILURES_TO_DEGRADE && new Set(this.#failing).size > 1;
-    return failing ? Math.max(0, this.#failedAt + DEGRADED_FOR_MS - now) : 0;
+  degradedFor(server: string | undefined, now: number): number {
+    const { abilities = [], at = 0 } = this.#failing.get(server) ?? {};
+    const failing = abilities.length >= FAILURES_TO_DEGRADE && new Set(abilities).size > 1;
+    return failing ? Math.max(0, at + DEGRADED_FOR_MS - now) : 0;
   }
 
   #noteRun({ caller, ability }: AuditRecord, time: number): void {

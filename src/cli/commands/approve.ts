@@ -80,7 +80,7 @@ async function approveDrift({
   const patterns = args.map(namePattern);
   const drifts: Drift[] = [];
   for (const site of adapter.session().sites)
-    drifts.push(...findDrift(lock, site, await site.catalog.load()));
+    drifts.push(...findDrift(lock, site, await site.catalog.read('reloaded')));
   const chosen = drifts.filter(
     ({ name }) => args.length === 0 || patterns.some((pattern) => pattern.matches(name)),
   );

@@ -13,7 +13,7 @@ async function definitionsAt(
   path: string | undefined,
 ): Promise<readonly AbilityDefinition[]> {
   if (path === undefined)
-    return toSnapshotFile(await (await context.open()).session().site().catalog.load()).abilities;
+    return toSnapshotFile(await (await context.open()).session().site().catalog.read('reloaded')).abilities;
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
     return fromSnapshotFile(readJsonFile(path), path).abilities;
   const site = await startPlugin(context, path);

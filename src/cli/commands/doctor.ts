@@ -1,7 +1,7 @@
 import type { Adapter } from '../../adapter/adapter.js';
 import { diagnose, type Finding, failure } from '../../adapter/diagnosis.js';
 import type { Site } from '../../sessions/site.js';
-import type { SurfaceSession } from '../../surfaces/surface.js';
+import type { SurfaceSession } from '../../surfaces/session.js';
 import type { CommandAction } from '../context.js';
 import { visibilitySummary } from '../hidden.js';
 import { styled } from '../terminal.js';
@@ -45,7 +45,7 @@ async function* examine(
     if (finding.status === 'failed') return;
   }
   try {
-    const view = session.viewOf(site, await site.catalog.load());
+    const view = session.viewOf(site, await site.catalog.read('reloaded'));
     const { companion } = view.snapshot.facts;
     const hint =
       view.hidden().length > 0 ? '`wp-abilities list --hidden` gives the reason for each.' : undefined;

@@ -14,13 +14,13 @@ export const explain: CommandAction = async (context) => {
   const { session, view } = await openCatalog(context);
   const ability = view.lookup(name);
   if (!ability) throw notListed(view, name);
-  const { terms } = session;
+  const { settings } = session;
   const verdict = view.verdict(ability);
   const { access, evidence } = view.access(ability);
-  const tool = toolName(ability.name, terms.maxNameLength);
+  const tool = toolName(ability.name, settings.maxNameLength);
 
   if (options.json) {
-    const card = await describeAbility(ability, { terms, maxTokens: Number.POSITIVE_INFINITY });
+    const card = await describeAbility(ability, { settings, maxTokens: Number.POSITIVE_INFINITY });
     terminal.json({
       ...card,
       ...verdict,
@@ -36,8 +36,8 @@ export const explain: CommandAction = async (context) => {
   const facts = {
     Visible: verdict.visible ? 'yes' : `no, it is hidden: ${verdict.reason}`,
     Access: `${access}: ${evidence}`,
-    Confirmation: needsConfirmation(ability, terms)
-      ? terms.requireHuman
+    Confirmation: needsConfirmation(ability, settings)
+      ? settings.requireHuman
         ? 'by a person'
         : 'needed'
       : 'not needed',

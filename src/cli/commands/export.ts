@@ -30,7 +30,7 @@ async function exportSkills(context: CommandContext<Options>, folder: string): P
   const flags = equivalentFlags(context, adapter).filter(
     (word, at, all) => ![word, all[at - 1]].includes('--catalog'),
   );
-  const skills = await writeSkills(view, folder, { terms: session.terms, flags });
+  const skills = await writeSkills(view, folder, { settings: session.settings, flags });
   if (options.json) terminal.json({ skills });
   else terminal.print(`Wrote ${plural(skills.length, 'skill', 'skills')} to ${folder}.`);
   return 0;

@@ -99,7 +99,7 @@ async function accountsOf(job: Job): Promise<Account[]> {
       throw new AdapterError(code, `${siteLabel(target.address)}: ${message}`, { hint });
     });
     if (target === guests.targets[0]) {
-      const { abilities } = await site.catalog.current();
+      const { abilities } = await site.catalog.read('cached');
       for (const warning of unmatchedFilters(compileLayer(limitsOf(job)), abilities))
         job.terminal.warn(warning);
     }

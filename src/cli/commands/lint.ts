@@ -36,7 +36,7 @@ async function targetOf({ adapter, plugin }: Workspace): Promise<[Snapshot, Lint
   const site = session.site();
   const snapshot = plugin
     ? new Snapshot({ abilities: plugin.registered, categories: [] })
-    : await site.catalog.load();
+    : await site.catalog.read('reloaded');
   const { caller } = session.viewOf(site, snapshot);
   const locations = plugin?.locations ?? locateAbilities(adapter.settings.catalog ?? []);
   const abilities = snapshot.abilities.filter(

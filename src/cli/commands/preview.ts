@@ -1,5 +1,5 @@
 import type { Adapter } from '../../adapter/adapter.js';
-import { type Narrowing, profileNarrowing } from '../../adapter/terms.js';
+import { type Narrowing, profileNarrowing } from '../../adapter/session-settings.js';
 import type { Registration } from '../../authoring/plugin/registration.js';
 import { previewAbility } from '../../authoring/preview/preview.js';
 import { formatPreview } from '../../authoring/preview/text.js';

@@ -2,12 +2,11 @@ import { text as readAll } from 'node:stream/consumers';
 import type { CallContext, CallRequest, CallResult } from '../../calls/call.js';
 import { QuestionForPerson } from '../../calls/confirmation/confirmations.js';
 import { formatReview } from '../../calls/confirmation/review.js';
-import { runCall } from '../../calls/pipeline.js';
 import { parseJsonText, readJsonFile } from '../../config/json-file.js';
 import { splitList } from '../../config/values.js';
 import { selectFields } from '../../results/fields.js';
 import { continueResult, shapeResult } from '../../results/shape.js';
-import type { Session } from '../../sessions/session.js';
+import type { SurfaceSession } from '../../surfaces/session.js';
 import { AdapterError } from '../../util/errors.js';
 import { type CommandAction, type CommandContext, openCatalog } from '../context.js';
 
@@ -60,7 +59,7 @@ async function readInput(argument: string | undefined): Promise<unknown> {
 }
 
 async function runConfirmed(
-  session: Session,
+  session: SurfaceSession,
   request: CallRequest,
   { options, terminal, signal }: CommandContext<Options>,
 ): Promise<CallResult> {
@@ -70,17 +69,17 @@ async function runConfirmed(
     canAsk: terminal.interactive && !options.yes,
   };
   try {
-    return await runCall(session, request, context);
+    return await session.runCall(request, context);
   } catch (error) {
     if (error instanceof QuestionForPerson) {
       terminal.note(formatReview(error.review));
       const answer = { ticket: error.ticket, accepted: await terminal.confirm('Go ahead?', signal) };
-      return runCall(session, request, { ...context, canAsk: false, answer });
+      return session.runCall(request, { ...context, canAsk: false, answer });
     }
     // `--yes` is the caller's own word, as `_confirm` is, and so is no person's approval.
     const confirm = error instanceof AdapterError ? error.details.confirm : undefined;
     if (typeof confirm !== 'string') throw error;
-    if (options.yes) return runCall(session, { ...request, confirm }, context);
+    if (options.yes) return session.runCall({ ...request, confirm }, context);
     throw (error as AdapterError).withHint('Repeat the command with --yes.');
   }
 }

@@ -14,7 +14,7 @@ export const serve: CommandAction = async (context) => {
   // V8 would grow its nursery by 25 MB while it reads a catalogue, which one client's calls never need.
   if (!adapter.settings.http) setFlagsFromString('--semi-space-growth-factor=1');
   // A snapshot file that cannot be read will not mend itself, as a site may.
-  if (adapter.settings.catalog?.length) await adapter.session().site().catalog.load();
+  if (adapter.settings.catalog?.length) await adapter.session().site().catalog.read('reloaded');
   if (!adapter.settings.http) return overStdio(adapter, context);
 
   isService = true;

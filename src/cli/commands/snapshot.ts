@@ -12,7 +12,7 @@ export const snapshot: CommandAction<{ out?: string; plugin?: string }> = async 
     await adapter
       .session()
       .site()
-      .catalog.load()
+      .catalog.read('reloaded')
       .finally(() => plugin?.stop()),
   );
   const path = args[0] ?? options.out;

@@ -16,7 +16,7 @@ const named = { ...viewpoint, name: z.string() };
 
 /** Only the companion knows which plugin registered an ability. The namespace is the next best. */
 export function pluginOf(ability: Ability, snapshot: Snapshot): string {
-  if (snapshot.isBuiltin(ability)) return 'built-in';
+  if (ability.origin.shipped) return ability.origin.name;
   return own(snapshot.facts.companion?.plugins, ability.name) || ability.namespace;
 }
 
@@ -53,8 +53,8 @@ export const abilities = endpoint(viewpoint, async (workbench, input) => {
 export const ability = endpoint(named, async (workbench, input) => {
   const { session, site, view } = await workbench.look(input);
   const found = find(view, input.name);
-  const { terms } = session;
-  const described = await describeAbility(found, { terms, maxTokens: terms.maxResultTokens });
+  const { settings } = session;
+  const described = await describeAbility(found, { settings, maxTokens: settings.maxResultTokens });
   const inputSchema = repaired(found.inputSchema, found.fixedArguments);
   return {
     ...rowOf(found, view),
@@ -62,8 +62,8 @@ export const ability = endpoint(named, async (workbench, input) => {
     card: found.card,
     effectBasis: found.effectBasis,
     access: view.access(found),
-    confirmation: needsConfirmation(found, terms) && (terms.requireHuman ? 'by a person' : 'needed'),
-    tool: toolName(found.name, terms.maxNameLength),
+    confirmation: needsConfirmation(found, settings) && (settings.requireHuman ? 'by a person' : 'needed'),
+    tool: toolName(found.name, settings.maxNameLength),
     location: workbench.plugin?.inspected?.locations.get(found.name),
     profiles: [...allProfiles(workbench.adapter.settings).keys()].map((name) => ({
       name,

@@ -35,11 +35,7 @@ export const auditCsv = endpoint(filter, async ({ adapter }, input) => {
 
 export const health = endpoint({}, async ({ adapter }) => {
   const { health } = adapter.services;
-  const abilities = await health.report();
-  const degraded: string[] = [];
-  for (const site of new Set(abilities.map((report) => report.site)))
-    if ((await health.of(site)).degradedFor(Date.now()) > 0) degraded.push(site);
-  return { abilities, degraded };
+  return { abilities: await health.report(), degraded: health.degradedSites() };
 });
 
 export const release = endpoint({ site: z.string(), ability: z.string() }, async ({ adapter }, input) => {

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { QuestionForPerson } from '../../calls/confirmation/confirmations.js';
-import { runCall } from '../../calls/pipeline.js';
 import { parseJsonText } from '../../config/json-file.js';
 import { continueResult, type Shaped, shapeResult } from '../../results/shape.js';
 import { loadTokenCounter, toModelText } from '../../results/tokens.js';
@@ -26,7 +25,7 @@ export const run = endpoint(
     const input = typed.trim() ? parseJsonText(typed, 'The input') : undefined;
     const request = { name, input, site: session.site(site).name };
     try {
-      const result = await runCall(session, request, { client: CLIENT, signal, canAsk: true, answer });
+      const result = await session.runCall(request, { client: CLIENT, signal, canAsk: true, answer });
       return { page: await measured(await shapeResult(session, result, SHAPING)) };
     } catch (error) {
       if (!(error instanceof QuestionForPerson)) throw error;

@@ -1,4 +1,4 @@
-import type { Narrowing } from '../../adapter/terms.js';
+import type { Narrowing } from '../../adapter/session-settings.js';
 import type { UserFacts } from '../../catalog/listing.js';
 import type { Site } from '../../sessions/site.js';
 import type { Fingerprint } from '../../store/secret.js';

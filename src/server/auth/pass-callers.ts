@@ -1,6 +1,6 @@
 import type { Adapter } from '../../adapter/adapter.js';
+import type { Narrowing } from '../../adapter/session-settings.js';
 import type { GuestSite } from '../../adapter/sites.js';
-import type { Narrowing } from '../../adapter/terms.js';
 import type { Site } from '../../sessions/site.js';
 import { WeakCache } from '../../util/weak-cache.js';
 import { profileNamed } from '../http/narrowing.js';

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { distance } from 'fastest-levenshtein';
-import type { Narrowing } from '../../adapter/terms.js';
+import type { Narrowing } from '../../adapter/session-settings.js';
 import { ConfigError, unknownName } from '../../config/errors.js';
 import { parseWith } from '../../config/parse.js';
 import { findProfile } from '../../config/profiles.js';

@@ -1,6 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { Ability, AbilityDefinition } from '../../catalog/ability.js';
 import type { Listing } from '../../catalog/listing.js';
+import type { Origin } from '../../catalog/origin.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import type { PreparedCall, Source } from '../../catalog/source.js';
 import { asObject, asStrings } from '../../util/json.js';
@@ -9,14 +10,16 @@ import { OFFICIAL_TOOLS, readAbilitiesBehind, runAbilityBehind } from './officia
 import { resultValue } from './results.js';
 
 /** The key in `meta` under which a definition says what its server calls it. */
-const ORIGIN = 'wp-abilities/upstream';
+const UPSTREAM_NAME = 'wp-abilities/upstream';
 
 /** Another MCP server's tools, as abilities in one namespace. */
 export class McpSource implements Source {
+  readonly origin: Origin;
   readonly #namespace: string;
   readonly #link: McpLink;
 
   constructor(namespace: string, link: McpLink) {
+    this.origin = { name: `server ${namespace}`, server: namespace };
     this.#namespace = namespace;
     this.#link = link;
   }
@@ -38,7 +41,7 @@ export class McpSource implements Source {
   }
 
   prepare({ meta }: Ability, input: unknown): PreparedCall {
-    const { tool, ability } = asObject(meta[ORIGIN]);
+    const { tool, ability } = asObject(meta[UPSTREAM_NAME]);
     return {
       send: async (signal) => ({
         value: ability
@@ -59,7 +62,7 @@ export class McpSource implements Source {
       category: this.#namespace,
       input_schema: inputSchema,
       output_schema: outputSchema,
-      meta: { annotations: hints, [ORIGIN]: { tool: name } },
+      meta: { annotations: hints, [UPSTREAM_NAME]: { tool: name } },
     };
   }
 
@@ -70,7 +73,7 @@ export class McpSource implements Source {
       ...definition,
       name: `${this.#namespace}/${definition.name}`,
       category: this.#namespace,
-      meta: { ...meta, [ORIGIN]: { ability: definition.name } },
+      meta: { ...meta, [UPSTREAM_NAME]: { ability: definition.name } },
     };
   }
 }

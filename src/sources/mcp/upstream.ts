@@ -1,5 +1,5 @@
 import { within } from '../../util/waiting.js';
-import { LiveCatalog, type LiveCatalogOptions } from '../live-catalog.js';
+import { type Freshness, SourceLoader, type SourceLoaderOptions } from '../loader.js';
 import { type Endpoint, McpLink, type McpLinkOptions } from './link.js';
 import { McpSource } from './source.js';
 
@@ -7,11 +7,11 @@ import { McpSource } from './source.js';
 const GRACE_MS = 2000;
 const RETRY_AFTER_MS = 5000;
 
-export type UpstreamOptions = Omit<LiveCatalogOptions, 'source'> & Omit<McpLinkOptions, 'onToolsChanged'>;
+export type UpstreamOptions = Omit<SourceLoaderOptions, 'sources'> & Omit<McpLinkOptions, 'onToolsChanged'>;
 
 /** Another MCP server. All sites and callers that may use it share one connection and one catalogue. */
 export class Upstream {
-  readonly catalog: LiveCatalog;
+  readonly loader: SourceLoader;
   readonly #name: string;
   readonly #link: McpLink;
   #grace: Promise<unknown> | undefined;
@@ -19,37 +19,34 @@ export class Upstream {
 
   constructor(endpoint: Endpoint, options: UpstreamOptions) {
     this.#name = endpoint.name;
-    this.#link = new McpLink(endpoint, { ...options, onToolsChanged: () => this.catalog.expectChange() });
-    this.catalog = new LiveCatalog({ ...options, source: new McpSource(endpoint.name, this.#link) });
+    this.#link = new McpLink(endpoint, {
+      ...options,
+      onToolsChanged: () => this.loader.invalidate({ likely: true }),
+    });
+    this.loader = new SourceLoader({ ...options, sources: [new McpSource(endpoint.name, this.#link)] });
   }
 
   /** What an agent should know if the server cannot be read. */
-  get trouble(): string | undefined {
-    const { problem, snapshot } = this.catalog;
+  get warning(): string | undefined {
+    const { problem, snapshot } = this.loader;
     return (
       problem &&
       `The ${this.#name}/* abilities are ${snapshot ? 'as last seen' : 'missing'}. ${problem.message}`
     );
   }
 
-  /** Reads the server in the background if that is due. Never rejects. */
-  async glance(): Promise<void> {
-    if (!this.catalog.snapshot && performance.now() - this.#triedAt < RETRY_AFTER_MS) {
-      await this.#grace;
-      return;
+  /** Never rejects: a failure shows in `warning`. Only a reload waits for longer than the grace period. */
+  async read(freshness: Freshness): Promise<unknown> {
+    if (freshness === 'reloaded') return this.loader.read(freshness).catch(() => {});
+    if (this.loader.snapshot || performance.now() - this.#triedAt > RETRY_AFTER_MS) {
+      this.#triedAt = performance.now();
+      const reading = this.loader.read(freshness === 'cached' ? freshness : 'recent').catch(() => {});
+      this.#grace ??= within(GRACE_MS, reading);
     }
-    this.#triedAt = performance.now();
-    const reading = this.catalog.current().catch(() => {});
-    this.#grace ??= within(GRACE_MS, reading);
-    await this.#grace;
-  }
-
-  /** Reads the server now. A failure shows in `trouble`. */
-  async load(): Promise<void> {
-    await this.catalog.load().catch(() => {});
+    return this.#grace;
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.catalog.close(), this.#link.close()]);
+    await Promise.all([this.loader.close(), this.#link.close()]);
   }
 }

@@ -1,5 +1,6 @@
 import type { Ability, AbilityDefinition } from '../../catalog/ability.js';
 import type { Listing, UserFacts } from '../../catalog/listing.js';
+import { REGISTERED } from '../../catalog/origin.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import type { PreparedCall, RestClient, RestRequest, RestResponse, Source } from '../../catalog/source.js';
 import { messageOf, SiteError } from '../../util/errors.js';
@@ -20,6 +21,7 @@ interface SignedIn extends SiteIndex {
 
 /** A WordPress site as one user. No request but discovery's is sent before the site has taken the credentials. */
 export class WordPressSource implements Source, RestClient {
+  readonly origin = REGISTERED;
   readonly #options: SiteHttpOptions;
   readonly #http: SiteHttp;
   #signedIn: SignedIn | undefined;
@@ -89,7 +91,7 @@ export class WordPressSource implements Source, RestClient {
   }
 
   async unchanged(previous: Snapshot, signal?: AbortSignal): Promise<boolean> {
-    const [etag] = asStrings(asObject(previous.facts.state).etag);
+    const [etag] = asStrings(asObject(previous.stateOf(this.origin)).etag);
     // Whatever the fault, the full load that follows will meet it and name it.
     return (await loadFromCompanion(this, etag, signal).catch(() => undefined)) === 'unchanged';
   }

@@ -2,7 +2,7 @@ import { findAbilities } from '../../sessions/finding.js';
 import { asObject, asStrings } from '../../util/json.js';
 import { describeAbility } from '../common/card.js';
 import { listed } from '../common/listing.js';
-import type { SurfaceSession } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
 import { declarationsOf } from './declarations.js';
 import type { Method } from './protocol.js';
 
@@ -35,7 +35,7 @@ export function catalogMethods(
     },
     async describe([name]) {
       return describeAbility((await view()).require(String(name)), {
-        terms: session.terms,
+        settings: session.settings,
         maxTokens: Number.POSITIVE_INFINITY,
       });
     },

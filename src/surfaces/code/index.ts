@@ -7,7 +7,8 @@ import { AdapterError } from '../../util/errors.js';
 import { groupList } from '../common/groups.js';
 import { HINTS, ownTool } from '../common/own-tool.js';
 import { text } from '../common/parameters.js';
-import type { Surface, SurfaceContext, SurfaceSession, Tool, ToolOutput } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
+import type { Surface, SurfaceContext, Tool, ToolOutput } from '../surface.js';
 import { Script, type ScriptRequest } from './script.js';
 
 const MAX_CODE_LENGTH = 1_000_000;
@@ -56,7 +57,7 @@ function executeTool(session: SurfaceSession): Tool {
   return ownTool(session, {
     name: 'execute',
     description: EXECUTE,
-    annotations: HINTS[lowestAllow(session.terms.layers)],
+    annotations: HINTS[lowestAllow(session.settings.layers)],
     parameters: { code: code(), [CONFIRM]: text().optional().describe('From a confirmation_required error') },
     call: ({ code, site, [CONFIRM]: confirm }, context) =>
       runScript(session, { code, site, confirm }, context),

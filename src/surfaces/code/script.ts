@@ -1,13 +1,12 @@
 import pLimit from 'p-limit';
 import { redact } from '../../calls/audit/redact.js';
 import type { CallContext, CallRequest } from '../../calls/call.js';
-import { runCall } from '../../calls/pipeline.js';
 import { mostFitting } from '../../results/tokens.js';
 import { AdapterError, asAdapterError } from '../../util/errors.js';
 import { asObject, asStrings, type JsonObject } from '../../util/json.js';
 import { clip } from '../../util/text.js';
 import { within } from '../../util/waiting.js';
-import type { SurfaceSession } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
 import { catalogMethods } from './catalog-methods.js';
 import { runInSandbox } from './sandbox.js';
 
@@ -45,9 +44,9 @@ export class Script {
 
   /** Gives what the script returns. If it stops half-way, the error lists the writes that were made. */
   async run(): Promise<unknown> {
-    const { terms, services } = this.#session;
+    const { settings, services } = this.#session;
     const { signal } = this.#stop;
-    const timeoutMs = terms.codeTimeout * 1000;
+    const timeoutMs = settings.codeTimeout * 1000;
     const methods = {
       ...catalogMethods(this.#session, this.#request.site, signal),
       run: (args: unknown[]) => this.#call(args),
@@ -72,7 +71,7 @@ export class Script {
   }
 
   #call([name, input, options]: unknown[]): Promise<unknown> {
-    const { codeMaxCalls } = this.#session.terms;
+    const { codeMaxCalls } = this.#session.settings;
     if (this.#calls.length >= codeMaxCalls) {
       this.#stop.abort(
         new AdapterError('script_limit', `A script may run at most ${codeMaxCalls} abilities.`),
@@ -98,7 +97,7 @@ export class Script {
       input: clip(JSON.stringify(redact(request.input).value) ?? '', SHOWN_INPUT_LENGTH),
     };
     try {
-      const { ability, value, warnings } = await runCall(this.#session, request, this.#context);
+      const { ability, value, warnings } = await this.#session.runCall(request, this.#context);
       if (ability.effect !== 'read') this.#writes.push({ ...shown, id: idOf(value) });
       for (const warning of warnings) this.warnings.add(warning);
       return value;
@@ -125,7 +124,7 @@ export class Script {
     });
     return error.withHint(
       error.hint,
-      await mostFitting(all.length, listing, this.#session.terms.maxResultTokens * 0.7),
+      await mostFitting(all.length, listing, this.#session.settings.maxResultTokens * 0.7),
     );
   }
 }

@@ -6,7 +6,8 @@ import { oncePerAbility } from '../../catalog/per-ability.js';
 import { compileSchema, type Dialect, type JsonSchema, SchemaError } from '../../schema/index.js';
 import { asObject, asStrings, type JsonObject } from '../../util/json.js';
 import { clip } from '../../util/text.js';
-import type { SurfaceSession, SurfaceSettings, Tool, ToolDefinition } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
+import type { SurfaceSettings, Tool, ToolDefinition } from '../surface.js';
 import { HINTS, siteDescription } from './own-tool.js';
 import { parseEmbedded } from './parameters.js';
 import { runAndShape } from './run-tools.js';
@@ -23,7 +24,7 @@ const compiledSchemaOf = oncePerAbility(({ inputSchema, fixedArguments }, dialec
 
 /** An ability as a tool of its own. Throws a `SchemaError` if the dialect cannot hold its schema. */
 export function abilityTool(session: SurfaceSession, ability: Ability): Tool {
-  const { dialect, maxNameLength } = session.terms;
+  const { dialect, maxNameLength } = session.settings;
   const { name, label, effect, annotations } = ability;
   const compiled = compiledSchemaOf(ability, dialect);
   const siteKey =
@@ -62,7 +63,7 @@ export function abilityTool(session: SurfaceSession, ability: Ability): Tool {
 /** Makes each ability's tool once, and tells the operator once of each that must be left out. */
 export class AbilityTools {
   readonly #session: SurfaceSession;
-  #terms: SurfaceSettings | undefined;
+  #settings: SurfaceSettings | undefined;
   #made = new WeakMap<Ability, Tool | undefined>();
 
   constructor(session: SurfaceSession) {
@@ -70,8 +71,8 @@ export class AbilityTools {
   }
 
   of(abilities: readonly Ability[]): Tool[] {
-    if (this.#terms !== this.#session.terms) this.#made = new WeakMap();
-    this.#terms = this.#session.terms;
+    if (this.#settings !== this.#session.settings) this.#made = new WeakMap();
+    this.#settings = this.#session.settings;
     return abilities.flatMap((ability) => {
       if (!this.#made.has(ability)) this.#made.set(ability, this.#make(ability));
       return this.#made.get(ability) ?? [];
@@ -101,16 +102,16 @@ export function withReserved(
   effect: Effect,
   siteKey?: string,
 ): JsonSchema {
-  const { terms } = session;
+  const { settings } = session;
   const properties: JsonObject = {};
   if (siteKey) properties[siteKey] = { type: 'string', description: siteDescription(session) };
-  if (needsConfirmation({ effect }, terms) && !terms.requireHuman) {
+  if (needsConfirmation({ effect }, settings) && !settings.requireHuman) {
     properties[CONFIRM] = { type: 'string', description: 'From a confirmation_required error' };
   }
   if (Object.keys(properties).length === 0) return schema;
   const ours = compileSchema(
     { type: 'object', properties, additionalProperties: false },
-    { dialect: terms.dialect },
+    { dialect: settings.dialect },
   ).schema;
   const required = [...(schema.required ?? []), ...(ours.required ?? [])];
   return {

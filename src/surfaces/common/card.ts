@@ -12,7 +12,7 @@ const OUTLINED =
   'The schema is outlined. Describe the ability again with one of its path values to open that part.';
 
 export interface CardOptions {
-  readonly terms: SessionSettings;
+  readonly settings: SessionSettings;
   readonly maxTokens: number;
   /** The part of the input schema to show. */
   readonly path?: string | undefined;
@@ -41,7 +41,7 @@ export async function describeAbility(ability: Ability, options: CardOptions): P
   return (await firstFitting(candidates(schema), maxTokens)) as JsonObject;
 }
 
-function fullCard(ability: Ability, { terms, usuallyNext = [] }: CardOptions): JsonObject {
+function fullCard(ability: Ability, { settings, usuallyNext = [] }: CardOptions): JsonObject {
   const { name, label, effect, groups, card } = ability;
   const output = repaired(ability.outputSchema);
   const lists = {
@@ -59,7 +59,7 @@ function fullCard(ability: Ability, { terms, usuallyNext = [] }: CardOptions): J
     description: card.purpose,
     effect,
     group: groups[0],
-    needs_confirmation: needsConfirmation(ability, terms) || undefined,
+    needs_confirmation: needsConfirmation(ability, settings) || undefined,
     deprecated: card.deprecated || undefined,
     replaced_by: card.replacedBy,
     ...Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0)),

@@ -5,7 +5,8 @@ import { compileSchema, type JsonSchema, signature } from '../../schema/index.js
 import { AdapterError } from '../../util/errors.js';
 import { asObject, isObject } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';
-import type { SurfaceSession, Tool, ToolAnnotations, ToolOutput } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
+import type { Tool, ToolAnnotations, ToolOutput } from '../surface.js';
 import { parseEmbedded } from './parameters.js';
 
 const MAX_PROBLEMS = 5;
@@ -35,7 +36,7 @@ export function ownTool<Shape extends z.ZodRawShape>(session: SurfaceSession, to
   const site = z.string().optional().describe(siteDescription(session));
   const parameters = z.strictObject({ ...tool.parameters, ...(session.sites.length > 1 && { site }) });
   const schema = advertised(parameters, tool);
-  const { dialect } = session.terms;
+  const { dialect } = session.settings;
   const compiled = dialect === 'mcp' ? undefined : compileSchema(schema, { dialect });
   return {
     definition: { name, description, inputSchema: compiled?.schema ?? schema, annotations },

@@ -1,11 +1,11 @@
 import { CONFIRM } from '../../calls/arguments.js';
 import type { CallContext, CallRequest } from '../../calls/call.js';
-import { runCall } from '../../calls/pipeline.js';
 import { EFFECTS, type Effect, exceeds } from '../../catalog/ability.js';
 import { lowestAllow } from '../../policy/filters.js';
 import { continueResult, shapeResult } from '../../results/shape.js';
 import { AdapterError } from '../../util/errors.js';
-import type { SurfaceSession, Tool, ToolOutput } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
+import type { Tool, ToolOutput } from '../surface.js';
 import { HINTS, ownTool } from './own-tool.js';
 import { abilityInput, abilityName, fields, text } from './parameters.js';
 
@@ -15,7 +15,7 @@ const READ_ON = `For the rest, call ${runToolName('read')} with cursor. Add fiel
 
 /** One tool for each effect that is allowed, so that a client's "always allow" never covers a higher one. */
 export function runTools(session: SurfaceSession): Tool[] {
-  const allowed = EFFECTS.filter((effect) => !exceeds(effect, lowestAllow(session.terms.layers)));
+  const allowed = EFFECTS.filter((effect) => !exceeds(effect, lowestAllow(session.settings.layers)));
   return allowed.map((effect) => (effect === 'read' ? readTool(session) : writeTool(session, effect)));
 }
 
@@ -69,5 +69,5 @@ export async function runAndShape(
   context: CallContext,
   fields?: readonly string[],
 ): Promise<ToolOutput> {
-  return shapeResult(session, await runCall(session, request, context), { fields, hint: READ_ON });
+  return shapeResult(session, await session.runCall(request, context), { fields, hint: READ_ON });
 }

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import type { CallContext } from '../../calls/call.js';
-import { runCall } from '../../calls/pipeline.js';
 import { decide, ORIENTATION_RULES } from '../../policy/decide.js';
 import type { View } from '../../policy/view.js';
 import { firstFitting } from '../../results/tokens.js';
@@ -8,7 +7,8 @@ import type { Site } from '../../sessions/site.js';
 import { asAdapterError } from '../../util/errors.js';
 import { asObject, type JsonObject } from '../../util/json.js';
 import { within } from '../../util/waiting.js';
-import type { SurfaceSession, Tool } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
+import type { Tool } from '../surface.js';
 import { HINTS, ownTool } from './own-tool.js';
 import { listOf } from './parameters.js';
 
@@ -47,7 +47,7 @@ async function siteInfo(
 ) {
   const view = await session.view(site);
   const read = async (request: { name: string; input?: unknown }) =>
-    (await runCall(session, { ...request, site: site.name, orientation: true }, context)).value;
+    (await session.runCall({ ...request, site: site.name, orientation: true }, context)).value;
   const hasDetails = isOpen(view, SITE_DETAILS) && !site.catalog.problem;
   const [details, ...sections] = await Promise.all([
     hasDetails
@@ -70,28 +70,36 @@ async function siteInfo(
   const info = { ...overview(session, site, view, asObject(details)), ...Object.fromEntries(sections) };
   const candidates = LIST_LENGTHS.map((length) => shortened(info, length));
   return (
-    (await firstFitting([...candidates, { site: candidates.at(-1)?.site }], session.terms.maxResultTokens)) ??
-    {}
+    (await firstFitting(
+      [...candidates, { site: candidates.at(-1)?.site }],
+      session.settings.maxResultTokens,
+    )) ?? {}
   );
 }
 
-function overview({ terms, sites }: SurfaceSession, site: Site, view: View, details: JsonObject): JsonObject {
+function overview(
+  { settings, sites }: SurfaceSession,
+  site: Site,
+  view: View,
+  details: JsonObject,
+): JsonObject {
   const { site: facts, user, warnings = [] } = view.snapshot.facts;
   const { problem } = site.catalog;
   const notes = [...(problem ? [`This is the last known state. ${problem.message}`] : []), ...warnings];
   // By name, since WordPress 6.9 does not list it.
   const showsUser =
-    user && !terms.layers.some(({ exclude }) => exclude.some(({ pattern }) => pattern.matches(USER_DETAILS)));
+    user &&
+    !settings.layers.some(({ exclude }) => exclude.some(({ pattern }) => pattern.matches(USER_DETAILS)));
   return {
     site: facts ? { ...facts, language: details.language, version: details.version } : { offline: true },
     sites: sites.length > 1 ? sites.map(({ name }) => name) : undefined,
     user: showsUser ? { id: user.id, login: user.login, name: user.name, roles: user.roles } : undefined,
     allow: view.allow,
-    confirm: terms.confirm,
-    require_human: terms.requireHuman || undefined,
+    confirm: settings.confirm,
+    require_human: settings.requireHuman || undefined,
     budgets:
-      terms.budgets.length > 0
-        ? terms.budgets.map(({ limit, counts, windowMs }) => `${limit} ${counts} in ${windowMs / 1000} s`)
+      settings.budgets.length > 0
+        ? settings.budgets.map(({ limit, counts, windowMs }) => `${limit} ${counts} in ${windowMs / 1000} s`)
         : undefined,
     abilities: view.abilities.length,
     groups: Object.fromEntries(view.groups),

@@ -1,9 +1,8 @@
 import type { CallContext, CallRequest } from '../../calls/call.js';
-import { runCall } from '../../calls/pipeline.js';
 import type { Ability } from '../../catalog/ability.js';
 import type { View } from '../../policy/view.js';
 import { asObject, type JsonObject } from '../../util/json.js';
-import type { SurfaceSession } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
 
 /**
  * Clients fetch resources and prompts without asking anyone, so one that declares a write is not offered. Most
@@ -25,5 +24,5 @@ export async function fetchOffered(
   request: Pick<CallRequest, 'name' | 'input'>,
   { client, signal }: CallContext,
 ): Promise<unknown> {
-  return (await runCall(session, { ...request, site: session.site().name }, { client, signal })).value;
+  return (await session.runCall({ ...request, site: session.site().name }, { client, signal })).value;
 }

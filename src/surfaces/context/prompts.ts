@@ -8,7 +8,7 @@ import { type CompiledSchema, compileSchema, type JsonSchema, SchemaError } from
 import { AdapterError } from '../../util/errors.js';
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';
-import type { SurfaceSession } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
 import { conventions, fetchOffered, offered } from './offered.js';
 
 interface PromptArgument {
@@ -23,9 +23,9 @@ interface PromptMessage {
   content: JsonObject;
 }
 
-export function listPrompts({ terms }: SurfaceSession, view: View) {
+export function listPrompts({ settings }: SurfaceSession, view: View) {
   return offered(view, 'prompt').map((ability) => ({
-    name: toolName(ability.name, terms.maxNameLength),
+    name: toolName(ability.name, settings.maxNameLength),
     title: ability.label,
     description: ability.card.purpose,
     arguments: argumentsOf(ability),

@@ -9,7 +9,7 @@ import { oneLine } from '../../util/text.js';
 import { describeAbility } from '../common/card.js';
 import { groupSummary } from '../common/groups.js';
 import { groupGuide } from '../common/guide.js';
-import type { SurfaceSession } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
 import { conventions, fetchOffered, offered } from './offered.js';
 
 const CARDS = 'wp-abilities://abilities/';
@@ -66,8 +66,11 @@ export async function readResource(
     return [{ uri, mimeType: 'text/markdown', text: groupGuide(view, requireGroup(view, rest(GUIDES))) }];
   if (!uri.startsWith(CARDS))
     throw new AdapterError('resource_not_found', `There is no resource ${oneLine(uri, 200)}.`);
-  const { terms } = session;
-  const card = await describeAbility(view.require(rest(CARDS)), { terms, maxTokens: terms.maxResultTokens });
+  const { settings } = session;
+  const card = await describeAbility(view.require(rest(CARDS)), {
+    settings,
+    maxTokens: settings.maxResultTokens,
+  });
   return [{ uri, mimeType: 'application/json', text: toModelText(card) }];
 }
 

@@ -5,7 +5,8 @@ import { AdapterError } from '../../util/errors.js';
 import { HINTS, ownTool } from '../common/own-tool.js';
 import { abilityInput, fields, text } from '../common/parameters.js';
 import { ceilingOf, runAndShape } from '../common/run-tools.js';
-import type { SurfaceSession, Tool } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
+import type { Tool } from '../surface.js';
 import { type Action, keyOf, singular } from './actions.js';
 import type { Facade } from './plan.js';
 
@@ -14,7 +15,7 @@ const SIGNATURE_LENGTHS = { least: 40, most: 170 };
 
 export function facadeTool(session: SurfaceSession, { domain, effect, actions }: Facade): Tool {
   const plain = `${domain}_${effect}`;
-  const { maxNameLength } = session.terms;
+  const { maxNameLength } = session.settings;
   const choices = (key: 'resource' | 'action') =>
     z.string().meta({ enum: [...new Set(actions.map((action) => action[key]))] });
   return ownTool(session, {

@@ -13,7 +13,7 @@ export function facadesSurface(context: SurfaceContext): Surface {
       'Use the tool for a domain where one fits. For anything else, use search_abilities and the run tools.',
     needsCatalog: true,
     tools(view) {
-      const { facades = {}, maxTools } = session.terms;
+      const { facades = {}, maxTools } = session.settings;
       const planned = planFacades(view?.abilities ?? [], facades, maxTools);
       return [...discovery, ...runTools(session), ...planned.map((facade) => facadeTool(session, facade))];
     },

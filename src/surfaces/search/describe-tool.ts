@@ -6,7 +6,8 @@ import { oneLine } from '../../util/text.js';
 import { describeAbility } from '../common/card.js';
 import { HINTS, ownTool } from '../common/own-tool.js';
 import { abilityName, listOf, text } from '../common/parameters.js';
-import type { SurfaceSession, Tool } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
+import type { Tool } from '../surface.js';
 
 const MAX_NAMES = 50;
 /** A card that gets less than this says too little to be of use. */
@@ -38,14 +39,14 @@ async function describeAll(
   if (names.length === 0) throw new AdapterError('invalid_arguments', 'names: give at least one ability');
   const site = session.site(siteName);
   const view = await session.view(site);
-  const { terms } = session;
-  const room = terms.maxResultTokens - RESERVED_TOKENS;
+  const { settings } = session;
+  const room = settings.maxResultTokens - RESERVED_TOKENS;
   const describeEach = async (maxTokens: number): Promise<JsonObject[]> => {
     const settled = await Promise.allSettled(
       names.map(async (name) => {
         const ability = view.require(name);
         const usuallyNext = await usualNextSteps(session, site, view, ability);
-        return describeAbility(ability, { terms, maxTokens, path, usuallyNext });
+        return describeAbility(ability, { settings, maxTokens, path, usuallyNext });
       }),
     );
     const [first] = settled;
@@ -59,12 +60,12 @@ async function describeAll(
   };
 
   const generous = await describeEach(room);
-  if (await fitsBudget({ abilities: generous }, terms.maxResultTokens)) return { abilities: generous };
+  if (await fitsBudget({ abilities: generous }, settings.maxResultTokens)) return { abilities: generous };
   const cards = await describeEach(Math.min(room, Math.max(LEAST_TOKENS, room / names.length)));
   const answer = (count: number) => ({
     abilities: cards.slice(0, count),
     note:
       count < cards.length ? `Only the first ${count} fit. Ask for the others in another call.` : undefined,
   });
-  return mostFitting(cards.length, answer, terms.maxResultTokens);
+  return mostFitting(cards.length, answer, settings.maxResultTokens);
 }

@@ -44,7 +44,7 @@ export function searchTool({ session, opening }: SurfaceContext): Tool {
       asked.set(tag, request);
       const found = await findAbilities(session, { ...request, signal });
       const page = (count: number) => searchAnswer(found, request, Number(start), count);
-      return { body: await mostFitting(Math.min(limit, MAX_LIMIT), page, session.terms.maxResultTokens) };
+      return { body: await mostFitting(Math.min(limit, MAX_LIMIT), page, session.settings.maxResultTokens) };
     },
   });
 }

@@ -5,7 +5,8 @@ import { messageOf } from '../../util/errors.js';
 import { HINTS, ownTool } from '../common/own-tool.js';
 import { text } from '../common/parameters.js';
 import { searchAnswer } from '../search/search-tool.js';
-import type { SurfaceSession, Tool } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
+import type { Tool } from '../surface.js';
 import { toolsetEntry } from './toolset-tools.js';
 import type { WorkingSet } from './working-set.js';
 
@@ -25,13 +26,13 @@ export function contextTool(session: SurfaceSession, set: WorkingSet): Tool {
       if (found.noMatch || found.hits.length === 0)
         return { body: searchAnswer(found, { query: task }, 0, CHOSEN) };
       const best = found.hits
-        .slice(0, Math.min(CHOSEN, session.terms.maxTools))
+        .slice(0, Math.min(CHOSEN, session.settings.maxTools))
         .map(({ ability }) => ability);
       set.choose(best);
       const answer = (count: number) => ({
         tools: best.slice(0, count).map((ability) => toolsetEntry(session, ability, true)),
       });
-      return { body: await mostFitting(best.length, answer, session.terms.maxResultTokens) };
+      return { body: await mostFitting(best.length, answer, session.settings.maxResultTokens) };
     },
   });
 }

@@ -23,8 +23,8 @@ export function toolsetsSurface({ session }: SurfaceContext): Surface {
     tools: (view) => [
       ...steering,
       ...runTools(session),
-      ...abilityTools.of(view ? set.members(view, session.terms.maxTools) : []),
+      ...abilityTools.of(view ? set.members(view, session.settings.maxTools) : []),
     ],
-    afterCall: async () => (session.terms.passiveContext ? follow() : undefined),
+    afterCall: async () => (session.settings.passiveContext ? follow() : undefined),
   };
 }

@@ -9,16 +9,17 @@ import { groupSummary } from '../common/groups.js';
 import { listed } from '../common/listing.js';
 import { HINTS, ownTool } from '../common/own-tool.js';
 import { text } from '../common/parameters.js';
-import type { SurfaceSession, Tool } from '../surface.js';
+import type { SurfaceSession } from '../session.js';
+import type { Tool } from '../surface.js';
 import { membersOf, type WorkingSet } from './working-set.js';
 
 const SIGNATURE_LENGTH = 250;
 
 /** Some clients never list the tools again, so an entry says enough to use a run tool. */
-export function toolsetEntry({ terms }: SurfaceSession, ability: Ability, attached: boolean): JsonObject {
+export function toolsetEntry({ settings }: SurfaceSession, ability: Ability, attached: boolean): JsonObject {
   return {
     ...listed(ability, SIGNATURE_LENGTH),
-    tool: attached ? toolName(ability.name, terms.maxNameLength) : undefined,
+    tool: attached ? toolName(ability.name, settings.maxNameLength) : undefined,
   };
 }
 
@@ -30,7 +31,7 @@ export function toolsetTools(session: SurfaceSession, set: WorkingSet): Tool[] {
     return { view, name: requireGroup(view, typed) };
   };
   const contents = (view: View, name: string, from: string | undefined, head: JsonObject) => {
-    const attached = new Set(set.members(view, session.terms.maxTools));
+    const attached = new Set(set.members(view, session.settings.maxTools));
     const entries = membersOf(view, name).map(
       (ability) => () => toolsetEntry(session, ability, attached.has(ability)),
     );
@@ -77,7 +78,7 @@ export function toolsetTools(session: SurfaceSession, set: WorkingSet): Tool[] {
       async call({ toolset, site }) {
         const { view, name } = await open(toolset, site);
         set.enable(name);
-        const { maxTools } = session.terms;
+        const { maxTools } = session.settings;
         const isFull = set.members(view, maxTools + 1).length > maxTools;
         const note = isFull
           ? `At most ${maxTools} are attached, the newest first. The run tools reach all.`
@@ -115,5 +116,5 @@ async function page(
     ...wrap(items.slice(0, count)),
     next_cursor: start + count < entries.length ? String(start + count) : undefined,
   });
-  return { body: await mostFitting(items.length, answer, session.terms.maxResultTokens) };
+  return { body: await mostFitting(items.length, answer, session.settings.maxResultTokens) };
 }

@@ -4,7 +4,7 @@ import { rateLimit } from 'express-rate-limit';
 import type Provider from 'oidc-provider';
 import { errors } from 'oidc-provider';
 import type { Adapter } from '../../../adapter/adapter.js';
-import type { Narrowing } from '../../../adapter/terms.js';
+import type { Narrowing } from '../../../adapter/session-settings.js';
 import { allProfiles } from '../../../config/profiles.js';
 import { isRefusedCredential } from '../../../sources/credential-check.js';
 import type { Vault } from '../../../store/vault.js';

@@ -6,7 +6,7 @@ import type { Position } from './pages.js';
 const KEPT_MINUTES = 15;
 
 /** A result that was too large to give at once. */
-export interface Shelved {
+export interface CachedResult {
   readonly site: string;
   /** Absent for a result that no single ability gave, such as a script's. */
   readonly ability: string | undefined;
@@ -17,27 +17,30 @@ export interface Shelved {
   readonly asText: boolean;
 }
 
-export const newShelfId = (): string => `r${randomBytes(6).toString('hex')}`;
+export const newResultId = (): string => `r${randomBytes(6).toString('hex')}`;
 
 export const cursorOf = (id: string, position: Position): string => [id, ...position].join('.');
 
 /** Keeps large results for their caller alone, so that the rest can be read without running anything again. */
-export class ResultShelf {
+export class ResultCache {
   readonly #store: Store;
 
   constructor(store: Store) {
     this.#store = store;
   }
 
-  put(caller: string, id: string, shelved: Shelved): Promise<void> {
-    return this.#store.set(`results/${caller}/${id}`, JSON.stringify(shelved), KEPT_MINUTES * 60_000);
+  put(caller: string, id: string, cached: CachedResult): Promise<void> {
+    return this.#store.set(`results/${caller}/${id}`, JSON.stringify(cached), KEPT_MINUTES * 60_000);
   }
 
-  async open(caller: string, cursor: string): Promise<{ id: string; position: Position; shelved: Shelved }> {
+  async open(
+    caller: string,
+    cursor: string,
+  ): Promise<{ id: string; position: Position; cached: CachedResult }> {
     const [id = '', ...steps] = cursor.trim().split('.');
     const wellFormed = /^r[0-9a-f]{12}$/.test(id) && steps.every((step) => /^\d{1,10}$/.test(step));
     const text = wellFormed ? await this.#store.get(`results/${caller}/${id}`) : undefined;
-    if (text) return { id, position: steps.map(Number), shelved: JSON.parse(text) };
+    if (text) return { id, position: steps.map(Number), cached: JSON.parse(text) };
     throw new AdapterError(
       'cursor_expired',
       `That cursor is unknown, or older than ${KEPT_MINUTES} minutes.`,

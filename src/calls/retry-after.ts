@@ -6,7 +6,7 @@ export const LONGEST_WAIT_MS = 5000;
 const LONGEST_PAUSE_MS = 15 * 60_000;
 
 /** Keeps every caller away from a site for as long as its `Retry-After` asks. */
-export class Pacer {
+export class RetryAfterGate {
   readonly #pausedUntil = new Map<string, number>();
 
   note(address: string, { retryAfterMs, code }: SiteError): void {
