@@ -1,0 +1,21 @@
+import { AdapterError } from '../../../src/util/errors.js';
+
+const MAX_LENGTH = 500_000;
+const MAX_NESTING = 30;
+/** The time that the parser takes for a paragraph grows with the square of these. */
+const MAX_MARKS = 2000;
+
+export function requireWithinLimits(markdown: string): void {
+  const refuse = (fault: string, hint: string) => {
+    throw new AdapterError('invalid_arguments', `The Markdown ${fault}. Nothing was changed.`, { hint });
+  };
+  if (markdown.length > MAX_LENGTH)
+    refuse(`is longer than ${MAX_LENGTH} characters`, 'Add it in parts with wp/edit-blocks.');
+  if (new RegExp(`^([ \\t]*(>|([-+*]|\\d+[.)])[ \\t])){${MAX_NESTING + 1}}(?![-* ]*$)`, 'm').test(markdown))
+    refuse(`nests lists or quotes more than ${MAX_NESTING} deep`, 'Flatten them.');
+  const paragraphs = markdown
+    .replace(/^```[\s\S]*?^```/gm, '')
+    .split(/\n(?=\s*(?:\n|\||[-+*] |\d+[.)] |<!--))/);
+  if (paragraphs.some((paragraph) => (paragraph.match(/[*_~[`]/g)?.length ?? 0) > MAX_MARKS))
+    refuse(`has a paragraph with more than ${MAX_MARKS} marks of emphasis, links or code`, 'Split it.');
+}

@@ -1,0 +1,84 @@
+import { Marked, type Token, type TokenizerAndRendererExtension } from 'marked';
+import { AdapterError } from '../../../src/util/errors.js';
+import { embedBlock, isShortcode } from '../embeds.js';
+import { escapeText } from '../html.js';
+import { LITERAL_BRACKET } from '../inline.js';
+import { leadingBlock } from '../tree.js';
+import { requireWithinLimits } from './limits.js';
+
+/** A stretch of Markdown as HTML, or the block markup that stood between two of them. */
+export type Section = { readonly html: string } | { readonly markup: string };
+
+const VOID_ELEMENT = /^(area|br|col|embed|hr|img|input|source|track|wbr)$/;
+
+const BLOCK_MARKUP: TokenizerAndRendererExtension = {
+  name: 'blockMarkup',
+  level: 'block',
+  tokenizer(source) {
+    const indent = /^ {0,3}(?=<!--\s+wp:)/.exec(source)?.[0];
+    const markup = indent === undefined ? undefined : leadingBlock(source.slice(indent.length));
+    return markup ? { type: 'blockMarkup', raw: indent + markup } : undefined;
+  },
+  renderer: ({ raw }) => raw,
+};
+
+/** Its attributes may hold an address or an asterisk, which are not Markdown there. */
+const INLINE_SHORTCODE: TokenizerAndRendererExtension = {
+  name: 'shortcode',
+  level: 'inline',
+  tokenizer(source) {
+    const raw = /^\[[a-z][\w-]* +[\w-]+=[^[\]\n]*\](?![([])/.exec(source)?.[0];
+    return raw ? { type: 'shortcode', raw } : undefined;
+  },
+  renderer: ({ raw }) => escapeText(raw),
+};
+
+/** Reads CommonMark with GitHub's extensions. */
+export function parseMarkdown(input: string): Section[] {
+  const markdown = input.replace(/^\ufeff|[\ufdd0-\ufdd2]/g, '').replace(/\r\n?/g, '\n');
+  requireWithinLimits(markdown);
+  if (/^---\n[\w-]+: .*\n(.+\n)*?---\n/.test(markdown)) {
+    throw new AdapterError(
+      'invalid_arguments',
+      'The Markdown starts with front matter, which visitors would see.',
+      {
+        hint: 'Leave it out, and give the title, date and terms as inputs of their own.',
+      },
+    );
+  }
+  const marked = parserFor(markdown);
+  const groups: Token[][] = [[]];
+  for (const token of marked.lexer(markdown)) {
+    if (token.type === 'blockMarkup') groups.push([token], []);
+    else groups.at(-1)?.push(token);
+  }
+  return groups.map((tokens) =>
+    tokens[0]?.type === 'blockMarkup' ? { markup: tokens[0].raw.trim() } : { html: marked.parser(tokens) },
+  );
+}
+
+function parserFor(markdown: string): Marked {
+  const closed = new Set(markdown.toLowerCase().match(/(?<=<\/)[a-z][\w-]*/g));
+  return new Marked({
+    extensions: [BLOCK_MARKUP, INLINE_SHORTCODE],
+    tokenizer: {
+      // A footnote would be taken for a link's definition, and vanish.
+      def: (source) => (/^ {0,3}\[\^/.test(source) ? undefined : false),
+    },
+    renderer: {
+      // WordPress strips a form field from what most users write.
+      checkbox: ({ checked }) => (checked ? '☑ ' : '☐ '),
+      text: (token) => (token.type === 'escape' && token.text === '[' ? LITERAL_BRACKET : false),
+      paragraph({ text, tokens }) {
+        const line = text.trim();
+        if (embedBlock(line)) return `<p>${escapeText(line)}</p>`;
+        return isShortcode(line) && tokens[0]?.type !== 'link' ? `<p>${line}</p>` : false;
+      },
+      html({ text, block }) {
+        // As a tag, the `<T>` of `List<T>` would vanish, and a lone `<script>` would hide all that follows.
+        const name = /^<([a-z][\w-]*)(?![^>]*\/>)/.exec(text.toLowerCase())?.[1];
+        return !block && name && !VOID_ELEMENT.test(name) && !closed.has(name) ? escapeText(text) : text;
+      },
+    },
+  });
+}

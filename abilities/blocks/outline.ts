@@ -1,0 +1,107 @@
+import { type JsonObject, valueAt } from '../../src/util/json.js';
+import { clip } from '../../src/util/text.js';
+import { parseDocument } from './document.js';
+import { attribute, elementsIn, type HtmlNode, parseHtml, textOf } from './html.js';
+import { Refs } from './refs.js';
+import { attributesOf, type Block, childrenOf, fullName, ownHtml, serialize, walk } from './tree.js';
+
+const TEXT_LENGTH = 60;
+const LEAD_IN = 15;
+
+export interface OutlineFilter {
+  /** A block must hold one of these texts. */
+  readonly search?: readonly string[] | undefined;
+  readonly name?: string | undefined;
+  readonly withMarkup?: boolean | undefined;
+}
+
+/** The blocks of some content as a flat list, in document order. */
+export function outline(content: string, { search, name, withMarkup }: OutlineFilter = {}): JsonObject[] {
+  const root = parseDocument(content);
+  const refs = new Refs(root);
+  const wanted = search?.map(fold);
+  const isFiltered = wanted !== undefined || name !== undefined;
+  return walk(root).flatMap(({ block, ancestors }) => {
+    const nodes = parseHtml(ownHtml(block));
+    const level = headingLevel(block, nodes);
+    if (name && fullName(name) !== block.name && !(level && fullName(name) === 'core/heading')) return [];
+    const text = ownText(block, nodes);
+    const url = addressOf(block, nodes);
+    const at = wanted?.map((each) => fold(text).indexOf(each)).find((index) => index >= 0);
+    if (wanted && at === undefined && !wanted.some((each) => url?.toLowerCase().includes(each))) return [];
+    const end = level ? sectionEnd(block, level, ancestors.at(-1) ?? root) : undefined;
+    return {
+      ref: refs.of(block),
+      name: block.name,
+      text: excerpt(text, at ?? 0),
+      level,
+      url,
+      ...storedElsewhere(block),
+      section_end: end && refs.of(end),
+      depth: isFiltered ? undefined : ancestors.length || undefined,
+      parents:
+        isFiltered && ancestors.length > 0
+          ? ancestors.map((each) => ({ ref: refs.of(each), name: each.name }))
+          : undefined,
+      markup: withMarkup ? serialize(block) : undefined,
+    };
+  });
+}
+
+/** Evens out what differs between typed text and the text that visitors see. It keeps the length. */
+const fold = (text: string): string =>
+  text
+    .trim()
+    .replace(/\s+/g, ' ')
+    .toLowerCase()
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[–—]/g, '-');
+
+function excerpt(text: string, at: number): string {
+  const start = at < TEXT_LENGTH / 2 ? 0 : text.lastIndexOf(' ', at - LEAD_IN) + 1;
+  return (start > 0 ? '…' : '') + clip(text.slice(start), TEXT_LENGTH);
+}
+
+/** Blocks that WordPress renders keep their text in attributes. */
+function ownText(block: Block, nodes: readonly HtmlNode[]): string {
+  const image = elementsIn(nodes).find(({ tagName }) => tagName === 'img');
+  const shown = [attribute(image, 'alt'), textOf(nodes)].filter(Boolean).join(' ');
+  if (shown) return shown;
+  const attributes = attributesOf(block) ?? {};
+  const isCore = block.name.startsWith('core/');
+  const keys = isCore ? ['label', 'content', 'service', 'slug', 'metadata.name'] : Object.keys(attributes);
+  const texts = keys.map((key) => valueAt(attributes, key)).filter((value) => typeof value === 'string');
+  return textOf(parseHtml(texts.join(' ')));
+}
+
+function addressOf(block: Block, nodes: readonly HtmlNode[]): string | undefined {
+  const find = (tag: string) => elementsIn(nodes).find(({ tagName }) => tagName === tag);
+  if (block.name === 'core/button') return attribute(find('a'), 'href');
+  if (block.name === 'core/image') return attribute(find('img'), 'src');
+  const url = attributesOf(block)?.url;
+  return typeof url === 'string' && block.name !== 'core/embed' ? url : undefined;
+}
+
+/** For a block that shows other content, the id under which that is edited. */
+function storedElsewhere(block: Block): { id?: unknown } {
+  const { ref, theme, slug } = attributesOf(block) ?? {};
+  if (block.name === 'core/template-part' && theme) return { id: `${theme}//${slug}` };
+  return /^core\/(block|navigation)$/.test(block.name) ? { id: ref } : {};
+}
+
+function headingLevel(block: Block, nodes: readonly HtmlNode[]): number | undefined {
+  if (!/^core\/(heading|freeform)$/.test(block.name)) return undefined;
+  return Number(/^h([1-6])$/.exec(elementsIn(nodes)[0]?.tagName ?? '')?.[1]) || undefined;
+}
+
+/** The last block before the next heading of the same or a higher rank. */
+function sectionEnd(heading: Block, level: number, parent: Block): Block | undefined {
+  const siblings = childrenOf(parent);
+  const following = siblings.slice(siblings.indexOf(heading) + 1);
+  const next = following.findIndex(
+    (block) =>
+      /^\s*<h\d/i.test(ownHtml(block)) && (headingLevel(block, parseHtml(ownHtml(block))) ?? 7) <= level,
+  );
+  return (next < 0 ? following : following.slice(0, next)).at(-1);
+}
