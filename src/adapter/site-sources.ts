@@ -1,10 +1,25 @@
 import { BUILTINS } from '../../abilities/index.js';
-import type { Source } from '../catalog/source.js';
+import type { RestClient, Source } from '../catalog/source.js';
 import type { Settings } from '../config/schema.js';
 import { BuiltinSource } from '../sources/builtin-source.js';
+import { RouteSource } from '../sources/routes/source.js';
 import type { WordPressSource } from '../sources/wordpress/source.js';
+import { routeSettingsOf } from './route-settings.js';
 
 /** Every source of a WordPress site. `wordpress` is also the site's REST client, signed in as the caller. */
-export function sourcesOf(wordpress: WordPressSource, settings: Settings): [Source, ...Source[]] {
-  return [wordpress, new BuiltinSource(wordpress, BUILTINS, settings.builtin)];
+export function sourcesOf(wordpress: WordPressSource, settings: () => Settings): [Source, ...Source[]] {
+  return [
+    wordpress,
+    new BuiltinSource(wordpress, BUILTINS, settings().builtin),
+    new RouteSource(wordpress, () => routeSettingsOf(settings())),
+  ];
+}
+
+/** Snapshot files, or a plugin that its author is editing. Its routes are read afresh each time. */
+export function localSourcesOf(
+  source: Source | (Source & RestClient),
+  settings: () => Settings,
+): [Source, ...Source[]] {
+  if (!('request' in source)) return [source];
+  return [source, new RouteSource(source, () => ({ ...routeSettingsOf(settings()), maxAgeMs: 0 }))];
 }

@@ -17,7 +17,7 @@ import type { Fingerprint } from '../store/secret.js';
 import { WeakCache } from '../util/weak-cache.js';
 import type { LiveSettings } from './live-settings.js';
 import { endpointOf } from './servers.js';
-import { sourcesOf } from './site-sources.js';
+import { localSourcesOf, sourcesOf } from './site-sources.js';
 import { SOLE_SITE, type Target } from './targets.js';
 
 const LONGEST_UNCHECKED_MS = 60_000;
@@ -64,7 +64,7 @@ export class SitePool {
   /** The operator's way to a site. Nothing is read until it is used. */
   wordpress(target: Target): Site {
     const { name, address, credentials } = target;
-    const sources = sourcesOf(new WordPressSource(this.#reach(target)), this.#settings);
+    const sources = sourcesOf(new WordPressSource(this.#reach(target)), () => this.#settings);
     const settings = sources.flatMap(({ cacheKey }) => (cacheKey === undefined ? [] : [cacheKey]));
     const key = this.#options.fingerprint('catalog', address.home.href, credentials, ...settings);
     const loader = this.#own({ sources, cache: new ListingCache(this.#settings.stateDir, key) });
@@ -79,7 +79,7 @@ export class SitePool {
       const options = this.#loaderOptions();
       const validMs = Math.min(options.refreshMs, LONGEST_UNCHECKED_MS);
       const check = new CredentialCheck(async () => (await wordpress.signIn()).user, validMs);
-      const sources = sourcesOf(wordpress, this.#settings);
+      const sources = sourcesOf(wordpress, () => this.#settings);
       const catalog = this.#withServers(new SourceLoader({ ...options, sources, check }), servers);
       return new GuestSite(name, siteLabel(address), catalog, check);
     });
@@ -89,7 +89,9 @@ export class SitePool {
   local(servers?: readonly string[]): Site {
     const { source } = this.#options;
     const { catalog = [] } = this.#settings;
-    this.#local ??= this.#own({ sources: [source ?? new FileSource(catalog, readJsonFile)] });
+    this.#local ??= this.#own({
+      sources: localSourcesOf(source ?? new FileSource(catalog, readJsonFile), () => this.#settings),
+    });
     const address = !source && catalog.length > 0 ? 'offline' : 'local';
     return new Site(SOLE_SITE, address, this.#withServers(this.#local, servers));
   }

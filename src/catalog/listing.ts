@@ -34,6 +34,8 @@ export interface SiteToggles {
   readonly abilities: readonly string[];
   /** Hidden from REST by their authors, and switched on by the administrator. */
   readonly exposed: readonly string[];
+  /** REST namespaces whose routes the administrator has switched on. */
+  readonly routes?: readonly string[];
 }
 
 /** What only the companion plugin can tell. */
@@ -57,6 +59,8 @@ export interface Listing {
   readonly site?: SiteFacts;
   readonly user?: UserFacts;
   readonly companion?: CompanionFacts;
+  /** The site's REST namespaces. */
+  readonly namespaces?: readonly string[];
   /** The source can tell cheaply whether this listing still holds. */
   readonly pollable?: boolean;
   /** Things that went wrong while reading, and did not stop it. */

@@ -14,3 +14,6 @@ export interface Origin {
 export const REGISTERED: Origin = { name: 'registered', guarded: true };
 
 export const BUILT_IN: Origin = { name: 'built-in', shipped: true };
+
+/** Derived from the REST routes of plugins. */
+export const DERIVED: Origin = { name: 'derived' };

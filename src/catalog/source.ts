@@ -40,12 +40,14 @@ export interface Source {
   prepare(ability: Ability, input: unknown, snapshot: Snapshot): PreparedCall;
   /** An ability that the source can run for orientation although it does not list it. */
   unlisted?(name: string): AbilityDefinition | undefined;
+  /** What it would list if an admin turned it on. Asked when a search finds nothing. */
+  turnedOff?(snapshot: Snapshot): Promise<readonly AbilityDefinition[]>;
 }
 
 export interface RestRequest {
   /** A REST route such as `/wp/v2/posts`, without a query. */
   readonly route: string;
-  readonly method?: 'GET' | 'POST' | 'DELETE' | 'OPTIONS';
+  readonly method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
   readonly query?: JsonObject;
   /** Sent as JSON, or as it is if it is bytes. */
   readonly body?: unknown;

@@ -33,9 +33,13 @@ export interface Outcome {
 
 export const jsonOutput = (value: unknown): Part[] => [JSON.stringify(value, null, 2)];
 
-export function startPlugin({ terminal }: CommandContext, folder: string): Promise<PluginSite> {
+export function startPlugin(
+  { terminal }: CommandContext,
+  folder: string,
+  withRoutes = false,
+): Promise<PluginSite> {
   if (terminal.interactive) terminal.note(styled('dim', 'Starting WordPress. The first start downloads it.'));
-  return PluginSite.start(folder);
+  return PluginSite.start(folder, withRoutes);
 }
 
 /** A site, snapshots or `--plugin`. Whoever opens it stops the plugin. */
@@ -49,8 +53,11 @@ export async function openAuthorSource(context: CommandContext<SourceOptions>): 
   }
   if (flags.site || flags.catalog)
     throw new UsageError('--plugin is a source of its own.', 'Leave out --site and --catalog.');
-  const plugin = new PluginSource(() => startPlugin(context, folder));
-  return { adapter: await context.open({ source: plugin }), plugin, paths: [folder] };
+  const plugin = new PluginSource(() =>
+    startPlugin(context, folder, Boolean(adapter.settings.routes?.length)),
+  );
+  const adapter: Adapter = await context.open({ source: plugin });
+  return { adapter, plugin, paths: [folder] };
 }
 
 /** Does an author's command once, or after every edit with `--watch`. */

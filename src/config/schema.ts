@@ -48,6 +48,7 @@ export const optionShape = {
     .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text()))
     .describe('Work offline on a snapshot file; repeatable'),
   builtin: toggle().describe('Leave out the built-in wp/* abilities'),
+  routes: list().describe('REST namespaces whose routes become abilities, such as wc/v3'),
   capabilityCheck: toggle().describe("Do not hide abilities by the user's stored capabilities"),
   ...scopeShape,
   profile: text().describe('A named persona, shipped or from the config file'),
@@ -106,6 +107,11 @@ const abilityOverride = section({
   examples: z.array(z.unknown()),
   errors: z.union([lines(), z.record(z.string(), z.string())]),
   fixed: z.record(z.string(), z.unknown()).describe('Arguments that the model neither sees nor changes'),
+  input_schema: z
+    .record(z.string(), z.unknown())
+    .describe(
+      'For an ability derived from a route, by its exact name: properties to add, and those required',
+    ),
   cost: count(0, 1000).describe('What one call counts against maxCalls'),
   backup: text().describe('An ability to use when this one is failing'),
 });

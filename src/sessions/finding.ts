@@ -4,6 +4,7 @@ import type { View } from '../policy/view.js';
 import { nextSteps, type SearchEngine, type SearchResult } from '../search/index.js';
 import { AdapterError } from '../util/errors.js';
 import { likelyMeant, oneLine } from '../util/text.js';
+import { routeAdvice } from './route-advice.js';
 import type { Session } from './session.js';
 import type { Site } from './site.js';
 
@@ -32,6 +33,8 @@ export interface FindRequest {
 export interface Found extends SearchResult {
   readonly view: View;
   readonly site: Site;
+  /** With `noMatch`: what an admin could turn on. */
+  readonly advice?: string | undefined;
 }
 
 /** The one way that abilities are searched, whoever asks: within policy, and with what use has taught. */
@@ -73,7 +76,8 @@ export async function findAbilities(session: SearchingSession, request: FindRequ
     no_match: result.noMatch,
     ...result.evidence,
   });
-  return { ...result, view, site };
+  const advice = result.noMatch && !group && !effect ? await routeAdvice(search, site, query) : undefined;
+  return { ...result, view, site, advice };
 }
 
 /** The visible abilities that are usually run straight after this one. */

@@ -57,6 +57,15 @@ export class Catalog {
     })[0];
   }
 
+  /** The abilities that sources would list if an admin turned them on. They cannot be run. */
+  async turnedOff(): Promise<readonly Ability[]> {
+    const { snapshot, sources } = this.#site;
+    const lists = await Promise.all(
+      sources.map((source) => (snapshot && source.turnedOff?.(snapshot)) ?? []),
+    );
+    return new Snapshot({ abilities: lists.flat(), categories: [] }, this.#factory()).abilities;
+  }
+
   /** Returns a function that unsubscribes. */
   onChange(listener: () => void): () => void {
     const stops = this.#loaders.map((loader) => loader.onChange(listener));

@@ -45,6 +45,7 @@ export class SourceLoader {
   readonly #listeners = new Set<() => void>();
   readonly #closed = new AbortController();
   #factory: AbilityFactory;
+  #settings: string;
   #snapshot: Snapshot | undefined;
   #problem: AdapterError | undefined;
   #restored: Promise<void> | undefined;
@@ -60,6 +61,7 @@ export class SourceLoader {
     this.sources = options.sources;
     this.#options = options;
     this.#factory = options.factory();
+    this.#settings = this.#sourceSettings();
   }
 
   get snapshot(): Snapshot | undefined {
@@ -117,7 +119,16 @@ export class SourceLoader {
     return this.#snapshot;
   }
 
+  #sourceSettings(): string {
+    return JSON.stringify(this.sources.map(({ cacheKey }) => cacheKey));
+  }
+
   #followConfig(): void {
+    const settings = this.#sourceSettings();
+    if (settings !== this.#settings) {
+      this.#settings = settings;
+      this.invalidate({ likely: true });
+    }
     const factory = this.#options.factory();
     if (factory === this.#factory) return;
     this.#factory = factory;

@@ -4,7 +4,7 @@ import type { Ability } from '../../catalog/ability.js';
 import type { Listing } from '../../catalog/listing.js';
 import { REGISTERED } from '../../catalog/origin.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
-import type { PreparedCall, Source } from '../../catalog/source.js';
+import type { PreparedCall, RestClient, RestRequest, RestResponse, Source } from '../../catalog/source.js';
 import { parseAddress } from '../../sources/wordpress/address.js';
 import { Network } from '../../sources/wordpress/network.js';
 import { WordPressSource } from '../../sources/wordpress/source.js';
@@ -15,7 +15,7 @@ const TIMEOUT_MS = 60_000;
 export type InspectedPlugin = Inspection & { readonly site: PluginSite };
 
 /** A plugin's abilities as they were last inspected. They run in its throwaway site, as the administrator. */
-export class PluginSource implements Source {
+export class PluginSource implements Source, RestClient {
   readonly origin = REGISTERED;
   readonly #start: () => Promise<PluginSite>;
   readonly #network = new Network();
@@ -47,8 +47,13 @@ export class PluginSource implements Source {
   }
 
   async load(): Promise<Listing> {
-    const { listed } = await (this.#latest ?? this.inspect());
-    return { abilities: listed, categories: [] };
+    const { listed, namespaces } = await (this.#latest ?? this.inspect());
+    return { abilities: listed, categories: [], namespaces };
+  }
+
+  async request(request: RestRequest): Promise<RestResponse> {
+    if (!this.#rest) throw new Error('A route was asked for before its plugin was inspected.');
+    return this.#rest.request(request);
   }
 
   prepare(ability: Ability, input: unknown, snapshot: Snapshot): PreparedCall {

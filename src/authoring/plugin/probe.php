@@ -71,6 +71,7 @@ final class WP_Abilities_Probe {
 			'calls'      => array_values( self::$calls ),
 			'complaints' => self::$complaints,
 			'old_hook'   => has_action( 'abilities_api_init' ),
+			'namespaces' => rest_get_server()->get_namespaces(),
 		);
 	}
 

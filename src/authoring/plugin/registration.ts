@@ -31,6 +31,7 @@ export interface ProbeReport {
   readonly complaints: readonly (Call & { readonly message: string })[];
   /** The plugin waits for the hook's name from before WordPress 6.9. */
   readonly old_hook: boolean;
+  readonly namespaces: readonly string[];
 }
 
 function whyHidden({ meta }: AbilityDefinition, keys: readonly string[]): string {

@@ -1,5 +1,6 @@
 import type { Ability, Effect } from '../../catalog/ability.js';
 import type { Signals } from '../../catalog/signals.js';
+import { isObject } from '../../util/json.js';
 import type { Candidate } from '../candidate.js';
 import type { Analyser, Analysis } from '../lexical/analyser.js';
 import type { Concept } from '../lexical/concepts.js';
@@ -50,6 +51,12 @@ const RULES: readonly Rule[] = [
     weight: -0.5,
     why: 'its effect is not what the verb asks for',
     measure: contradictsIntent,
+  },
+  {
+    stage: 'derived',
+    weight: -0.3,
+    why: 'is derived from a route, and a registered ability is usually the better one',
+    measure: ({ meta }) => isObject(meta.route),
   },
   { stage: 'deprecated', weight: -0.7, why: 'is deprecated', measure: ({ card }) => card.deprecated },
   {

@@ -1,7 +1,7 @@
 import type { AbilityDefinition } from '../../catalog/ability.js';
 import type { Category } from '../../catalog/listing.js';
 import { asObject, asStrings, type JsonObject } from '../../util/json.js';
-import { isMainField, mainFirst } from './main-fields.js';
+import { isMainField, isMainFilter, mainFirst } from './main-fields.js';
 import { groupOf, namesOf, wordingOf } from './names.js';
 import { effectOf, type Kind, type Operation, operationsOf, ownArguments, readerOf } from './operations.js';
 import type { PathTemplate } from './pattern.js';
@@ -75,23 +75,22 @@ function definitionOf(
 }
 
 function describe(operation: Operation, schema: JsonObject | undefined): string {
-  const { route, method, kind } = operation;
+  const { route, kind } = operation;
   const { verb, noun } = wordingOf(operation);
   const thing = noun.join(' ') || route.namespace;
   const article = isPlural(noun.at(-1) ?? '') || kind === 'list' ? '' : /^[aeio]/.test(thing) ? 'an ' : 'a ';
   const taken = [...ownArguments(operation), ...Object.keys(asObject(schema?.properties))];
-  const fields = mainFirst(kind === 'create' || kind === 'update' ? taken : [])
-    .filter((field, at) => isMainField(field) || at < 3)
+  const written = kind === 'create' || kind === 'update' ? mainFirst(taken) : [];
+  const fields = (
+    kind === 'list' ? taken.filter(isMainFilter) : written.filter((each, at) => isMainField(each) || at < 3)
+  )
     .slice(0, FIELDS_IN_SUMMARY)
     .map((field) => wordsOf(field).join(' '));
+  const listed = fields.length > 0 ? ` (${kind === 'list' ? 'by ' : ''}${fields.join(', ')})` : '';
   const detail =
-    !schema && isFreeForm(operation)
-      ? '; it declares no arguments, so its input is free-form'
-      : fields.length > 0
-        ? ` (${fields.join(', ')})`
-        : '';
+    !schema && isFreeForm(operation) ? '; it declares no arguments, so its input is free-form' : listed;
   const does = kind === 'replace' ? 'Replaces all' : capitalise(verb === 'do' ? 'does' : plural(verb));
-  return `${does} ${article}${thing}${detail}. Derived from the REST route ${method} ${route.path}.`;
+  return `${does} ${article}${thing}${detail}.`;
 }
 
 function metaOf({ route, method, kind, args }: Operation, routes: readonly Route[]): RouteMeta {
@@ -99,7 +98,9 @@ function metaOf({ route, method, kind, args }: Operation, routes: readonly Route
   const reader = readerOf(route);
   const earlier = routes
     .slice(0, routes.indexOf(route))
-    .filter((other) => other.endpoints.some(({ methods }) => methods.includes(method)) && overlaps(other, route))
+    .filter(
+      (other) => other.endpoints.some(({ methods }) => methods.includes(method)) && overlaps(other, route),
+    )
     .map(({ path, parameters }) => ({ path, parameters }));
   const defaulted = Object.keys(args).filter((name) => (args[name]?.default ?? null) !== null);
   return {
@@ -117,7 +118,8 @@ function metaOf({ route, method, kind, args }: Operation, routes: readonly Route
 /** Whether some path could match both. */
 function overlaps(a: Route, b: Route): boolean {
   const [first, second] = [a, b].map(({ path }) => path.toLowerCase().split('/')) as [string[], string[]];
-  const fits = (segment: string, at: number) => segment === second[at] || `${segment}${second[at]}`.includes('{');
+  const fits = (segment: string, at: number) =>
+    segment === second[at] || `${segment}${second[at]}`.includes('{');
   return first.length === second.length && first.every(fits);
 }
 

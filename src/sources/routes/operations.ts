@@ -38,7 +38,9 @@ export function operationsOf(routes: readonly Route[]): Operation[] {
 export function effectOf(operation: Operation): Effect {
   const { kind } = operation;
   if (kind === 'list' || kind === 'get') return 'read';
-  return (kind === 'create' || kind === 'update') && ownArguments(operation).length > 0 ? 'write' : 'destructive';
+  return (kind === 'create' || kind === 'update') && ownArguments(operation).length > 0
+    ? 'write'
+    : 'destructive';
 }
 
 /** The arguments that an agent needs, besides those in the path. */
@@ -131,7 +133,9 @@ function classify(
   const readable = readerOf(route) !== undefined;
   const described = Object.keys(route.fields).length > 0;
   if (isItem) {
-    const hasUpdate = route.endpoints.some(({ methods }) => methods.includes('PUT') || methods.includes('PATCH'));
+    const hasUpdate = route.endpoints.some(
+      ({ methods }) => methods.includes('PUT') || methods.includes('PATCH'),
+    );
     const listed = all.some((other) => isItemOf(route, other.path));
     if (readable || listed || !onlyPost) return { kind: onlyPost && hasUpdate ? 'create' : 'update', verb };
   } else if (isSingleRecord(last)) return { kind: 'update', verb };

@@ -1,5 +1,5 @@
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
-import { isMainField, mainFirst } from './main-fields.js';
+import { isMainField, mainFiltersFirst, mainFirst } from './main-fields.js';
 import { type Operation, ownArguments } from './operations.js';
 import { choicesOf, isNumeric } from './pattern.js';
 
@@ -28,11 +28,15 @@ export function inputSchemaOf(operation: Operation, given: JsonObject | undefine
     name,
     parameterSchema(source, args[name]),
   ]);
-  // A signature is cut at its end, so a write's main fields come first.
-  const names = method === 'GET' ? ownArguments(operation) : mainFirst(ownArguments(operation));
+  // A signature is cut at its end, so the main arguments come first.
+  const names = (method === 'GET' ? mainFiltersFirst : mainFirst)(ownArguments(operation));
   const own = Object.fromEntries(names.map((name) => [name, argumentSchema(name, operation)]));
   const needed = names.filter((name) => args[name]?.required === true && args[name]?.default === undefined);
-  const items = { type: 'array', items: { type: 'object', properties: own }, description: 'The whole new list.' };
+  const items = {
+    type: 'array',
+    items: { type: 'object', properties: own },
+    description: 'The whole new list.',
+  };
   const required = [
     ...Object.keys(route.parameters),
     ...(kind === 'replace' ? [ITEMS] : needed),
@@ -40,10 +44,11 @@ export function inputSchemaOf(operation: Operation, given: JsonObject | undefine
   ];
   return {
     type: 'object',
+    description: `Sent as ${method} ${route.path}.`,
     properties: {
       ...Object.fromEntries(inPath),
-      ...(kind === 'list' && { [FIELDS]: FIELDS_SCHEMA }),
       ...(kind === 'replace' ? { [ITEMS]: items } : own),
+      ...(kind === 'list' && { [FIELDS]: FIELDS_SCHEMA }),
       ...asObject(given?.properties),
     },
     ...(required.length > 0 ? { required: [...new Set(required)] } : { default: {} }),
@@ -59,7 +64,8 @@ export function outputSchemaOf({ route, kind }: Operation): JsonObject | undefin
     { type, description: kind === 'get' ? description : undefined },
   ]);
   if (fields.length === 0 || kind === 'action') return undefined;
-  const shown = kind === 'get' || kind === 'list' ? fields : fields.filter(([name]) => isMainField(`${name}`));
+  const shown =
+    kind === 'get' || kind === 'list' ? fields : fields.filter(([name]) => isMainField(`${name}`));
   const record = { type: 'object', properties: Object.fromEntries(shown) };
   if (kind !== 'list' && kind !== 'replace') return record;
   const count = { type: 'integer' };
@@ -104,5 +110,7 @@ function setOnce({ route, args }: Operation): JsonObject | undefined {
   const names = Object.keys(route.fields).filter(
     (name) => /^\w+$/.test(name) && !(name in args) && asObject(route.fields[name]?.items).properties,
   );
-  return names.length > 0 ? { patternProperties: { [`^(${names.join('|')})$`]: { type: 'array' } } } : undefined;
+  return names.length > 0
+    ? { patternProperties: { [`^(${names.join('|')})$`]: { type: 'array' } } }
+    : undefined;
 }

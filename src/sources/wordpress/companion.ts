@@ -70,6 +70,7 @@ function readToggles(value: unknown): SiteToggles {
     plugins: asStrings(toggles.plugins),
     abilities: asStrings(toggles.abilities),
     exposed: asStrings(toggles.exposed),
+    routes: asStrings(toggles.routes),
   };
 }
 

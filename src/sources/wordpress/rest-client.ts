@@ -55,8 +55,8 @@ export class WordPressRest implements RestClient {
     this.#apiFetch ??= loadApiFetch();
     const apiFetch = await this.#apiFetch;
     const isJson = body !== undefined && !(body instanceof Uint8Array);
-    // api-fetch sends DELETE as POST with a header. Were a proxy to drop that, the request would be an update.
-    const override = method === 'DELETE' ? method : undefined;
+    // api-fetch sends these as POST with a header. Were a proxy to drop that, another callback would run.
+    const override = /^(PUT|PATCH|DELETE)$/.test(method) ? method : undefined;
     // The query stays out of api-fetch, which would re-encode it and lose empty values.
     const url = restUrl(
       this.root,

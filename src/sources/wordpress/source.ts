@@ -66,7 +66,7 @@ export class WordPressSource implements Source, RestClient {
         const answer = await loadFromCompanion(this, undefined, signal);
         if (answer !== 'unchanged') {
           const { etag, ...listing } = answer;
-          return { ...listing, site, user, pollable: Boolean(etag), state: { etag } };
+          return { ...listing, site, user, namespaces, pollable: Boolean(etag), state: { etag } };
         }
       } catch (error) {
         // Without the companion's toggles nothing may be shown, unless earlier ones are known.
@@ -85,6 +85,7 @@ export class WordPressSource implements Source, RestClient {
       categories: readCategories(categories.items),
       site,
       user,
+      namespaces,
       companion: last && { ...last, active: false, access: {} },
       warnings: [...new Set([...warnings, ...abilities.warnings, ...categories.warnings])],
     };

@@ -51,7 +51,7 @@ export function searchTool({ session, opening }: SurfaceContext): Tool {
 
 /** One page of what was found, as an agent reads it. */
 export function searchAnswer(found: Found, request: FindRequest, start: number, count: number): JsonObject {
-  const { hits, noMatch, notes, view, site } = found;
+  const { hits, noMatch, notes, view, site, advice } = found;
   const problem = site.catalog.problem && `This is the last known catalogue. ${site.catalog.problem.message}`;
   const note = [...notes, problem].filter(Boolean).join(' ') || undefined;
   if (noMatch || hits.length === 0) {
@@ -61,7 +61,7 @@ export function searchAnswer(found: Found, request: FindRequest, start: number, 
       no_match: true,
       nearest:
         hits.length > 0 ? hits.slice(0, NEAREST_SHOWN).map(({ ability }) => listed(ability)) : undefined,
-      hint: `Nothing here seems to do that.${filtered} Groups: ${groupList(view, 500) || 'none'}.`,
+      hint: `Nothing here seems to do that.${filtered} ${advice ?? `Groups: ${groupList(view, 500) || 'none'}.`}`,
       note,
     };
   }

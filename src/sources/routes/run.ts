@@ -1,0 +1,44 @@
+import type { Ability } from '../../catalog/ability.js';
+import type { RestClient, RestRequest, RestResponse, RunResult } from '../../catalog/source.js';
+import { SiteError } from '../../util/errors.js';
+import { asObject, isObject, type JsonObject, valueAt } from '../../util/json.js';
+import type { RouteMeta } from './definitions.js';
+import { bodyOf, leanList, leanRecord, plainRecord } from './results.js';
+
+export const routeOf = ({ meta }: Ability): RouteMeta => meta.route as RouteMeta;
+
+/** A list's input with our page size, which WordPress would not apply. */
+export function withPageSize(ability: Ability, input: JsonObject): JsonObject {
+  const size = valueAt(ability.inputSchema, 'properties.per_page.default');
+  return routeOf(ability).kind === 'list' && size ? { per_page: size, ...input } : input;
+}
+
+/** Sends an operation that has no plan, and makes its answer lean. */
+export async function runRoute(
+  rest: RestClient,
+  ability: Ability,
+  input: JsonObject,
+  request: RestRequest,
+): Promise<RunResult> {
+  const route = routeOf(ability);
+  const response = await (route.kind === 'get' ? readRecord(rest, route, request) : rest.request(request));
+  const { warnings } = response;
+  if (route.kind === 'list' || route.kind === 'replace') {
+    const { minimum, default: usual } = asObject(valueAt(ability.inputSchema, 'properties.page'));
+    return { value: leanList(response, input, Number(usual ?? minimum) === 0 ? 0 : 1), warnings };
+  }
+  const value = bodyOf(response);
+  if (!isObject(value)) return { value, warnings };
+  const isRecord = route.method !== 'GET' && 'id' in value;
+  return { value: isRecord ? leanRecord(value, Object.keys(input)) : plainRecord(value), warnings };
+}
+
+/** As it is stored, since text that is filtered for display would be damaged if it were written back. */
+export function readRecord(rest: RestClient, route: RouteMeta, request: RestRequest): Promise<RestResponse> {
+  if (route.readable !== 'edit') return rest.request(request);
+  return rest.request({ ...request, query: { ...request.query, context: 'edit' } }).catch((error) => {
+    if (error instanceof SiteError && error.fault === 'refused' && error.status === 403)
+      return rest.request(request);
+    throw error;
+  });
+}
