@@ -1,0 +1,85 @@
+import { parse } from 'parse5';
+import {
+  attribute,
+  childNodes,
+  elementsIn,
+  type HtmlElement,
+  type HtmlNode,
+  isBlockLevel,
+  isElement,
+  requireShallow,
+  textOf,
+} from '../blocks/html.js';
+
+export interface Link {
+  readonly text: string;
+  readonly url: string;
+  /** The page asks robots not to follow it, as it does where a link acts. */
+  readonly isNofollow: boolean;
+}
+
+export interface PageText {
+  readonly title: string;
+  /** One line for each paragraph, heading, item or row. */
+  readonly lines: readonly string[];
+  /** Each address once, in the order of the page. */
+  readonly links: readonly Link[];
+  readonly images: readonly string[];
+}
+
+const UNSEEN = /^(head|script|style|template|noscript|svg|select|datalist|dialog)$/;
+
+/** What a visitor can read on a page, and where it leads. */
+export function readPage(html: string, pageUrl: string): PageText {
+  const nodes = requireShallow(parse(html).childNodes);
+  const title = elementsIn(nodes).find(({ tagName }) => tagName === 'title');
+  const links = new Map<string, Link>();
+  const images = new Set<string>();
+  const absolute = (address = '#') =>
+    !address.startsWith('#') && URL.canParse(address, pageUrl) ? new URL(address, pageUrl).href : undefined;
+
+  const write = (node: HtmlNode): string => {
+    if ('value' in node) return node.value.replace(/\s+/g, ' ');
+    if (!isElement(node) || isUnseen(node)) return '';
+    const { tagName } = node;
+    const inner = childNodes(node).map(write).join('');
+    if (tagName === 'a') {
+      const url = absolute(attribute(node, 'href'));
+      const text = inner.replace(/\s+/g, ' ').trim() || (attribute(node, 'aria-label') ?? '');
+      const isNofollow = /nofollow/.test(attribute(node, 'rel') ?? '');
+      if (url && /^(https?|mailto|tel):/.test(url) && !links.get(url)?.text)
+        links.set(url, { text, url, isNofollow });
+    }
+    if (tagName === 'img') {
+      const url = absolute(attribute(node, 'src'));
+      if (url?.startsWith('http')) images.add(url);
+      return ` ${labelled('image', attribute(node, 'alt'))} `;
+    }
+    if (/^(iframe|video|audio)$/.test(tagName)) return `\n${labelled(tagName, attribute(node, 'title'))}\n`;
+    if (/^h[1-6]$/.test(tagName)) return `\n${'#'.repeat(Number(tagName[1]))} ${inner.trim()}\n`;
+    if (tagName === 'li') return `\n- ${inner.trim()}\n`;
+    if (/^t[dh]$/.test(tagName)) return `${inner.trim()} | `;
+    if (tagName === 'button') return ` ${inner} `;
+    return isBlockLevel(node) || tagName === 'br' ? `\n${inner}\n` : inner;
+  };
+
+  const lines = nodes
+    .map(write)
+    .join('')
+    .split('\n')
+    .map((line) => line.replace(/ +/g, ' ').replace(/ \| $/, '').trim())
+    .filter((line) => !/^(-|#*)$/.test(line));
+  return { title: textOf(title?.childNodes ?? []), lines, links: [...links.values()], images: [...images] };
+}
+
+const labelled = (kind: string, label: string | undefined): string =>
+  label ? `[${kind}: ${label}]` : `[${kind}]`;
+
+function isUnseen(element: HtmlElement): boolean {
+  return (
+    UNSEEN.test(element.tagName) ||
+    attribute(element, 'hidden') !== undefined ||
+    /display: ?none/.test(attribute(element, 'style') ?? '') ||
+    /\bskip-link\b/.test(attribute(element, 'class') ?? '')
+  );
+}
