@@ -4,7 +4,7 @@ import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { loadAssets } from '../src/console/assets.js';
 import { bundleCli } from './bundle-cli.js';
-import { bundleTokenizer } from './bundle-tokenizer.js';
+import { bundleModules } from './bundle-modules.js';
 
 const inRoot = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
@@ -13,7 +13,7 @@ execFileSync(process.execPath, [inRoot('node_modules/typescript/bin/tsc'), '-p',
   stdio: 'inherit',
 });
 
-await bundleTokenizer(inRoot('.'));
+await bundleModules(inRoot('.'));
 
 // Users have neither esbuild nor Preact, so the console's page ships as the module's finished answer.
 writeFileSync(

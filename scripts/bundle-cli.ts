@@ -14,7 +14,7 @@ const BUNDLED = [
   'zod',
 ];
 /** Bundled CommonJS packages load Node's own modules with it. */
-const REQUIRE =
+export const REQUIRE =
   "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);";
 
 /**
@@ -53,7 +53,7 @@ function keepPlaces(outdir: string): Plugin {
     name: 'keep-places',
     setup({ onLoad, onResolve }) {
       // Each is one large file already.
-      onResolve({ filter: /^\..*\/(o200k(-common)?|assets)\.js$/ }, ({ path, resolveDir }) => ({
+      onResolve({ filter: /^\..*\/(o200k(-common)?|prometheus|assets)\.js$/ }, ({ path, resolveDir }) => ({
         path: placeOf(join(resolveDir, path)),
         external: true,
       }));
@@ -67,7 +67,7 @@ function keepPlaces(outdir: string): Plugin {
   };
 }
 
-function licencesOf(root: string, { inputs }: Metafile): string {
+export function licencesOf(root: string, { inputs }: Metafile): string {
   const folders = Object.keys(inputs).flatMap(
     (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
   );

@@ -1,11 +1,11 @@
 // Usage: generate.ts [--check]. Writes the published schemas and the generated parts of the docs.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
-import { lockFileSchema } from '../src/adapter/lock-file.js';
 import { lintRulesMarkdown } from '../src/authoring/lint/reference.js';
 import { auditRecordSchema } from '../src/calls/audit/record.js';
 import { metaHintsSchema } from '../src/catalog/hints.js';
 import { configSchema } from '../src/config/schema.js';
+import { lockFileSchema } from '../src/settings/lock-file.js';
 import { snapshotSchema } from '../src/sources/snapshot-format.js';
 import { commandsMarkdown, profilesMarkdown, settingsMarkdown } from './references.js';
 

@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 
 const BASE = ['schema', 'util', 'store', 'catalog'];
 const CORE = [...BASE, 'plans', 'sources', 'policy', 'search', 'sessions', 'results'];
-const SERVING = [...CORE, 'calls', 'surfaces', 'config', 'adapter'];
+const SERVING = [...CORE, 'calls', 'surfaces', 'config', 'settings', 'adapter'];
 const MAY_IMPORT = {
   schema: [],
   util: ['schema'],
@@ -21,6 +21,7 @@ const MAY_IMPORT = {
   results: CORE,
   calls: CORE,
   surfaces: [...CORE, 'calls'],
+  settings: [...CORE, 'config', 'surfaces'],
   adapter: [...SERVING, 'abilities'],
   server: SERVING,
   authoring: [...SERVING, 'embedded', 'server'],

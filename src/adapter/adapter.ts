@@ -3,19 +3,19 @@ import { type Environment, misspeltVariables } from '../config/resolve.js';
 import type { Config, Settings } from '../config/schema.js';
 import type { View } from '../policy/view.js';
 import type { Site } from '../sessions/site.js';
+import { LiveSettings } from '../settings/live-settings.js';
+import { reviewCatalog } from '../settings/review.js';
+import { type Restriction, sessionSettingsOf } from '../settings/session-settings.js';
+import { type Target, targetsOf } from '../settings/targets.js';
 import { Connection } from '../surfaces/connection.js';
 import type { SurfaceName } from '../surfaces/registry.js';
 import { SurfaceSession } from '../surfaces/session.js';
 import type { SurfaceSettings } from '../surfaces/surface.js';
-import { Guests } from './guests.js';
-import { LiveSettings } from './live-settings.js';
-import { reviewCatalog } from './review.js';
+import { followChanges, keepUpToDate } from './background.js';
+import { CallerSites } from './caller-sites.js';
 import { type AdapterServices, buildServices } from './services.js';
-import { type Narrowing, sessionSettingsOf } from './session-settings.js';
 import { SitePool } from './sites.js';
 import { openState, type State } from './state.js';
-import { type Target, targetsOf } from './targets.js';
-import { followChanges, keepUpToDate } from './upkeep.js';
 
 export interface AdapterOptions {
   /** Keyed like the config file. They win over the environment, which wins over the file. */
@@ -31,7 +31,7 @@ export interface AdapterOptions {
   readonly warn?: (message: string) => void;
 }
 
-/** Who is calling, and their way to each site. */
+/** Who is calling, and their connection to each site. */
 export interface Identity {
   readonly caller: string;
   readonly sites: readonly [Site, ...Site[]];
@@ -44,11 +44,11 @@ export class Adapter {
   readonly services: AdapterServices;
   readonly sites: SitePool;
   readonly state: State;
-  /** Doubts about the settings, which have also gone to `warn`. */
+  /** Warnings about the settings, which have also gone to `warn`. */
   readonly startupWarnings: string[] = [];
   readonly #stops: (() => void)[] = [];
   #targets: readonly Target[] | undefined;
-  #guests: Guests | undefined;
+  #callerSites: CallerSites | undefined;
   #operator: Identity | undefined;
 
   constructor(options: AdapterOptions = {}) {
@@ -59,7 +59,7 @@ export class Adapter {
     const { store, fingerprint } = this.state;
     this.services = buildServices(this.settings, env, store, fingerprint, warn);
     this.sites = new SitePool({ settings: this.config, env, fingerprint, warn, source: options.source });
-    for (const message of misspeltVariables(env)) this.#doubt(message);
+    for (const message of misspeltVariables(env)) this.#warnAtStartup(message);
   }
 
   get settings(): Settings {
@@ -70,34 +70,34 @@ export class Adapter {
   targets(): readonly Target[] {
     this.#targets ??= this.sites.isOffline
       ? []
-      : targetsOf(this.settings, this.env, (message) => this.#doubt(message));
+      : targetsOf(this.settings, this.env, (message) => this.#warnAtStartup(message));
     return this.#targets;
   }
 
   /** The same sites for callers of the HTTP service, who bring their own credentials. */
-  get guests(): Guests {
-    this.#guests ??= new Guests(this.sites, this.settings, this.env);
-    return this.#guests;
+  get callerSites(): CallerSites {
+    this.#callerSites ??= new CallerSites(this.sites, this.settings, this.env);
+    return this.#callerSites;
   }
 
-  /** A session with the operator's own credentials. `narrowings` can only take away from it. */
-  session(narrowings: readonly Narrowing[] = []): SurfaceSession {
+  /** A session with the operator's own credentials. `restrictions` can only take away from it. */
+  session(restrictions: readonly Restriction[] = []): SurfaceSession {
     this.#operator ??= this.#identifyOperator();
-    return this.sessionOf(this.#operator, narrowings);
+    return this.sessionOf(this.#operator, restrictions);
   }
 
-  sessionOf({ caller, sites }: Identity, narrowings: readonly Narrowing[]): SurfaceSession {
-    let known = { loaded: this.config.current, settings: this.sessionSettingsOf(narrowings) };
+  sessionOf({ caller, sites }: Identity, restrictions: readonly Restriction[]): SurfaceSession {
+    let known = { loaded: this.config.current, settings: this.sessionSettingsOf(restrictions) };
     const settings = () => {
       const loaded = this.config.current;
-      if (known.loaded !== loaded) known = { loaded, settings: this.sessionSettingsOf(narrowings) };
+      if (known.loaded !== loaded) known = { loaded, settings: this.sessionSettingsOf(restrictions) };
       return known.settings;
     };
     return new SurfaceSession({ caller, sites, settings }, this.services);
   }
 
-  sessionSettingsOf(narrowings: readonly Narrowing[]): SurfaceSettings {
-    return sessionSettingsOf(this.settings, this.config.current.lock, narrowings);
+  sessionSettingsOf(restrictions: readonly Restriction[]): SurfaceSettings {
+    return sessionSettingsOf(this.settings, this.config.current.lock, restrictions);
   }
 
   /** What a model would be shown: instructions, tools and their results. */
@@ -105,12 +105,17 @@ export class Adapter {
     return Connection.open(session, surface);
   }
 
+  /** The same for a caller of the HTTP service. */
+  connectCaller(identity: Identity, restrictions: readonly Restriction[]): Promise<Connection> {
+    return this.connect(undefined, this.sessionOf(identity, restrictions));
+  }
+
   /** Follows the config file and the site for as long as the adapter is open, as a server should. */
   keepUpToDate(connection: Connection): void {
     this.#stops.push(keepUpToDate(connection, this.config));
   }
 
-  /** The part of `keepUpToDate` that a client needs to hear of changes. It gives the function that ends it. */
+  /** The part of `keepUpToDate` that a client needs to hear of changes. Returns a function that unsubscribes. */
   follow(connection: Connection): () => void {
     return followChanges(connection, this.config);
   }
@@ -135,7 +140,7 @@ export class Adapter {
     return { caller: this.state.fingerprint('caller', credentials), sites: [first, ...others] };
   }
 
-  #doubt(message: string): void {
+  #warnAtStartup(message: string): void {
     this.startupWarnings.push(message);
     this.services.warn(message);
   }

@@ -3,6 +3,9 @@ import type { RestClient, Source } from '../catalog/source.js';
 import { readJsonFile } from '../config/json-file.js';
 import type { Environment } from '../config/resolve.js';
 import { Site } from '../sessions/site.js';
+import type { LiveSettings } from '../settings/live-settings.js';
+import { endpointOf } from '../settings/servers.js';
+import { SOLE_SITE, type Target } from '../settings/targets.js';
 import { Catalog } from '../sources/catalog.js';
 import { CredentialCheck } from '../sources/credential-check.js';
 import { FileSource } from '../sources/file-source.js';
@@ -15,10 +18,7 @@ import { Network } from '../sources/wordpress/network.js';
 import { WordPressSource } from '../sources/wordpress/source.js';
 import type { Fingerprint } from '../store/secret.js';
 import { WeakCache } from '../util/weak-cache.js';
-import type { LiveSettings } from './live-settings.js';
-import { endpointOf } from './servers.js';
 import { localSourcesOf, sourcesOf } from './site-sources.js';
-import { SOLE_SITE, type Target } from './targets.js';
 
 const LONGEST_UNCHECKED_MS = 60_000;
 
@@ -32,7 +32,7 @@ export interface SitePoolOptions {
 }
 
 /** A site as a caller of the HTTP service reaches it. It serves nothing unless `check` holds. */
-export class GuestSite extends Site {
+export class CallerSite extends Site {
   readonly check: CredentialCheck;
 
   constructor(name: string, address: string, catalog: Catalog, check: CredentialCheck) {
@@ -47,7 +47,7 @@ export class SitePool {
   readonly #network: Network;
   readonly #limits = new Map<string, LimitFunction>();
   readonly #upstreams = new Map<string, Upstream>();
-  readonly #guests = new WeakCache<GuestSite>();
+  readonly #callerSites = new WeakCache<CallerSite>();
   readonly #owned: SourceLoader[] = [];
   #local: SourceLoader | undefined;
 
@@ -72,16 +72,16 @@ export class SitePool {
   }
 
   /** It is shared by all who bring the same credential, is never put on disk, and goes when they have gone. */
-  guest(target: Target, servers: readonly string[]): GuestSite {
+  forCaller(target: Target, servers: readonly string[]): CallerSite {
     const { name, address, credentials } = target;
-    return this.#guests.obtain(this.#options.fingerprint(name, credentials, servers), () => {
+    return this.#callerSites.obtain(this.#options.fingerprint(name, credentials, servers), () => {
       const wordpress = new WordPressSource(this.#reach(target));
       const options = this.#loaderOptions();
       const validMs = Math.min(options.refreshMs, LONGEST_UNCHECKED_MS);
       const check = new CredentialCheck(async () => (await wordpress.signIn()).user, validMs);
       const sources = sourcesOf(wordpress, () => this.#settings);
       const catalog = this.#withServers(new SourceLoader({ ...options, sources, check }), servers);
-      return new GuestSite(name, siteLabel(address), catalog, check);
+      return new CallerSite(name, siteLabel(address), catalog, check);
     });
   }
 

@@ -1,9 +1,9 @@
 import { accessSync, constants, readFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import type { LiveSettings } from '../adapter/live-settings.js';
 import { namePattern } from '../catalog/patterns.js';
 import { OPTIONS } from '../config/options.js';
 import { configPath, resolveSettings, type SettingsInput } from '../config/resolve.js';
+import type { LiveSettings } from '../settings/live-settings.js';
 import { AdapterError } from '../util/errors.js';
 import { addToList, removeFromList } from './list-edits.js';
 

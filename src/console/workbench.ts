@@ -1,10 +1,10 @@
 import type { Adapter } from '../adapter/adapter.js';
-import { type Drift, findDrift } from '../adapter/drift.js';
-import { profileNarrowing } from '../adapter/session-settings.js';
 import type { PluginSource } from '../authoring/plugin/plugin-source.js';
 import { decide } from '../policy/decide.js';
 import type { View } from '../policy/view.js';
 import type { Site } from '../sessions/site.js';
+import { type Drift, findDrift } from '../settings/drift.js';
+import { profileRestriction } from '../settings/session-settings.js';
 import type { SurfaceSession } from '../surfaces/session.js';
 import { type AdapterError, asAdapterError, SiteError } from '../util/errors.js';
 import { Analyses } from './analyses.js';
@@ -87,7 +87,7 @@ export class Workbench {
     const { adapter } = this;
     const session =
       this.#sessions.get(profile) ??
-      adapter.session(profile ? [profileNarrowing(adapter.settings, profile)] : []);
+      adapter.session(profile ? [profileRestriction(adapter.settings, profile)] : []);
     this.#sessions.set(profile, session);
     return session;
   }

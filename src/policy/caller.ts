@@ -1,6 +1,6 @@
 import type { Snapshot } from '../catalog/snapshot.js';
 import type { Layer } from './filters.js';
-import type { Pins } from './lock.js';
+import type { ApprovedHashes } from './lock.js';
 
 /** Everything that a verdict depends on, apart from the ability. */
 export interface Caller {
@@ -11,5 +11,5 @@ export interface Caller {
   /** The names of abilities that WordPress has lately refused to this user. */
   readonly refused: ReadonlySet<string>;
   /** This site's part of the lock file, if there is one. */
-  readonly pins?: Pins | undefined;
+  readonly approved?: ApprovedHashes | undefined;
 }

@@ -82,8 +82,8 @@ const aboveAllow: LayerRule = (ability, { allow, allowWrites }) => {
   return unlisted ? 'it is not among --allow-writes' : undefined;
 };
 
-const held: Rule = (ability, { pins }) => {
-  const drift = pins && !ability.origin.shipped && driftOf(ability, pins);
+const held: Rule = (ability, { approved }) => {
+  const drift = approved && !ability.origin.shipped && driftOf(ability, approved);
   return drift ? `${drift}, and it is held until an admin accepts that` : undefined;
 };
 

@@ -4,16 +4,16 @@ import { inferEffect } from '../catalog/effect.js';
 import { asStrings, canonicalJson } from '../util/json.js';
 
 /** A definition as an admin accepted it. The effect and the description are kept to show what changed. */
-export interface Pin {
+export interface ApprovedHash {
   readonly effect: Effect;
   readonly description: string;
   readonly digest: string;
 }
 
-export type Pins = ReadonlyMap<string, Pin>;
+export type ApprovedHashes = ReadonlyMap<string, ApprovedHash>;
 
 /** From the definition alone, so that a change of config is no drift. */
-export function pinOf({ name, definition, annotations }: Ability): Pin {
+export function approvedHashOf({ name, definition, annotations }: Ability): ApprovedHash {
   const { label, description, category, input_schema, output_schema, meta } = definition;
   const content = canonicalJson([label, description, category, input_schema, output_schema, meta]);
   return {
@@ -24,10 +24,10 @@ export function pinOf({ name, definition, annotations }: Ability): Pin {
 }
 
 /** How the ability differs from what was accepted, if it does. */
-export function driftOf(ability: Ability, pins: Pins): string | undefined {
-  const accepted = pins.get(ability.name);
+export function driftOf(ability: Ability, approved: ApprovedHashes): string | undefined {
+  const accepted = approved.get(ability.name);
   if (!accepted) return 'it is new';
-  const now = pinOf(ability);
+  const now = approvedHashOf(ability);
   if (now.digest === accepted.digest) return undefined;
   if (now.effect !== accepted.effect) return `its effect changed from ${accepted.effect} to ${now.effect}`;
   return now.description === accepted.description

@@ -91,8 +91,8 @@ export class Session<T extends SessionSettings = SessionSettings> {
     }
     const { layers, capabilityCheck, lock } = settings;
     // A site that the lock file does not name has nothing accepted.
-    const pins = lock && (lock.get(site.name) ?? new Map());
-    const view = new View({ snapshot, layers, capabilityCheck, refused, pins });
+    const approved = lock && (lock.get(site.name) ?? new Map());
+    const view = new View({ snapshot, layers, capabilityCheck, refused, approved });
     cache.set(site, { settings, view });
     return view;
   }

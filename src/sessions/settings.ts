@@ -1,5 +1,5 @@
 import type { Layer } from '../policy/filters.js';
-import type { Pins } from '../policy/lock.js';
+import type { ApprovedHashes } from '../policy/lock.js';
 
 export interface Budget {
   readonly counts: 'calls' | 'writes' | 'destructive calls';
@@ -11,8 +11,8 @@ export interface Budget {
 export interface SessionSettings {
   readonly layers: readonly Layer[];
   readonly capabilityCheck: boolean;
-  /** The lock file's pins, by site name. */
-  readonly lock: ReadonlyMap<string, Pins> | undefined;
+  /** The lock file's entries, by site name. */
+  readonly lock: ReadonlyMap<string, ApprovedHashes> | undefined;
   readonly confirm: 'none' | 'destructive' | 'writes';
   readonly requireHuman: boolean;
   readonly budgets: readonly Budget[];

@@ -19,16 +19,16 @@ export class CredentialCheck {
     this.#validMs = validMs;
   }
 
-  get holds(): boolean {
+  get isValid(): boolean {
     return performance.now() - this.#passedAt < this.#validMs;
   }
 
   /** Gives the user, where the site says who it is. Rejects unless the site accepts the credential. */
-  async pass(): Promise<UserFacts | undefined> {
+  async verify(): Promise<UserFacts | undefined> {
     const isDue = performance.now() - this.#passedAt > this.#validMs * RENEW_FROM;
     const failedLately = this.#failure && performance.now() - this.#failure.at < RETRY_AFTER_MS;
     if (isDue && !failedLately) this.#asking ??= this.#ask();
-    if (this.holds) return this.#user;
+    if (this.isValid) return this.#user;
     await this.#asking;
     if (this.#failure) throw this.#failure.error;
     return this.#user;

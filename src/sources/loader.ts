@@ -66,7 +66,7 @@ export class SourceLoader {
 
   get snapshot(): Snapshot | undefined {
     this.#followConfig();
-    return this.#options.check?.holds === false ? undefined : this.#snapshot;
+    return this.#options.check?.isValid === false ? undefined : this.#snapshot;
   }
 
   get problem(): AdapterError | undefined {
@@ -75,7 +75,7 @@ export class SourceLoader {
 
   async read(freshness: Freshness): Promise<Snapshot> {
     const isFirstUse = !this.#restored;
-    await this.#options.check?.pass();
+    await this.#options.check?.verify();
     await this.#restore();
     this.#followConfig();
     if (freshness === 'reloaded' || !this.#snapshot) return this.#reload();

@@ -82,7 +82,7 @@ export class Connection {
     }
   }
 
-  /** Calls `listener` whenever a list may have changed. It gives the function that stops that. */
+  /** Calls `listener` whenever a list may have changed. Returns a function that unsubscribes. */
   onChange(listener: () => void): () => void {
     const stopFollowingSite = this.session.sites[0].catalog.onChange(listener);
     this.#listeners.add(listener);

@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [DATA_DIR] [NAME…]. Exits with 1 if a figure misses its target.
+// Usage: npm run bench -- [DATA_DIR] [NAME…]. Exits with 1 if a figure is past its limit.
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -36,7 +36,7 @@ async function report(name: string) {
     const met = value <= (atMost ?? Infinity) && value >= (atLeast ?? -Infinity);
     const target =
       atMost !== undefined ? `at most ${atMost}` : atLeast !== undefined && `at least ${atLeast}`;
-    const verdict = target ? ` (${target}: ${met ? 'met' : 'MISSED'})` : '';
+    const verdict = target ? ` (${target}: ${met ? 'ok' : 'REGRESSION'})` : '';
     console.log(`  ${name}: ${Number(value.toPrecision(4))} ${unit}${verdict}`);
     if (!met) process.exitCode = 1;
   }

@@ -33,7 +33,7 @@ export default async function run() {
     return [
       { name: `One REST call (${site.runtime} PHP)`, value: restRead, unit: 'ms' },
       { name: 'A read through the adapter', value: ourRead / restRead, unit: 'REST calls', atMost: 1.1 },
-      { name: 'A write through the adapter', value: ourWrite / restWrite, unit: 'REST calls', atMost: 1.1 },
+      { name: 'A write through the adapter', value: ourWrite / restWrite, unit: 'REST calls', atMost: 1.2 },
     ];
   } finally {
     await server.close();

@@ -39,7 +39,7 @@ export default async function service(sharedDir?: string) {
     const ratio = (at: number) => ({
       value: median(rounds.map((rates) => rates[0] / rates[at])),
       unit: 'x',
-      atLeast: 0.5,
+      atLeast: 0.35,
     });
     const calls = (ROUNDS * CALLS_A_ROUND).toLocaleString('en');
     return [

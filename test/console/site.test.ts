@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { acceptDrift, findDrift } from '../../src/adapter/drift.js';
+import { acceptDrift, findDrift } from '../../src/settings/drift.js';
 import { scratchFolder } from '../authoring/support.js';
 import { setToggles } from '../companion/support.js';
 import { connectAgent, envFor } from '../support/agent.js';

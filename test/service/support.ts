@@ -10,7 +10,7 @@ import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js
 import { StreamableHTTPClientTransport as OlderTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { createAdapter } from '../../src/adapter/adapter.js';
-import { Passes } from '../../src/server/auth/passes.js';
+import { Grants } from '../../src/server/auth/grants.js';
 import { listen } from '../../src/server/http/listen.js';
 import { Vault } from '../../src/store/vault.js';
 import { readAnswer, tempDir } from '../support/agent.js';
@@ -169,13 +169,13 @@ export function everythingIn(dir: string): string {
 export async function issueKey(
   { adapter }: Pick<Service, 'adapter'>,
   accounts: [string, { username: string; password: string }][],
-  terms = {},
+  details = {},
 ) {
-  const passes = new Passes(new Vault(adapter.state.store, adapter.state.secrets()));
+  const grants = new Grants(new Vault(adapter.state.store, adapter.state.secrets()));
   const stored = accounts.map(([url, { username, password }]) => ({
     home: `${url}/`,
     user: username,
     credentials: { username, password },
   }));
-  return `Bearer ${(await passes.issueKey({ name: 'test', ...terms }, stored)).key}`;
+  return `Bearer ${(await grants.issueKey({ name: 'test', ...details }, stored)).key}`;
 }

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { acceptDrift, type Drift, findDrift } from '../../adapter/drift.js';
 import type { PendingApproval } from '../../calls/confirmation/approvals.js';
 import { formatReview } from '../../calls/confirmation/review.js';
 import { namePattern } from '../../catalog/patterns.js';
+import { acceptDrift, type Drift, findDrift } from '../../settings/drift.js';
 import { AdapterError, UsageError } from '../../util/errors.js';
 import { plural } from '../../util/text.js';
 import type { CommandAction, CommandContext } from '../context.js';

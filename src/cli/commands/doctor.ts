@@ -1,8 +1,8 @@
 import type { Adapter } from '../../adapter/adapter.js';
-import { diagnose, type Finding, failure } from '../../adapter/diagnosis.js';
 import type { Site } from '../../sessions/site.js';
 import type { SurfaceSession } from '../../surfaces/session.js';
 import type { CommandAction } from '../context.js';
+import { diagnose, type Finding, failure } from '../diagnosis.js';
 import { visibilitySummary } from '../hidden.js';
 import { styled } from '../terminal.js';
 

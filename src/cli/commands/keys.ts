@@ -1,12 +1,12 @@
 import type { Adapter } from '../../adapter/adapter.js';
-import type { Target } from '../../adapter/targets.js';
 import { unknownName } from '../../config/errors.js';
 import { type Scope, scopeShape } from '../../config/schema.js';
 import { splitList } from '../../config/values.js';
 import { compileLayer } from '../../policy/filters.js';
 import { unmatchedFilters } from '../../policy/unmatched.js';
-import { type Account, idOfKey, type Pass, Passes, SEALED_AREAS } from '../../server/auth/passes.js';
+import { type Account, type Grant, Grants, idOfKey, SEALED_AREAS } from '../../server/auth/grants.js';
 import { withdrawPassword } from '../../server/auth/withdraw.js';
+import type { Target } from '../../settings/targets.js';
 import { parseAddress, siteLabel } from '../../sources/wordpress/address.js';
 import type { Credentials } from '../../sources/wordpress/credentials.js';
 import { Vault } from '../../store/vault.js';
@@ -26,7 +26,7 @@ interface Options {
 interface Job extends CommandContext<Options> {
   readonly adapter: Adapter;
   readonly vault: Vault;
-  readonly passes: Passes;
+  readonly grants: Grants;
   readonly subject: string | undefined;
 }
 
@@ -44,7 +44,7 @@ export const keys: CommandAction<Options> = async (context) => {
     context.terminal.warn(
       `This secret does not open ${plural(unreadable, 'key or grant', 'keys or grants')}. Is WP_ABILITIES_SECRET the service's?`,
     );
-  return (await action({ ...context, adapter, vault, passes: new Passes(vault), subject })) ?? 0;
+  return (await action({ ...context, adapter, vault, grants: new Grants(vault), subject })) ?? 0;
 };
 
 async function create(job: Job): Promise<undefined> {
@@ -53,7 +53,7 @@ async function create(job: Job): Promise<undefined> {
   if (!name)
     throw new UsageError('The key needs a name.', 'For example: wp-abilities keys create support-bot');
   const days = countOption('--days', options.days);
-  const terms = {
+  const details = {
     name,
     expires: days && Date.now() + days * DAY_MS,
     profile: adapter.settings.profile,
@@ -61,8 +61,8 @@ async function create(job: Job): Promise<undefined> {
     servers: serversOf(job),
   };
   const accounts = await accountsOf(job);
-  const { pass, key } = await job.passes.issueKey(terms, accounts);
-  if (options.json) return void terminal.json({ key, ...described(pass, accounts) });
+  const { grant, key } = await job.grants.issueKey(details, accounts);
+  if (options.json) return void terminal.json({ key, ...described(grant, accounts) });
   terminal.print(key);
   terminal.note(
     `This key acts as ${whoAndWhere(accounts)}. It is not shown again. Send it as: Authorization: Bearer KEY`,
@@ -86,26 +86,26 @@ function serversOf({ options, adapter }: Job): string[] {
 /** Each is checked with its site now, so that a key never starts out broken. */
 async function accountsOf(job: Job): Promise<Account[]> {
   const { adapter, options, flags } = job;
-  const { guests } = adapter;
-  if (guests.targets.length > 1 && !flags.site && !options.allSites)
+  const { callerSites } = adapter;
+  if (callerSites.targets.length > 1 && !flags.site && !options.allSites)
     throw new UsageError('There are several sites.', 'Choose with --site NAME,NAME, or give --all-sites.');
   const own = options.user ? await askForPassword(options.user, job) : undefined;
   const operators = new Map(own ? [] : adapter.targets().map(({ name, credentials }) => [name, credentials]));
   const verified = async (target: Target): Promise<Account> => {
     const credentials = own ?? operators.get(target.name) ?? {};
-    const site = guests.site(target, credentials);
-    const user = await site.check.pass().catch((error) => {
+    const site = callerSites.site(target, credentials);
+    const user = await site.check.verify().catch((error) => {
       const { code, message, hint } = asAdapterError(error);
       throw new AdapterError(code, `${siteLabel(target.address)}: ${message}`, { hint });
     });
-    if (target === guests.targets[0]) {
+    if (target === callerSites.targets[0]) {
       const { abilities } = await site.catalog.read('cached');
       for (const warning of unmatchedFilters(compileLayer(limitsOf(job)), abilities))
         job.terminal.warn(warning);
     }
     return { home: target.address.home.href, user: user?.login, credentials };
   };
-  return Promise.all(guests.targets.map(verified));
+  return Promise.all(callerSites.targets.map(verified));
 }
 
 async function askForPassword(username: string, { terminal, signal }: Job): Promise<Credentials> {
@@ -114,17 +114,17 @@ async function askForPassword(username: string, { terminal, signal }: Job): Prom
   return { username, password };
 }
 
-async function list({ passes, options, terminal }: Job): Promise<undefined> {
+async function list({ grants, options, terminal }: Job): Promise<undefined> {
   const all = await Promise.all(
-    (await passes.all()).map(async (pass) => ({ pass, accounts: await passes.accountsOf(pass) })),
+    (await grants.all()).map(async (grant) => ({ grant, accounts: await grants.accountsOf(grant) })),
   );
   if (options.json)
-    return void terminal.json({ keys: all.map(({ pass, accounts }) => described(pass, accounts)) });
+    return void terminal.json({ keys: all.map(({ grant, accounts }) => described(grant, accounts)) });
   if (all.length === 0)
     return void terminal.note('There are no keys or grants. Make one with: wp-abilities keys create NAME');
   terminal.table([
     ['id', 'kind', 'name', 'acts as', 'expires', 'limits'].map((heading) => styled('dim', heading)),
-    ...all.map(({ pass: { id, kind, name, expires, profile, scope, servers }, accounts }) => [
+    ...all.map(({ grant: { id, kind, name, expires, profile, scope, servers }, accounts }) => [
       id,
       kind,
       name,
@@ -137,23 +137,25 @@ async function list({ passes, options, terminal }: Job): Promise<undefined> {
   ]);
 }
 
-async function revoke({ adapter, passes, options, terminal, subject = '' }: Job): Promise<undefined> {
+async function revoke({ adapter, grants, options, terminal, subject = '' }: Job): Promise<undefined> {
   const wanted = idOfKey(subject) ?? subject;
-  const [pass, another] = (await passes.all()).filter(({ id, name }) => id === wanted || name === wanted);
+  const [grant, another] = (await grants.all()).filter(({ id, name }) => id === wanted || name === wanted);
   // The argument is not quoted, since it may be a key.
-  if (!pass || another) {
-    const message = pass ? 'Several have that name, so give the id.' : 'No key or grant has that id or name.';
+  if (!grant || another) {
+    const message = grant
+      ? 'Several have that name, so give the id.'
+      : 'No key or grant has that id or name.';
     throw new AdapterError('key_not_found', message, { hint: '`wp-abilities keys list` shows them.' });
   }
-  const accounts = await passes.revoke(pass);
-  for (const account of pass.kind === 'oauth' ? accounts : []) {
+  const accounts = await grants.revoke(grant);
+  for (const account of grant.kind === 'oauth' ? accounts : []) {
     if (!(await withdrawPassword(adapter, account)))
       terminal.warn(
         `Its application password could not be deleted at ${account.home}. Delete it in the user's profile.`,
       );
   }
-  if (options.json) terminal.json({ revoked: described(pass, accounts) });
-  else terminal.print(`Revoked ${pass.name} (${pass.id}).`);
+  if (options.json) terminal.json({ revoked: described(grant, accounts) });
+  else terminal.print(`Revoked ${grant.name} (${grant.id}).`);
 }
 
 async function reseal({ vault, options, terminal }: Job): Promise<number> {
@@ -169,10 +171,13 @@ async function reseal({ vault, options, terminal }: Job): Promise<number> {
   return unreadable > 0 ? 1 : 0;
 }
 
-function described({ digest, scope, created, expires, ...pass }: Pass, accounts: readonly Account[]): object {
+function described(
+  { digest, scope, created, expires, ...grant }: Grant,
+  accounts: readonly Account[],
+): object {
   const time = (ms: number | undefined) => ms && new Date(ms).toISOString();
   const sites = accounts.map(({ home, user }) => ({ site: home, user }));
-  return { ...pass, created: time(created), expires: time(expires), limits: scope, sites };
+  return { ...grant, created: time(created), expires: time(expires), limits: scope, sites };
 }
 
 function whoAndWhere([first, ...others]: readonly Account[]): string {

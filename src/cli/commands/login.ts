@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
-import { Logins } from '../../adapter/logins.js';
-import { fromEnvironment, SOLE_SITE } from '../../adapter/targets.js';
+import { Logins } from '../../settings/logins.js';
+import { fromEnvironment, SOLE_SITE } from '../../settings/targets.js';
 import { parseAddress } from '../../sources/wordpress/address.js';
 import { authorisationUrl } from '../../sources/wordpress/authorisation.js';
 import { discover, homeOf } from '../../sources/wordpress/discovery.js';

@@ -1,21 +1,21 @@
 import type { Adapter } from '../../adapter/adapter.js';
-import { type Narrowing, profileNarrowing } from '../../adapter/session-settings.js';
 import type { Registration } from '../../authoring/plugin/registration.js';
 import { previewAbility } from '../../authoring/preview/preview.js';
 import { formatPreview } from '../../authoring/preview/text.js';
 import { canonicalName } from '../../catalog/names.js';
 import { allProfiles } from '../../config/profiles.js';
+import { profileRestriction, type Restriction } from '../../settings/session-settings.js';
 import { AdapterError } from '../../util/errors.js';
 import { jsonOutput, type SourceOptions, withAuthorSource } from '../author-source.js';
 import type { CommandAction } from '../context.js';
 
 function audiencesOf(adapter: Adapter) {
   const { settings } = adapter;
-  const narrowings: Narrowing[] = [
+  const restrictions: Restriction[] = [
     { origin: '--exposure opt-in', scope: { exposure: 'opt-in' } },
-    ...[...allProfiles(settings).keys()].map((name) => profileNarrowing(settings, name)),
+    ...[...allProfiles(settings).keys()].map((name) => profileRestriction(settings, name)),
   ];
-  return new Map(narrowings.map((narrowing) => [narrowing.origin, adapter.session([narrowing])]));
+  return new Map(restrictions.map((narrowing) => [narrowing.origin, adapter.session([narrowing])]));
 }
 
 function assertListed(registrations: readonly Registration[], typed: string): void {

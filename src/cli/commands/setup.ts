@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { Adapter } from '../../adapter/adapter.js';
-import { Logins } from '../../adapter/logins.js';
+import { Logins } from '../../settings/logins.js';
 import { UsageError } from '../../util/errors.js';
 import { CLIENTS, type McpClient } from '../clients.js';
 import { equivalentFlags } from '../command-line.js';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { acceptDrift } from '../../adapter/drift.js';
+import { acceptDrift } from '../../settings/drift.js';
 import { AdapterError } from '../../util/errors.js';
 import { endpoint } from './endpoint.js';
 

@@ -1,6 +1,6 @@
-import type { Narrowing } from '../../adapter/session-settings.js';
 import type { UserFacts } from '../../catalog/listing.js';
 import type { Site } from '../../sessions/site.js';
+import type { Restriction } from '../../settings/session-settings.js';
 import type { Fingerprint } from '../../store/secret.js';
 import { Refusal } from '../http/refusal.js';
 
@@ -12,7 +12,7 @@ export interface Caller {
   /** Names the credential, and is no secret. Connections and sessions belong to it. */
   readonly credential: string;
   readonly sites: readonly [Site, ...Site[]];
-  readonly narrowings: readonly Narrowing[];
+  readonly restrictions: readonly Restriction[];
 }
 
 /** A user is one caller however many passwords or grants they make, so that a new one renews no budget. */

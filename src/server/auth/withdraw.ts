@@ -1,18 +1,18 @@
-import type { Adapter } from '../../adapter/adapter.js';
-import { signedIn } from '../../adapter/guests.js';
+import { signedIn } from '../../adapter/caller-sites.js';
 import { parseAddress } from '../../sources/wordpress/address.js';
 import { asObject } from '../../util/json.js';
-import type { Account } from './passes.js';
+import type { Host } from '../host.js';
+import type { Account } from './grants.js';
 
 const ROUTE = '/wp/v2/users/me/application-passwords';
 const PATIENCE_MS = 5000;
 
 /** Deletes an application password that was made for a grant. Says whether the site did so. */
-export async function withdrawPassword(adapter: Adapter, { home, credentials }: Account): Promise<boolean> {
+export async function withdrawPassword(host: Host, { home, credentials }: Account): Promise<boolean> {
   try {
-    const { sites, settings } = adapter;
+    const { sites, settings } = host;
     // The command line may not know of the site.
-    const known = settings.site || settings.sites ? adapter.guests.at(home) : undefined;
+    const known = settings.site || settings.sites ? host.callerSites.at(home) : undefined;
     const rest = sites.rest(
       signedIn(known ?? { name: home, address: parseAddress(home), credentials: {} }, credentials),
     );

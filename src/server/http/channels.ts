@@ -15,12 +15,12 @@ const STATELESS_REVISION = '2026-07-28';
 const SESSION_KEPT_MS = 24 * 3_600_000;
 
 /** One request, and whose connection it is for. */
-export interface Visit {
+export interface McpRequest {
   readonly request: Request;
   readonly body: unknown;
   readonly caller: string;
   /** Differs with the credential, the sites and the limits. A session is found only under the same one. */
-  readonly standing: unknown;
+  readonly sessionKey: unknown;
   connect(): Promise<Connection>;
   /** Resolves when the answer has been sent, or its stream has ended. */
   respond(response: Response, connection?: Connection): Promise<void>;
@@ -40,59 +40,59 @@ export class Channels {
     return this.#pool.size;
   }
 
-  serve(visit: Visit): Promise<void> {
-    if (isOlderRevision(visit)) {
-      if (isInitializeRequest(visit.body)) return this.#beginSession(visit, visit.body.params);
-      const id = visit.request.headers.get('mcp-session-id');
-      if (id) return this.#continueSession(visit, id);
+  serve(incoming: McpRequest): Promise<void> {
+    if (isOlderRevision(incoming)) {
+      if (isInitializeRequest(incoming.body)) return this.#beginSession(incoming, incoming.body.params);
+      const id = incoming.request.headers.get('mcp-session-id');
+      if (id) return this.#continueSession(incoming, id);
     }
-    const key = JSON.stringify(visit.standing);
-    return this.#through(key, visit, async () => new StatelessChannel(await visit.connect()));
+    const key = JSON.stringify(incoming.sessionKey);
+    return this.#through(key, incoming, async () => new StatelessChannel(await incoming.connect()));
   }
 
   close(): Promise<void> {
     return this.#pool.close();
   }
 
-  #beginSession(visit: Visit, greeting: object): Promise<void> {
+  #beginSession(incoming: McpRequest, initializeParams: object): Promise<void> {
     const id = randomUUID();
-    const key = keyOf(visit, id);
-    return this.#through(key, visit, async () => {
+    const key = keyOf(incoming, id);
+    return this.#through(key, incoming, async () => {
       // Without the store, the session still works on this instance.
       await this.#store
-        .set(`sessions/${key}`, JSON.stringify(gist(greeting)), SESSION_KEPT_MS)
+        .set(`sessions/${key}`, JSON.stringify(clientInfoOf(initializeParams)), SESSION_KEPT_MS)
         .catch(() => {});
-      return SessionChannel.open(await visit.connect(), id, new Replies(this.#store, key));
+      return SessionChannel.open(await incoming.connect(), id, new Replies(this.#store, key));
     });
   }
 
-  async #continueSession(visit: Visit, id: string): Promise<void> {
-    const key = keyOf(visit, id);
+  async #continueSession(incoming: McpRequest, id: string): Promise<void> {
+    const key = keyOf(incoming, id);
     const replies = new Replies(this.#store, key);
     const noted = this.#pool.has(key) ? undefined : await this.#store.get(`sessions/${key}`);
     if (!noted && !this.#pool.has(key))
       throw new Refusal(404, 'session_not_found', 'The session has ended. Start another.');
-    if (visit.request.method === 'DELETE') {
+    if (incoming.request.method === 'DELETE') {
       await Promise.allSettled([this.#pool.remove(key), this.#store.take(`sessions/${key}`)]);
-      return visit.respond(new Response(null, { status: 200 }));
+      return incoming.respond(new Response(null, { status: 200 }));
     }
-    if (Replies.isReply(visit.body)) {
-      await replies.post(visit.body);
-      return visit.respond(new Response(null, { status: 202 }));
+    if (Replies.isReply(incoming.body)) {
+      await replies.post(incoming.body);
+      return incoming.respond(new Response(null, { status: 202 }));
     }
-    return this.#through(key, visit, async () =>
-      (await SessionChannel.open(await visit.connect(), id, replies)).resume(JSON.parse(noted ?? '{}')),
+    return this.#through(key, incoming, async () =>
+      (await SessionChannel.open(await incoming.connect(), id, replies)).resume(JSON.parse(noted ?? '{}')),
     );
   }
 
-  #through(key: string, visit: Visit, open: () => Promise<Channel>): Promise<void> {
-    return this.#pool.use(key, visit.caller, open, async (channel) =>
-      visit.respond(await channel.fetch(visit.request, visit.body), channel.connection),
+  #through(key: string, incoming: McpRequest, open: () => Promise<Channel>): Promise<void> {
+    return this.#pool.use(key, incoming.caller, open, async (channel) =>
+      incoming.respond(await channel.fetch(incoming.request, incoming.body), channel.connection),
     );
   }
 }
 
-function isOlderRevision({ request: { method, headers }, body }: Visit): boolean {
+function isOlderRevision({ request: { method, headers }, body }: McpRequest): boolean {
   const revision = headers.get('mcp-protocol-version') ?? undefined;
   // The SDK will look at such a request anyway, and looking is not cheap.
   if (revision === STATELESS_REVISION) return false;
@@ -106,15 +106,15 @@ function isOlderRevision({ request: { method, headers }, body }: Visit): boolean
   return kind === 'legacy';
 }
 
-function keyOf({ standing }: Visit, sessionId: string): string {
+function keyOf({ sessionKey }: McpRequest, sessionId: string): string {
   return createHash('sha256')
-    .update(JSON.stringify([standing, sessionId]))
+    .update(JSON.stringify([sessionKey, sessionId]))
     .digest('base64url');
 }
 
-/** What the server goes by in a client's greeting, at a bounded size. */
-function gist(greeting: object): object {
-  const { protocolVersion, clientInfo, capabilities } = asObject(greeting);
+/** What the server goes by in a client's initialize request, at a bounded size. */
+function clientInfoOf(initializeParams: object): object {
+  const { protocolVersion, clientInfo, capabilities } = asObject(initializeParams);
   const { name, version } = asObject(clientInfo);
   const { elicitation } = asObject(capabilities);
   const modes = ['form', 'url'].filter((mode) => mode in asObject(elicitation)).map((mode) => [mode, {}]);

@@ -1,14 +1,14 @@
 import type { Request, RequestHandler, Response } from 'express';
 import express from 'express';
 import { rateLimit } from 'express-rate-limit';
-import type { Adapter } from '../../adapter/adapter.js';
 import type { Connection } from '../../surfaces/connection.js';
 import { asObject, isDeeperThan } from '../../util/json.js';
+import type { Authenticator } from '../auth/authenticator.js';
 import type { Caller } from '../auth/caller.js';
-import type { Doorkeeper } from '../auth/doorkeeper.js';
+import type { Host } from '../host.js';
 import type { Channels } from './channels.js';
-import { type Wishes, wishesOf } from './narrowing.js';
 import { Refusal } from './refusal.js';
+import { type RequestOptions, requestOptionsOf } from './request-options.js';
 import type { Traffic } from './traffic.js';
 import { isStream, sendWebResponse, webRequest } from './web.js';
 
@@ -16,39 +16,39 @@ const MINUTE_MS = 60_000;
 const MAX_DEPTH = 256;
 
 export interface EndpointParts {
-  readonly adapter: Adapter;
-  readonly doorkeeper: Doorkeeper;
+  readonly host: Host;
+  readonly authenticator: Authenticator;
   readonly channels: Channels;
   readonly traffic: Traffic;
 }
 
 interface Admitted {
   readonly caller: Caller;
-  readonly wishes: Wishes;
+  readonly options: RequestOptions;
 }
 
 /** The steps of a request to /mcp. No body is read before its sender is known. */
-export function mcpEndpoint({ adapter, doorkeeper, channels, traffic }: EndpointParts): RequestHandler[] {
+export function mcpEndpoint({ host, authenticator, channels, traffic }: EndpointParts): RequestHandler[] {
   const admitted = new WeakMap<Request, Admitted>();
   const admissionOf = (request: Request) => admitted.get(request) as Admitted;
 
   async function admit(request: Request): Promise<Admitted> {
-    const credential = doorkeeper.credentialOf(request);
+    const credential = authenticator.credentialOf(request);
     const [, search] = request.url.split(/\?(.*)/s);
     const sources = {
       profile: request.params.profile as string | undefined,
       query: new URLSearchParams(search),
       headers: request.headers,
     };
-    let wishes: Wishes;
+    let options: RequestOptions;
     try {
-      wishes = wishesOf(sources, adapter.settings);
+      options = requestOptionsOf(sources, host.settings);
     } catch (refusal) {
       // It may name a profile, which a stranger is not told.
-      await doorkeeper.admit(request, credential, sources.query.get('site')?.split(','));
+      await authenticator.admit(request, credential, sources.query.get('site')?.split(','));
       throw refusal;
     }
-    return { wishes, caller: await doorkeeper.admit(request, credential, wishes.sites) };
+    return { options, caller: await authenticator.admit(request, credential, options.sites) };
   }
 
   const identify: RequestHandler = async (request, response, next) => {
@@ -62,17 +62,17 @@ export function mcpEndpoint({ adapter, doorkeeper, channels, traffic }: Endpoint
 
   const limitRate = rateLimit({
     windowMs: MINUTE_MS,
-    limit: adapter.settings.rateLimit,
+    limit: host.settings.rateLimit,
     keyGenerator: (request) => admissionOf(request).caller.id,
     validate: false,
     handler: (_request, _response, next) =>
-      next(new Refusal(429, 'rate_limited', `The limit is ${adapter.settings.rateLimit} requests a minute.`)),
+      next(new Refusal(429, 'rate_limited', `The limit is ${host.settings.rateLimit} requests a minute.`)),
   });
 
   /** A stream of notifications lasts only for as long as its credential holds. */
   function keepListening(request: Request, response: Response, connection: Connection): () => void {
     traffic.noteListening(response);
-    const stopFollowing = adapter.follow(connection);
+    const stopFollowing = host.follow(connection);
     const timer = setInterval(() => admit(request).catch(() => response.destroy()), MINUTE_MS).unref();
     return () => {
       stopFollowing();
@@ -81,19 +81,18 @@ export function mcpEndpoint({ adapter, doorkeeper, channels, traffic }: Endpoint
   }
 
   const answer: RequestHandler = async (request, response) => {
-    const { caller, wishes } = admissionOf(request);
+    const { caller, options } = admissionOf(request);
     const body = request.method === 'POST' ? bodyOf(request) : undefined;
     const { method } = asObject(body);
     const listens = request.method === 'GET' || method === 'subscriptions/listen';
     traffic.note(response, { rpc: method });
-    const narrowings = [...caller.narrowings, ...wishes.narrowings];
+    const restrictions = [...caller.restrictions, ...options.restrictions];
     await channels.serve({
       request: webRequest(request, response),
       body,
       caller: caller.id,
-      standing: [caller.credential, wishes.sites, narrowings],
-      connect: () =>
-        adapter.connect(undefined, adapter.sessionOf({ caller: caller.id, sites: caller.sites }, narrowings)),
+      sessionKey: [caller.credential, options.sites, restrictions],
+      connect: () => host.connectCaller({ caller: caller.id, sites: caller.sites }, restrictions),
       respond: async (result, connection) => {
         const stop =
           listens && connection && isStream(result)
@@ -104,7 +103,7 @@ export function mcpEndpoint({ adapter, doorkeeper, channels, traffic }: Endpoint
     });
   };
 
-  return [identify, limitRate, express.json({ limit: `${adapter.settings.maxBody}mb` }), answer];
+  return [identify, limitRate, express.json({ limit: `${host.settings.maxBody}mb` }), answer];
 }
 
 function bodyOf(request: Request): unknown {

@@ -51,7 +51,7 @@ export async function listen(adapter: Adapter, log: Logger): Promise<Listening> 
     throw error;
   });
 
-  log('info', 'listening', { url: `${url}/mcp`, auth, sites: adapter.guests.targets.length });
+  log('info', 'listening', { url: `${url}/mcp`, auth, sites: adapter.callerSites.targets.length });
   if (!isLocal && !publicUrl && !allowedHosts)
     log('warn', 'notice', {
       message: 'Requests to other host names are refused. Set --public-url or --allowed-hosts.',

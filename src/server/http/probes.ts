@@ -2,7 +2,7 @@ import { Router } from 'express';
 import type { Store } from '../../store/store.js';
 import { messageOf } from '../../util/errors.js';
 import { digestOf } from '../auth/digest.js';
-import type { Metrics } from './metrics.js';
+import type { Metrics } from './prometheus.js';
 import type { Traffic } from './traffic.js';
 
 export interface ProbeParts {

@@ -9,7 +9,7 @@ import {
 import type { Store } from '../../store/store.js';
 import { asObject } from '../../util/json.js';
 
-const LOOK_EVERY_MS = 150;
+const POLL_EVERY_MS = 150;
 const KEPT_MS = 60_000;
 const LONGEST_WAIT_MS = 15 * 60_000;
 const MOST_CHARACTERS = 16_384;
@@ -71,7 +71,7 @@ export class Replies {
   async #collect(ownId: RequestId, id: string, transport: Transport): Promise<void> {
     const deadline = performance.now() + LONGEST_WAIT_MS;
     while (this.#awaited.has(ownId) && performance.now() < deadline) {
-      await sleep(LOOK_EVERY_MS, undefined, { ref: false });
+      await sleep(POLL_EVERY_MS, undefined, { ref: false });
       const text = await this.#store.take(this.#key(id)).catch(() => undefined);
       if (text === undefined) continue;
       transport.onmessage?.({ ...JSON.parse(text), id: ownId });

@@ -4,15 +4,15 @@ import { Vault } from '../../store/vault.js';
 import { AdapterError, messageOf, UsageError } from '../../util/errors.js';
 import { asObject } from '../../util/json.js';
 import { requirePackages } from '../../util/optional.js';
-import { Doorkeeper } from '../auth/doorkeeper.js';
+import { Authenticator } from '../auth/authenticator.js';
+import { Grants } from '../auth/grants.js';
 import type { OAuthServer } from '../auth/oauth/server.js';
-import { Passes } from '../auth/passes.js';
 import { Channels } from './channels.js';
 import { mcpEndpoint } from './endpoint.js';
 import { hostGuard, originGuard } from './guards.js';
 import { jsonLogger, type Logger } from './log.js';
-import { Metrics } from './metrics.js';
 import { probes } from './probes.js';
+import { Metrics } from './prometheus.js';
 import { Refusal, retryAfter, sendRefusal } from './refusal.js';
 import { Traffic } from './traffic.js';
 
@@ -36,15 +36,15 @@ export async function createRouter(adapter: Adapter, options: RouterOptions = {}
   const { log = jsonLogger() } = options;
   const { settings, state, env } = adapter;
   const vault = new Vault(state.store, state.secrets());
-  const passes = new Passes(vault);
+  const grants = new Grants(vault);
   const oauth = settings.auth.includes('oauth')
-    ? await openOAuth(adapter, vault, passes, log, options.url)
+    ? await openOAuth(adapter, vault, grants, log, options.url)
     : undefined;
-  const doorkeeper = new Doorkeeper(adapter, passes, oauth);
+  const authenticator = new Authenticator(adapter, grants, oauth);
   const channels = new Channels(state.store, settings.maxSessions);
   const metrics = new Metrics(() => channels.size);
   const traffic = new Traffic(log, metrics);
-  adapter.services.audit.onWrite((record) => metrics.noteCall(record));
+  adapter.services.pipeline.onCall((record) => metrics.noteCall(record));
   adapter.config.watch();
 
   const checkHost = hostGuard(settings);
@@ -56,7 +56,7 @@ export async function createRouter(adapter: Adapter, options: RouterOptions = {}
     else sendRefusal(response, refusal);
   };
   const router = Router();
-  const endpoint = mcpEndpoint({ adapter, doorkeeper, channels, traffic });
+  const endpoint = mcpEndpoint({ host: adapter, authenticator, channels, traffic });
   router.all('/mcp{/:profile}', traffic.watch(), checkHost, originGuard(settings), ...endpoint);
   router.use(
     probes({ store: state.store, traffic, metrics, metricsToken: env.WP_ABILITIES_METRICS_TOKEN?.trim() }),
@@ -67,7 +67,7 @@ export async function createRouter(adapter: Adapter, options: RouterOptions = {}
   const close = async () => {
     await traffic.drain(DRAIN_MS);
     await channels.close();
-    doorkeeper.close();
+    authenticator.close();
   };
   return Object.assign(router, { close });
 }
@@ -75,17 +75,17 @@ export async function createRouter(adapter: Adapter, options: RouterOptions = {}
 async function openOAuth(
   adapter: Adapter,
   vault: Vault,
-  passes: Passes,
+  grants: Grants,
   log: Logger,
   url?: string,
 ): Promise<OAuthServer> {
   const base = adapter.settings.publicUrl ?? url;
   if (!base) throw new UsageError('--auth oauth needs --public-url.');
-  if (adapter.guests.targets.length === 0)
+  if (adapter.callerSites.targets.length === 0)
     throw new UsageError('--auth oauth needs a WordPress site to sign in at.');
   requirePackages({ 'oidc-provider': '9.16' }, '--auth oauth');
   const { OAuthServer } = await import('../auth/oauth/server.js');
-  return new OAuthServer({ adapter, vault, passes, log, base: base.replace(/\/+$/, '') });
+  return new OAuthServer({ host: adapter, vault, grants, log, base: base.replace(/\/+$/, '') });
 }
 
 function asRefusal(error: unknown, maxMegabytes: number): Refusal {

@@ -25,10 +25,10 @@ export class SessionChannel implements Channel {
     this.#transport = new WebStandardStreamableHTTPServerTransport({ sessionIdGenerator: () => id });
   }
 
-  /** Takes up a session that began elsewhere, by hearing its greeting again. */
-  async resume(greeting: unknown): Promise<this> {
+  /** Takes up a session that began elsewhere, by replaying its initialize request. */
+  async resume(initializeParams: unknown): Promise<this> {
     const request = new Request('http://localhost/', { method: 'POST', headers: HEADERS });
-    const body = { jsonrpc: '2.0', id: 0, method: 'initialize', params: greeting };
+    const body = { jsonrpc: '2.0', id: 0, method: 'initialize', params: initializeParams };
     await (await this.fetch(request, body)).text();
     return this;
   }

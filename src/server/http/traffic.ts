@@ -1,7 +1,7 @@
 import type { RequestHandler, Response } from 'express';
 import { within } from '../../util/waiting.js';
 import type { Logger } from './log.js';
-import type { Metrics } from './metrics.js';
+import type { Metrics } from './prometheus.js';
 import { Refusal, retryAfter } from './refusal.js';
 
 const KNOWN_METHODS =

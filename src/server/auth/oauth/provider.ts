@@ -22,13 +22,13 @@ export interface ProviderParts extends StorageParts {
   readonly base: string;
   readonly cookieKeys: readonly string[];
   isProfile(name: string): boolean;
-  /** An account is a pass. */
-  isInForce(accountId: string): Promise<boolean>;
+  /** An account is a grant. */
+  isActive(accountId: string): Promise<boolean>;
 }
 
 /** OAuth 2.1 as MCP uses it: codes with PKCE, opaque tokens for this resource alone, and rotating refresh tokens. */
 export function createProvider(parts: ProviderParts): Provider {
-  const { base, cookieKeys, isProfile, isInForce } = parts;
+  const { base, cookieKeys, isProfile, isActive } = parts;
   const provider = new Provider(base, {
     adapter: (model) => new ModelStorage(model, parts),
     routes: ROUTES,
@@ -67,11 +67,11 @@ export function createProvider(parts: ProviderParts): Provider {
     },
     extraClientMetadata: {
       properties: ['scope'],
-      validator: (_context, _key, _value, client) => mend(client),
+      validator: (_context, _key, _value, client) => normalise(client),
     },
     interactions: { url: (_context, { uid }) => `${base}${SIGN_IN_PATH}/${uid}` },
     findAccount: async (_context, accountId) =>
-      (await isInForce(accountId)) ? { accountId, claims: () => ({ sub: accountId }) } : undefined,
+      (await isActive(accountId)) ? { accountId, claims: () => ({ sub: accountId }) } : undefined,
     expiresWithSession: () => false,
     issueRefreshToken: (_context, client) => client.grantTypeAllowed('refresh_token'),
     rotateRefreshToken: true,
@@ -95,7 +95,7 @@ export function createProvider(parts: ProviderParts): Provider {
 }
 
 /** Takes clients as they really register. */
-function mend(client: ClientMetadata): void {
+function normalise(client: ClientMetadata): void {
   // The person chooses the scope, and one that was meant for another server must not fail the registration.
   delete client.scope;
   // Programs on a person's machine return to a port of the moment or to a scheme of their own, and rarely say so.

@@ -3,19 +3,19 @@ import express, { type ErrorRequestHandler, type RequestHandler, Router } from '
 import { rateLimit } from 'express-rate-limit';
 import type Provider from 'oidc-provider';
 import { errors } from 'oidc-provider';
-import type { Adapter } from '../../../adapter/adapter.js';
-import type { Narrowing } from '../../../adapter/session-settings.js';
 import { allProfiles } from '../../../config/profiles.js';
+import type { Restriction } from '../../../settings/session-settings.js';
 import { isRefusedCredential } from '../../../sources/credential-check.js';
 import type { Vault } from '../../../store/vault.js';
 import { AdapterError, messageOf } from '../../../util/errors.js';
+import type { Host } from '../../host.js';
 import type { Logger } from '../../http/log.js';
-import type { Pass, Passes } from '../passes.js';
+import type { Grant, Grants } from '../grants.js';
 import { withdrawPassword } from '../withdraw.js';
 import { messagePage, PAGE_HEADERS } from './pages.js';
 import { createProvider, GRANT_SECONDS, ROUTES, SIGN_IN_PATH } from './provider.js';
 import { ALL_SCOPES, effectsUpTo, highestEffectIn, profileIn, scopeOf } from './scopes.js';
-import { outOfStep, SignIn } from './sign-in.js';
+import { SignIn, signInExpired } from './sign-in.js';
 import { ModelStorage } from './storage.js';
 
 const RESOURCE_METADATA = '/.well-known/oauth-protected-resource';
@@ -24,9 +24,9 @@ const SERVER_METADATA = ['/.well-known/oauth-authorization-server', '/.well-know
 const REQUESTS_A_MINUTE = 120;
 
 export interface OAuthParts {
-  readonly adapter: Adapter;
+  readonly host: Host;
   readonly vault: Vault;
-  readonly passes: Passes;
+  readonly grants: Grants;
   readonly log: Logger;
   /** The public address, without a closing slash. */
   readonly base: string;
@@ -39,8 +39,8 @@ export class OAuthServer {
   readonly #signIn: SignIn;
 
   constructor(parts: OAuthParts) {
-    const { adapter, log } = parts;
-    const storage = { ...parts, store: adapter.state.store, onGrantEnded: (id: string) => this.#end(id) };
+    const { host, log } = parts;
+    const storage = { ...parts, store: host.state.store, onGrantEnded: (id: string) => this.#end(id) };
     const clients = new ModelStorage('Client', storage);
     const keepClient = async (id: string) => {
       const client = await clients.find(id);
@@ -49,9 +49,9 @@ export class OAuthServer {
     this.#parts = parts;
     this.#provider = createProvider({
       ...storage,
-      cookieKeys: [adapter.state.fingerprint('cookies')],
-      isInForce: (id) => this.#isInForce(id),
-      isProfile: (name) => allProfiles(adapter.settings).has(name.toLowerCase()),
+      cookieKeys: [host.state.fingerprint('cookies')],
+      isActive: (id) => this.#isActive(id),
+      isProfile: (name) => allProfiles(host.settings).has(name.toLowerCase()),
     });
     this.#provider.on('server_error', (_context, error) =>
       log('error', 'failure', { message: messageOf(error) }),
@@ -68,14 +68,14 @@ export class OAuthServer {
     ];
   }
 
-  async verify(bearer: string): Promise<{ pass: Pass; narrowings: Narrowing[] } | undefined> {
-    const { passes, base } = this.#parts;
+  async verify(bearer: string): Promise<{ grant: Grant; restrictions: Restriction[] } | undefined> {
+    const { grants, base } = this.#parts;
     const token = await this.#provider.AccessToken.find(bearer);
     const allow = highestEffectIn(token?.scope);
     if (!token || token.isExpired || !allow || profileIn(String(token.aud), base) === undefined)
       return undefined;
-    const pass = await passes.get(token.accountId);
-    return pass && { pass, narrowings: [{ origin: "the token's scope", scope: { allow } }] };
+    const grant = await grants.get(token.accountId);
+    return grant && { grant, restrictions: [{ origin: "the token's scope", scope: { allow } }] };
   }
 
   /** `guards` come before each of its routes, and before no other. */
@@ -122,23 +122,23 @@ export class OAuthServer {
   }
 
   /** A client signs in again only when a refresh fails, so that must fail once WordPress refuses the password. */
-  async #isInForce(id: string): Promise<boolean> {
-    const { adapter, passes } = this.#parts;
-    const pass = await passes.get(id);
-    const [account] = pass ? await passes.accountsOf(pass) : [];
-    const target = account && adapter.guests.at(account.home);
+  async #isActive(id: string): Promise<boolean> {
+    const { host, grants } = this.#parts;
+    const grant = await grants.get(id);
+    const [account] = grant ? await grants.accountsOf(grant) : [];
+    const target = account && host.callerSites.at(account.home);
     if (!target) return false;
-    const { check } = adapter.guests.site(target, account.credentials);
-    return check.pass().then(
+    const { check } = host.callerSites.site(target, account.credentials);
+    return check.verify().then(
       () => true,
       (error) => !isRefusedCredential(error),
     );
   }
 
   async #end(id: string): Promise<void> {
-    const { adapter, passes } = this.#parts;
-    const pass = await passes.get(id);
-    for (const account of pass ? await passes.revoke(pass) : []) await withdrawPassword(adapter, account);
+    const { host, grants } = this.#parts;
+    const grant = await grants.get(id);
+    for (const account of grant ? await grants.revoke(grant) : []) await withdrawPassword(host, account);
   }
 }
 
@@ -152,7 +152,7 @@ const withOurScopes: RequestHandler = (request, _response, next) => {
 };
 
 const showFailure: ErrorRequestHandler = (thrown, _request, response, next) => {
-  const error = thrown instanceof errors.SessionNotFound ? outOfStep() : thrown;
+  const error = thrown instanceof errors.SessionNotFound ? signInExpired() : thrown;
   if (!(error instanceof AdapterError)) return next(thrown);
   response.status(error.code === 'sign_in_expired' ? 400 : 502).set(PAGE_HEADERS);
   response.send(messagePage('Signing in failed', error.message));

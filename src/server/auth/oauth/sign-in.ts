@@ -2,10 +2,9 @@ import { randomBytes } from 'node:crypto';
 import type { Request, Response } from 'express';
 import type Provider from 'oidc-provider';
 import type { Interaction } from 'oidc-provider';
-import type { Adapter } from '../../../adapter/adapter.js';
-import type { Target } from '../../../adapter/targets.js';
 import { type Effect, exceeds } from '../../../catalog/ability.js';
 import { lowestAllow } from '../../../policy/filters.js';
+import type { Target } from '../../../settings/targets.js';
 import { parseAddress, siteLabel } from '../../../sources/wordpress/address.js';
 import { authorisationUrl } from '../../../sources/wordpress/authorisation.js';
 import { discover } from '../../../sources/wordpress/discovery.js';
@@ -13,20 +12,21 @@ import type { Vault } from '../../../store/vault.js';
 import { AdapterError } from '../../../util/errors.js';
 import { asObject, asStrings } from '../../../util/json.js';
 import { oneLine } from '../../../util/text.js';
-import { profileNamed } from '../../http/narrowing.js';
+import type { Host } from '../../host.js';
+import { profileNamed } from '../../http/request-options.js';
 import { callerIdOf } from '../caller.js';
 import { digestOf } from '../digest.js';
-import type { Account, Passes } from '../passes.js';
+import type { Account, Grants } from '../grants.js';
 import { withdrawPassword } from '../withdraw.js';
 import { consentPage, PAGE_HEADERS, sitePage } from './pages.js';
 import { GRANT_SECONDS, SIGN_IN_PATH, SIGN_IN_SECONDS } from './provider.js';
 import { effectsUpTo, highestEffectIn, profileIn, scopeOf } from './scopes.js';
 
 export interface SignInParts {
-  readonly adapter: Adapter;
+  readonly host: Host;
   readonly provider: Provider;
   readonly vault: Vault;
-  readonly passes: Passes;
+  readonly grants: Grants;
   readonly base: string;
   /** Keeps a registered client for as long as it has a grant. */
   keepClient(id: string): Promise<void>;
@@ -49,12 +49,12 @@ export class SignIn {
 
   /** Sends the browser to WordPress's authorise-application screen. */
   async begin(request: Request, response: Response): Promise<void> {
-    const { adapter, base } = this.#parts;
+    const { host, base } = this.#parts;
     const interaction = await this.#interaction(request, response);
     const [typed] = asStrings(request.query.site);
     const target = this.#targetFor(typed);
     if (!target) return void response.set(PAGE_HEADERS).send(sitePage(typed));
-    const { authorizeUrl = '' } = await discover(adapter.sites.http(target), target.address);
+    const { authorizeUrl = '' } = await discover(host.sites.http(target), target.address);
     if (!/^https?:\/\//.test(authorizeUrl))
       throw new AdapterError(
         'application_passwords_unavailable',
@@ -70,16 +70,16 @@ export class SignIn {
 
   /** WordPress has sent the browser back, with a new password or a rejection. */
   async comeBack(request: Request, response: Response): Promise<void> {
-    const { guests, state } = this.#parts.adapter;
+    const { callerSites, state } = this.#parts.host;
     const interaction = await this.#interaction(request, response);
     const { home } = await this.#advance(interaction, request.query.state);
     const [username] = asStrings(request.query.user_login);
     const [password] = asStrings(request.query.password);
-    const target = guests.at(home);
+    const target = callerSites.at(home);
     if (!target || !username || !password) return this.#deny(request, response);
     const credentials = { username, password };
-    const site = guests.site(target, credentials);
-    const user = await site.check.pass();
+    const site = callerSites.site(target, credentials);
+    const user = await site.check.verify();
     const account = { home, user: user?.login ?? username, credentials };
     await this.#save(interaction, {
       home,
@@ -92,7 +92,7 @@ export class SignIn {
   async askConsent(request: Request, response: Response): Promise<void> {
     const interaction = await this.#interaction(request, response);
     const { signedIn, token = '' } = (await this.#parts.vault.get<Progress>(keyOf(interaction))) ?? {};
-    if (!signedIn) throw outOfStep();
+    if (!signedIn) throw signInExpired();
     const { protocol, host } = new URL(String(interaction.params.redirect_uri));
     const consent = {
       client: await this.#clientName(interaction),
@@ -107,24 +107,24 @@ export class SignIn {
   }
 
   async finish(request: Request, response: Response): Promise<void> {
-    const { adapter, provider, passes, keepClient } = this.#parts;
+    const { host, provider, grants, keepClient } = this.#parts;
     const interaction = await this.#interaction(request, response);
     const { token, answer, allow } = asObject(request.body);
     const { signedIn } = await this.#advance(interaction, token);
-    if (!signedIn) throw outOfStep();
+    if (!signedIn) throw signInExpired();
     const highest = this.#effectsOnOffer(interaction).find((effect) => effect === allow);
     if (answer !== 'allow' || !highest) {
-      await withdrawPassword(adapter, signedIn.account);
+      await withdrawPassword(host, signedIn.account);
       return this.#deny(request, response);
     }
 
-    const terms = {
+    const details = {
       name: await this.#clientName(interaction),
       caller: signedIn.caller,
       profile: this.#profileOf(interaction),
       expires: Date.now() + GRANT_SECONDS * 1000,
     };
-    const { id: accountId } = await passes.issueGrant(terms, signedIn.account);
+    const { id: accountId } = await grants.issueGrant(details, signedIn.account);
     const clientId = String(interaction.params.client_id);
     const grant = new provider.Grant({ accountId, clientId });
     const granted = effectsUpTo(highest).map(scopeOf);
@@ -147,28 +147,28 @@ export class SignIn {
   /** The cookie shows that this is the browser in which the sign-in began. */
   async #interaction(request: Request, response: Response): Promise<Interaction> {
     const interaction = await this.#parts.provider.interactionDetails(request, response);
-    if (interaction.uid !== request.params.uid) throw outOfStep();
+    if (interaction.uid !== request.params.uid) throw signInExpired();
     return interaction;
   }
 
   #targetFor(typed: string | undefined): Target | undefined {
-    const { guests } = this.#parts.adapter;
-    if (guests.targets.length === 1) return guests.targets[0];
+    const { callerSites } = this.#parts.host;
+    if (callerSites.targets.length === 1) return callerSites.targets[0];
     if (typed === undefined) return undefined;
     try {
       const label = siteLabel(parseAddress(typed));
-      return guests.named(typed) ?? guests.targets.find(({ address }) => siteLabel(address) === label);
+      return (
+        callerSites.named(typed) ?? callerSites.targets.find(({ address }) => siteLabel(address) === label)
+      );
     } catch {
-      return guests.named(typed);
+      return callerSites.named(typed);
     }
   }
 
   #effectsOnOffer(interaction: Interaction): Effect[] {
-    const { adapter } = this.#parts;
+    const { host } = this.#parts;
     const profile = this.#profileOf(interaction);
-    const { layers } = adapter.sessionSettingsOf(
-      profile ? [profileNamed(adapter.settings, profile, 404)] : [],
-    );
+    const { layers } = host.sessionSettingsOf(profile ? [profileNamed(host.settings, profile, 404)] : []);
     const asked = effectsUpTo(highestEffectIn(interaction.params.scope) ?? 'read');
     return asked.filter((effect) => !exceeds(effect, lowestAllow(layers)));
   }
@@ -200,7 +200,7 @@ export class SignIn {
       known &&
       digestOf(known.token) === digestOf(String(token)) &&
       (await vault.take<Progress>(keyOf(interaction)));
-    if (!progress) throw outOfStep();
+    if (!progress) throw signInExpired();
     return progress;
   }
 
@@ -222,7 +222,7 @@ function resourceOf({ params }: Interaction): string {
   return asStrings(params.resource)[0] ?? '';
 }
 
-export function outOfStep(): AdapterError {
+export function signInExpired(): AdapterError {
   return new AdapterError(
     'sign_in_expired',
     'This sign-in has expired, or began in another browser. Connect again from your application.',

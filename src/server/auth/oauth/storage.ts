@@ -46,7 +46,7 @@ export class ModelStorage implements Adapter {
     if (this.#model === 'Grant' && payload?.accountId) await this.#parts.onGrantEnded(payload.accountId);
   }
 
-  /** A token is worth nothing without the pass that it names, which ends with the grant. */
+  /** A token is worth nothing without our own grant, which ends with the provider's. */
   async revokeByGrantId(): Promise<void> {}
 
   async findByUid(): Promise<undefined> {}

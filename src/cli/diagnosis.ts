@@ -1,3 +1,4 @@
+import type { Target } from '../settings/targets.js';
 import { looksLikeApplicationPassword } from '../sources/wordpress/credentials.js';
 import { discover, homeOf, type SiteIndex } from '../sources/wordpress/discovery.js';
 import type { SiteHttp } from '../sources/wordpress/http.js';
@@ -10,7 +11,6 @@ import {
 import { acceptsPasswordInBody } from '../sources/wordpress/password-check.js';
 import { requireAbilitiesApi } from '../sources/wordpress/source.js';
 import { AdapterError, asAdapterError } from '../util/errors.js';
-import type { Target } from './targets.js';
 
 export interface Finding {
   readonly check: string;

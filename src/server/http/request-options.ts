@@ -1,11 +1,11 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { distance } from 'fastest-levenshtein';
-import type { Narrowing } from '../../adapter/session-settings.js';
 import { ConfigError, unknownName } from '../../config/errors.js';
 import { parseWith } from '../../config/parse.js';
 import { findProfile } from '../../config/profiles.js';
 import { type Settings, scopeSchema } from '../../config/schema.js';
 import { splitList } from '../../config/values.js';
+import type { Restriction } from '../../settings/session-settings.js';
 import { Refusal } from './refusal.js';
 
 /** Patterns are not among these, since a stranger's regular expression could hold up every caller. */
@@ -22,23 +22,24 @@ const LIMITS = [
 const PARAMETERS = [...LIMITS, 'profile', 'site'];
 const HEADER_PREFIX = 'x-mcp-';
 
-export const NARROWING_HEADERS = PARAMETERS.map((name) => HEADER_PREFIX + name);
-
 /** What a request asks of its connection. */
-export interface Wishes {
-  readonly narrowings: readonly Narrowing[];
+export interface RequestOptions {
+  readonly restrictions: readonly Restriction[];
   /** Names to choose among the sites that the caller has. */
   readonly sites: readonly string[] | undefined;
 }
 
-export interface WishSources {
+export interface OptionSources {
   readonly profile: string | undefined;
   readonly query: URLSearchParams;
   readonly headers: IncomingHttpHeaders;
 }
 
 /** Each value is a layer of its own, so none can undo another. A mistyped one is refused: it would limit nothing. */
-export function wishesOf({ profile, query, headers }: WishSources, settings: Settings): Wishes {
+export function requestOptionsOf(
+  { profile, query, headers }: OptionSources,
+  settings: Settings,
+): RequestOptions {
   const given = [
     ...[...query].map(([name, value]) => ({ name, value, origin: `?${name}=` })),
     ...Object.entries(headers)
@@ -51,7 +52,7 @@ export function wishesOf({ profile, query, headers }: WishSources, settings: Set
       // Other programs use the prefix too.
       .filter(({ name }) => PARAMETERS.some((known) => distance(squashed(known), squashed(name)) <= 1)),
   ];
-  const narrowings = profile === undefined ? [] : [profileNamed(settings, profile, 404)];
+  const restrictions = profile === undefined ? [] : [profileNamed(settings, profile, 404)];
   let sites: string[] | undefined;
   for (const { name: typed, value, origin } of given) {
     const name = PARAMETERS.find((known) => squashed(known) === squashed(typed));
@@ -59,17 +60,17 @@ export function wishesOf({ profile, query, headers }: WishSources, settings: Set
     const values = splitList(value.toLowerCase());
     if (values.length === 0) throw invalid(`${origin} needs a value.`);
     if (name === 'site') sites = [...new Set(values)].filter((each) => sites?.includes(each) ?? true);
-    else if (name === 'profile') narrowings.push(profileNamed(settings, value, 400));
+    else if (name === 'profile') restrictions.push(profileNamed(settings, value, 400));
     else
-      narrowings.push({
+      restrictions.push({
         origin,
         scope: refusing(400, () => parseWith(scopeSchema, { [name]: value }, () => origin)),
       });
   }
-  return { narrowings, sites };
+  return { restrictions, sites };
 }
 
-export function profileNamed(settings: Settings, name: string, status: number): Narrowing {
+export function profileNamed(settings: Settings, name: string, status: number): Restriction {
   return {
     origin: `profile ${name.toLowerCase()}`,
     scope: refusing(status, () => findProfile(settings, name)),

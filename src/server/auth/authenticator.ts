@@ -1,16 +1,16 @@
 import type { Request } from 'express';
-import type { Adapter } from '../../adapter/adapter.js';
 import { isRefusedCredential } from '../../sources/credential-check.js';
 import { SiteError } from '../../util/errors.js';
+import type { Host } from '../host.js';
 import { Refusal, retryAfter } from '../http/refusal.js';
 import { BasicCallers } from './basic-callers.js';
 import { type Caller, unauthorised } from './caller.js';
+import { GrantCallers } from './grant-callers.js';
+import { type Grants, idOfKey } from './grants.js';
 import type { OAuthServer } from './oauth/server.js';
-import { PassCallers } from './pass-callers.js';
-import { idOfKey, type Passes } from './passes.js';
 
 const REALM = 'realm="wp-abilities"';
-const WAYS = {
+const METHODS = {
   basic: 'an application password as Basic auth',
   keys: 'an API key as a Bearer token',
   oauth: 'OAuth',
@@ -22,28 +22,33 @@ export interface Credential {
 }
 
 /** Finds out whom a request is from. There is no caller without a credential. */
-export class Doorkeeper {
-  readonly #ways: readonly (keyof typeof WAYS)[];
-  readonly #passes: Passes;
+export class Authenticator {
+  readonly #methods: readonly (keyof typeof METHODS)[];
+  readonly #grants: Grants;
   readonly #oauth: OAuthServer | undefined;
   readonly #basicCallers: BasicCallers;
-  readonly #passCallers: PassCallers;
+  readonly #grantCallers: GrantCallers;
 
-  constructor(adapter: Adapter, passes: Passes, oauth: OAuthServer | undefined) {
-    this.#ways = adapter.settings.auth.filter((way) => way !== 'basic' || adapter.guests.targets.length > 0);
-    this.#passes = passes;
+  constructor(host: Host, grants: Grants, oauth: OAuthServer | undefined) {
+    this.#methods = host.settings.auth.filter(
+      (method) => method !== 'basic' || host.callerSites.targets.length > 0,
+    );
+    this.#grants = grants;
     this.#oauth = oauth;
-    this.#basicCallers = new BasicCallers(adapter);
-    this.#passCallers = new PassCallers(adapter, passes);
+    this.#basicCallers = new BasicCallers(host);
+    this.#grantCallers = new GrantCallers(host, grants);
   }
 
   /** Throws the challenge if the request has none that is taken here. */
   credentialOf(request: Request): Credential {
     const [, scheme = '', value] = /^(basic|bearer) +(\S+)$/i.exec(request.headers.authorization ?? '') ?? [];
     const isBasic = scheme.toLowerCase() === 'basic';
-    if (value && (!isBasic || this.#ways.includes('basic')))
+    if (value && (!isBasic || this.#methods.includes('basic')))
       return { scheme: isBasic ? 'basic' : 'bearer', value };
-    throw this.#challenge(request, `Sign in with ${this.#ways.map((way) => WAYS[way]).join(', or ')}.`);
+    throw this.#challenge(
+      request,
+      `Sign in with ${this.#methods.map((method) => METHODS[method]).join(', or ')}.`,
+    );
   }
 
   async admit(
@@ -77,11 +82,11 @@ export class Doorkeeper {
 
   async #admitBearer(token: string, sites: readonly string[] | undefined): Promise<Caller> {
     if (idOfKey(token)) {
-      const pass = this.#ways.includes('keys') && (await this.#passes.ofKey(token));
-      if (pass) return this.#passCallers.admit(pass, sites);
+      const grant = this.#methods.includes('keys') && (await this.#grants.ofKey(token));
+      if (grant) return this.#grantCallers.admit(grant, sites);
     } else {
       const granted = await this.#oauth?.verify(token);
-      if (granted) return this.#passCallers.admit(granted.pass, sites, granted.narrowings);
+      if (granted) return this.#grantCallers.admit(granted.grant, sites, granted.restrictions);
     }
     throw unauthorised('The token is unknown, expired or revoked.');
   }
@@ -94,8 +99,8 @@ export class Doorkeeper {
       ...(this.#oauth?.challenge(request.params.profile as string | undefined) ?? []),
     ];
     const challenges = [
-      ...(this.#ways.some((way) => way !== 'basic') ? [`Bearer ${bearer.join(', ')}`] : []),
-      ...(this.#ways.includes('basic') ? [`Basic ${REALM}, charset="UTF-8"`] : []),
+      ...(this.#methods.some((method) => method !== 'basic') ? [`Bearer ${bearer.join(', ')}`] : []),
+      ...(this.#methods.includes('basic') ? [`Basic ${REALM}, charset="UTF-8"`] : []),
     ];
     return new Refusal(401, 'unauthorised', message, { 'www-authenticate': challenges });
   }

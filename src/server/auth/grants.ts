@@ -10,8 +10,8 @@ const ID = /^[0-9a-f]{12}$/;
 /** Every area of the store whose values are sealed. */
 export const SEALED_AREAS = ['passes', 'accounts', 'oauth'] as const;
 
-/** An API key or an OAuth grant: leave to act with stored credentials, within limits. */
-export interface Pass {
+/** An API key or an OAuth grant: permission to act with stored credentials, within limits. */
+export interface Grant {
   readonly id: string;
   readonly kind: 'key' | 'oauth';
   readonly name: string;
@@ -33,10 +33,10 @@ export interface Account {
   readonly credentials: Credentials;
 }
 
-type Terms = Omit<Pass, 'id' | 'kind' | 'created' | 'digest'>;
+type GrantOptions = Omit<Grant, 'id' | 'kind' | 'created' | 'digest'>;
 
-/** A pass is read on every request, and its accounts, which may be thousands, only for a new connection. */
-export class Passes {
+/** A grant is read on every request, and its accounts, which may be thousands, only for a new connection. */
+export class Grants {
   readonly #vault: Vault;
 
   constructor(vault: Vault) {
@@ -45,53 +45,53 @@ export class Passes {
 
   /** The key is given out this once. */
   async issueKey(
-    terms: Omit<Terms, 'caller'>,
+    details: Omit<GrantOptions, 'caller'>,
     accounts: readonly Account[],
-  ): Promise<{ pass: Pass; key: string }> {
+  ): Promise<{ grant: Grant; key: string }> {
     const id = newId();
     const key = `wpa_${id}_${randomBytes(32).toString('base64url')}`;
     return {
       key,
-      pass: await this.#add(
-        { ...terms, id, kind: 'key', caller: `key-${id}`, digest: digestOf(key) },
+      grant: await this.#add(
+        { ...details, id, kind: 'key', caller: `key-${id}`, digest: digestOf(key) },
         accounts,
       ),
     };
   }
 
-  issueGrant(terms: Terms, account: Account): Promise<Pass> {
-    return this.#add({ ...terms, id: newId(), kind: 'oauth' }, [account]);
+  issueGrant(details: GrantOptions, account: Account): Promise<Grant> {
+    return this.#add({ ...details, id: newId(), kind: 'oauth' }, [account]);
   }
 
-  async get(id: string): Promise<Pass | undefined> {
+  async get(id: string): Promise<Grant | undefined> {
     return ID.test(id) ? this.#vault.get(`passes/${id}`) : undefined;
   }
 
-  async ofKey(key: string): Promise<Pass | undefined> {
-    const pass = await this.get(idOfKey(key) ?? '');
-    return pass?.digest === digestOf(key) ? pass : undefined;
+  async ofKey(key: string): Promise<Grant | undefined> {
+    const grant = await this.get(idOfKey(key) ?? '');
+    return grant?.digest === digestOf(key) ? grant : undefined;
   }
 
-  async accountsOf({ id }: Pass): Promise<Account[]> {
+  async accountsOf({ id }: Grant): Promise<Account[]> {
     return (await this.#vault.get<Account[]>(`accounts/${id}`)) ?? [];
   }
 
   /** Oldest first. */
-  async all(): Promise<Pass[]> {
-    return (await this.#vault.list<Pass>('passes')).sort((a, b) => a.created - b.created);
+  async all(): Promise<Grant[]> {
+    return (await this.#vault.list<Grant>('passes')).sort((a, b) => a.created - b.created);
   }
 
   /** Gives the accounts that it held. */
-  async revoke({ id }: Pass): Promise<Account[]> {
+  async revoke({ id }: Grant): Promise<Account[]> {
     await this.#vault.take(`passes/${id}`);
     return (await this.#vault.take<Account[]>(`accounts/${id}`)) ?? [];
   }
 
-  async #add(terms: Omit<Pass, 'created'>, accounts: readonly Account[]): Promise<Pass> {
-    const pass = { ...terms, created: Date.now() };
-    await this.#vault.set(`accounts/${pass.id}`, accounts, pass.expires);
-    await this.#vault.set(`passes/${pass.id}`, pass, pass.expires);
-    return pass;
+  async #add(details: Omit<Grant, 'created'>, accounts: readonly Account[]): Promise<Grant> {
+    const grant = { ...details, created: Date.now() };
+    await this.#vault.set(`accounts/${grant.id}`, accounts, grant.expires);
+    await this.#vault.set(`passes/${grant.id}`, grant, grant.expires);
+    return grant;
   }
 }
 

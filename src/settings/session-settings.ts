@@ -1,12 +1,12 @@
 import { findProfile } from '../config/profiles.js';
 import type { Scope, Settings } from '../config/schema.js';
 import { compileLayer } from '../policy/filters.js';
-import type { Pins } from '../policy/lock.js';
+import type { ApprovedHashes } from '../policy/lock.js';
 import type { Budget } from '../sessions/settings.js';
 import type { SurfaceSettings } from '../surfaces/surface.js';
 
 /** Further limits on one connection. `origin` names them where an ability is hidden by them. */
-export interface Narrowing {
+export interface Restriction {
   readonly origin: string;
   readonly scope: Scope;
 }
@@ -14,26 +14,26 @@ export interface Narrowing {
 const CONFIRM_LEVELS = ['none', 'destructive', 'writes'] as const;
 const BUDGETS = { maxCalls: 'calls', maxWrites: 'writes', maxDestructive: 'destructive calls' } as const;
 
-export function profileNarrowing(settings: Settings, name: string): Narrowing {
+export function profileRestriction(settings: Settings, name: string): Restriction {
   return { origin: `profile ${name}`, scope: findProfile(settings, name) };
 }
 
-/** Settings, their profile and any further limits as one set of terms. The stricter value always wins. */
+/** Settings, their profile and any further limits as the settings of one session. The stricter value always wins. */
 export function sessionSettingsOf(
   settings: Settings,
-  lock: ReadonlyMap<string, Pins> | undefined,
-  further: readonly Narrowing[] = [],
+  lock: ReadonlyMap<string, ApprovedHashes> | undefined,
+  further: readonly Restriction[] = [],
 ): SurfaceSettings {
-  const narrowings = [
-    ...(settings.profile ? [profileNarrowing(settings, settings.profile)] : []),
+  const restrictions = [
+    ...(settings.profile ? [profileRestriction(settings, settings.profile)] : []),
     ...further,
   ];
-  const scopes: Scope[] = [settings, ...narrowings.map(({ scope }) => scope)];
+  const scopes: Scope[] = [settings, ...restrictions.map(({ scope }) => scope)];
   const requireHuman = scopes.some((scope) => scope.requireHuman);
   const levels = [...scopes.map(({ confirm }) => confirm), requireHuman ? 'destructive' : 'none'];
   return {
     ...settings,
-    layers: [compileLayer(settings), ...narrowings.map(({ scope, origin }) => compileLayer(scope, origin))],
+    layers: [compileLayer(settings), ...restrictions.map(({ scope, origin }) => compileLayer(scope, origin))],
     lock,
     confirm: CONFIRM_LEVELS.findLast((level) => levels.includes(level)) ?? settings.confirm,
     requireHuman,

@@ -4,17 +4,17 @@ import * as z from 'zod';
 import { EFFECTS } from '../catalog/ability.js';
 import { readJsonFile } from '../config/json-file.js';
 import { parseWith } from '../config/parse.js';
-import type { Pins } from '../policy/lock.js';
+import type { ApprovedHashes } from '../policy/lock.js';
 import { UsageError } from '../util/errors.js';
 
-const pin = z.looseObject({ effect: z.enum(EFFECTS), description: z.string(), digest: z.string() });
+const entry = z.looseObject({ effect: z.enum(EFFECTS), description: z.string(), digest: z.string() });
 
 export const lockFileSchema = z.looseObject({
   version: z.literal(1, 'this release reads version 1; the file is from a newer one'),
-  sites: z.record(z.string(), z.record(z.string(), pin)).describe('By site name, then by ability name'),
+  sites: z.record(z.string(), z.record(z.string(), entry)).describe('By site name, then by ability name'),
 });
 
-export type Lock = ReadonlyMap<string, Pins>;
+export type Lock = ReadonlyMap<string, ApprovedHashes>;
 
 /** A missing file is an error, since deleting it would otherwise accept everything. */
 export function readLock(path: string): Lock {
@@ -25,14 +25,14 @@ export function readLock(path: string): Lock {
     );
   }
   const { sites } = parseWith(lockFileSchema, readJsonFile(path), (at) => (at ? `${path}: ${at}` : path));
-  return new Map(Object.entries(sites).map(([site, pins]) => [site, new Map(Object.entries(pins))]));
+  return new Map(Object.entries(sites).map(([site, approved]) => [site, new Map(Object.entries(approved))]));
 }
 
 /** Sorted and indented, so that it reads well in a diff. */
 export async function writeLock(path: string, lock: Lock): Promise<void> {
   const sorted = <T>(map: ReadonlyMap<string, T>) => [...map].sort(([a], [b]) => (a < b ? -1 : 1));
   const sites = Object.fromEntries(
-    sorted(lock).map(([site, pins]) => [site, Object.fromEntries(sorted(pins))]),
+    sorted(lock).map(([site, approved]) => [site, Object.fromEntries(sorted(approved))]),
   );
   await writeFileAtomic(path, `${JSON.stringify({ version: 1, sites }, null, 2)}\n`);
 }

@@ -1,12 +1,12 @@
 import type { Environment } from '../config/resolve.js';
 import type { Settings } from '../config/schema.js';
 import type { Site } from '../sessions/site.js';
+import { anonymousTargetsOf, type Target } from '../settings/targets.js';
 import type { Credentials } from '../sources/wordpress/credentials.js';
-import type { GuestSite, SitePool } from './sites.js';
-import { anonymousTargetsOf, type Target } from './targets.js';
+import type { CallerSite, SitePool } from './sites.js';
 
 /** The sites that config names, as callers of the HTTP service reach them: never with the operator's credentials. */
-export class Guests {
+export class CallerSites {
   /** None where there is no WordPress site. */
   readonly targets: readonly Target[];
   readonly #pool: SitePool;
@@ -34,8 +34,8 @@ export class Guests {
   }
 
   /** `servers` are those that this caller may use beside the shared ones. */
-  site(target: Target, credentials: Credentials, servers: readonly string[] = []): GuestSite {
-    return this.#pool.guest(signedIn(target, credentials), [...this.#sharedServers, ...servers]);
+  site(target: Target, credentials: Credentials, servers: readonly string[] = []): CallerSite {
+    return this.#pool.forCaller(signedIn(target, credentials), [...this.#sharedServers, ...servers]);
   }
 
   local(servers: readonly string[] = []): Site {
