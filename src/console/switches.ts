@@ -4,20 +4,22 @@ import { namePattern } from '../catalog/patterns.js';
 import { OPTIONS } from '../config/options.js';
 import { configPath, resolveSettings, type SettingsInput } from '../config/resolve.js';
 import type { LiveSettings } from '../settings/live-settings.js';
+import { findNamespace } from '../sources/routes/namespaces.js';
 import { AdapterError } from '../util/errors.js';
 import { addToList, removeFromList } from './list-edits.js';
 
-const KEYS = { ability: 'exclude', group: 'disableGroups' } as const;
+const KEYS = { ability: 'exclude', group: 'disableGroups', routes: 'routes' } as const;
 
 export type SwitchKind = keyof typeof KEYS;
 
 /** Whether an entry of the kind's list is for this name alone. */
 export function namesExactly(kind: SwitchKind, entry: string, name: string): boolean {
+  if (kind === 'routes') return findNamespace(entry, [name]) !== undefined;
   const meant = kind === 'ability' ? namePattern(entry).exact : entry.toLowerCase().replace(/\/\*?$/, '');
   return meant === name.toLowerCase();
 }
 
-/** Switches abilities and groups, by editing `exclude` and `disableGroups` in the config file. */
+/** Switches abilities, groups and routes, by editing their lists in the config file. */
 export class Switches {
   readonly path: string | undefined;
   readonly #config: LiveSettings;
@@ -49,9 +51,11 @@ export class Switches {
     // This throws if someone is halfway through an edit of their own.
     const entries = resolveSettings(this.#input)[KEYS[kind]] ?? [];
     const isEntry = (entry: string) => namesExactly(kind, entry, name);
-    if (entries.some(isEntry) === on)
+    // `routes` lists what is on, and the others what is off.
+    const listed = kind === 'routes' ? on : !on;
+    if (entries.some(isEntry) !== listed)
       rewrite(path, (text) =>
-        on ? removeFromList(text, KEYS[kind], isEntry) : addToList(text, KEYS[kind], name),
+        listed ? addToList(text, KEYS[kind], name) : removeFromList(text, KEYS[kind], isEntry),
       );
     this.#config.reload();
   }

@@ -73,6 +73,7 @@ it('takes its switches from WP-CLI', async ({ skip }) => {
     plugins: [],
     abilities: [],
     exposed: ['lab/hidden'],
+    routes: [],
   };
   expect(JSON.parse(await wpCli(network.url, 'status'))).toEqual(toggles);
   await wpCli(`${network.url}/second/`, 'reset');

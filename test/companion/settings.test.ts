@@ -75,6 +75,7 @@ describe.skipIf(!hasChromium)('Settings → AI Abilities, with over 1,000 abilit
       plugins: ['wordpress'],
       abilities: [],
       exposed: ['lab/hidden'],
+      routes: [],
     });
     await page.reload();
     expect(await checkbox('Users').isChecked()).toBe(false);

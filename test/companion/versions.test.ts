@@ -18,7 +18,7 @@ it('takes what an older plugin leaves out as unknown and switched on', async () 
       active: true,
       access: {},
       plugins: {},
-      toggles: { readOnly: false, groups: [], plugins: [], abilities: [], exposed: [] },
+      toggles: { readOnly: false, groups: [], plugins: [], abilities: [], exposed: [], routes: [] },
     },
   });
 });

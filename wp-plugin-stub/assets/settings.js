@@ -36,6 +36,7 @@
 
   function isOn(kind, name) {
     if (kind === 'read_only') return toggles.read_only;
+    if (kind === 'routes') return toggles.routes.includes(name);
     if (kind !== 'ability') return !toggles[`${kind}s`].includes(name);
     return !toggles.abilities.includes(name) && (byName.get(name).offered || toggles.exposed.includes(name));
   }

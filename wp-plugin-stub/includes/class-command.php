@@ -38,18 +38,18 @@ final class Command {
 	}
 
 	/**
-	 * Switches groups, plugins or abilities on. An ability that its author hid is exposed.
+	 * Switches groups, plugins, abilities or routes on. An ability that its author hid is exposed.
 	 *
 	 * ## OPTIONS
 	 *
 	 * <kind>
 	 * : What the names name.
 	 * ---
-	 * options: [group, plugin, ability]
+	 * options: [group, plugin, ability, routes]
 	 * ---
 	 *
 	 * <name>...
-	 * : A category's slug, a plugin's folder or an ability's name.
+	 * : A category's slug, a plugin's folder, an ability's name or a REST namespace.
 	 *
 	 * @param string[] $args The kind, then the names.
 	 */
@@ -58,18 +58,18 @@ final class Command {
 	}
 
 	/**
-	 * Switches groups, plugins or abilities off.
+	 * Switches groups, plugins, abilities or routes off.
 	 *
 	 * ## OPTIONS
 	 *
 	 * <kind>
 	 * : What the names name.
 	 * ---
-	 * options: [group, plugin, ability]
+	 * options: [group, plugin, ability, routes]
 	 * ---
 	 *
 	 * <name>...
-	 * : A category's slug, a plugin's folder or an ability's name.
+	 * : A category's slug, a plugin's folder, an ability's name or a REST namespace.
 	 *
 	 * @param string[] $args The kind, then the names.
 	 */

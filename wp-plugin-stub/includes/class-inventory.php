@@ -90,7 +90,7 @@ final class Inventory {
 	/**
 	 * Stores one switch, if there is such a thing to switch.
 	 *
-	 * @param string $kind `group`, `plugin` or `ability`.
+	 * @param string $kind `group`, `plugin`, `ability` or `routes`.
 	 * @param string $name Which one.
 	 * @param bool   $on   Whether agents may use it.
 	 * @return WP_Error|null Null once it is stored.
@@ -104,6 +104,8 @@ final class Inventory {
 			$toggles->set( 'groups', $name, $on );
 		} elseif ( 'plugin' === $kind && isset( $this->plugins()[ $name ] ) ) {
 			$toggles->set( 'plugins', $name, $on );
+		} elseif ( 'routes' === $kind && in_array( $name, Route_Namespaces::all(), true ) ) {
+			$toggles->set_routes( $name, $on );
 		} else {
 			/* translators: %s: The name of an ability, a group or a plugin. */
 			return new WP_Error( 'unknown_switch', sprintf( __( 'This site has no switch of that kind named "%s".', 'wp-abilities-companion' ), $name ) );

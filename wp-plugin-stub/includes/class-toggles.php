@@ -34,7 +34,7 @@ final class Toggles {
 	/**
 	 * The toggles as the adapter and the settings page read them.
 	 *
-	 * @return array{read_only: bool, groups: string[], plugins: string[], abilities: string[], exposed: string[]}
+	 * @return array{read_only: bool, groups: string[], plugins: string[], abilities: string[], exposed: string[], routes: string[]}
 	 */
 	public function to_array(): array {
 		return array(
@@ -43,6 +43,7 @@ final class Toggles {
 			'plugins'   => $this->names( 'plugins' ),
 			'abilities' => $this->names( 'abilities' ),
 			'exposed'   => $this->names( 'exposed' ),
+			'routes'    => $this->names( 'routes' ),
 		);
 	}
 
@@ -95,6 +96,16 @@ final class Toggles {
 	 */
 	public function set( string $kind, string $slug, bool $on ): void {
 		$this->save( array( $kind => $this->with( $kind, $slug, ! $on ) ) );
+	}
+
+	/**
+	 * Stores the switch of a REST namespace. Unlike the other lists, this one names what is on.
+	 *
+	 * @param string $name The namespace.
+	 * @param bool   $on   Whether agents get its routes as abilities.
+	 */
+	public function set_routes( string $name, bool $on ): void {
+		$this->save( array( 'routes' => $this->with( 'routes', $name, $on ) ) );
 	}
 
 	/**

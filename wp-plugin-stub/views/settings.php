@@ -84,6 +84,8 @@ defined( 'ABSPATH' ) || exit;
 				</div>
 			</fieldset>
 
+			<?php load_template( __DIR__ . '/routes.php', false, array( 'namespaces' => Route_Namespaces::all() ) ); ?>
+
 			<div class="card">
 				<h2><label for="wpac-config"><?php esc_html_e( 'Connect a client', 'wp-abilities-companion' ); ?></label></h2>
 				<p class="description">

@@ -6,6 +6,7 @@ import { AdapterError } from '../../util/errors.js';
 import { namesExactly } from '../switches.js';
 import { byName, find, rowOf } from './abilities.js';
 import { endpoint, viewpoint } from './endpoint.js';
+import { namespaceSwitches, requireNamespace } from './routes.js';
 
 export interface SwitchState {
   readonly on: boolean;
@@ -33,7 +34,12 @@ export const access = endpoint(viewpoint, async (workbench, input) => {
   const abilities = byName(view.snapshot.abilities);
   const groups = [...new Set(abilities.flatMap((ability) => ability.groups))].sort();
   return {
-    obstacles: { ability: switches.obstacle('ability'), group: switches.obstacle('group') },
+    obstacles: {
+      ability: switches.obstacle('ability'),
+      group: switches.obstacle('group'),
+      routes: switches.obstacle('routes'),
+    },
+    namespaces: namespaceSwitches(view.snapshot, adapter.settings.routes),
     warnings: [...adapter.startupWarnings, ...adapter.review(view)],
     abilities: abilities.map((ability) => ({ ...rowOf(ability, view), ...abilitySwitch(ability, view) })),
     groups: groups.map((name) => {
@@ -46,11 +52,16 @@ export const access = endpoint(viewpoint, async (workbench, input) => {
 });
 
 export const setSwitch = endpoint(
-  { site: viewpoint.site, kind: z.enum(['ability', 'group']), name: z.string(), on: z.boolean() },
+  { site: viewpoint.site, kind: z.enum(['ability', 'group', 'routes']), name: z.string(), on: z.boolean() },
   async (workbench, { site, kind, name, on }) => {
     const { view } = await workbench.look({ site });
     // Only what exists is written, so no request can put a pattern into the file.
-    workbench.switches.set(kind, kind === 'ability' ? find(view, name).name : findGroup(view, name), on);
+    const existing = {
+      ability: () => find(view, name).name,
+      group: () => findGroup(view, name),
+      routes: () => requireNamespace(view.snapshot, name),
+    };
+    workbench.switches.set(kind, existing[kind](), on);
     return {};
   },
 );

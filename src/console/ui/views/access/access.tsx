@@ -7,6 +7,7 @@ import { SearchBox, usePaged } from '../../parts/controls.js';
 import { Empty, Loaded, Notice, Problem } from '../../parts/feedback.js';
 import { Page } from '../../parts/layout.js';
 import { Group, type Toggle } from './group.js';
+import { Routes } from './routes.js';
 
 const GROUPS_AT_ONCE = 50;
 /** With this few left by a filter, they are what was looked for. */
@@ -65,7 +66,7 @@ function Switchboard({ access }: { access: Output<'access'> }) {
 
   return (
     <>
-      {[...new Set([obstacles.ability, obstacles.group])].map(
+      {[...new Set(Object.values(obstacles))].map(
         (message) =>
           message && (
             <Notice key={message} tone="blue">
@@ -114,6 +115,7 @@ function Switchboard({ access }: { access: Output<'access'> }) {
         {more}
         {listed.length === 0 && <Empty title="No ability matches" />}
       </div>
+      <Routes access={access} onToggle={toggle} />
       <div class="toast">
         <Problem failure={failure} />
       </div>

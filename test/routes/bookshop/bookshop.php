@@ -1,0 +1,132 @@
+<?php
+/**
+ * Plugin Name: Bookshop
+ * Description: Has REST routes and no abilities.
+ */
+
+namespace Bookshop;
+
+use WP_Error;
+use WP_REST_Request as Request;
+use WP_REST_Response;
+
+function endpoint( string $methods, callable $callback, array $args = array() ): array {
+	$permission_callback = static fn() => current_user_can( 'edit_others_posts' );
+	return compact( 'methods', 'callback', 'args', 'permission_callback' );
+}
+
+/** Answers with what WordPress made of the request. */
+function mirror( Request $request ): array {
+	return array(
+		'method' => $request->get_method(),
+		'route'  => $request->get_route(),
+		'params' => array_diff_key( $request->get_params(), array_flip( array( 'rest_route', '_locale', '_method' ) ) ),
+	);
+}
+
+function schema(): array {
+	$text = array( 'type' => 'string' );
+	return array(
+		'title'      => 'book',
+		'type'       => 'object',
+		'properties' => array(
+			'id'             => array(
+				'type'     => 'integer',
+				'readonly' => true,
+			),
+			'title'          => $text + array( 'required' => true ),
+			'blurb'          => $text,
+			'price'          => $text,
+			'manage_stock'   => array( 'type' => 'boolean' ),
+			'stock_quantity' => array( 'type' => array( 'integer', 'null' ) ),
+			'signed'         => array(
+				'type'    => 'boolean',
+				'default' => false,
+			),
+			'date_modified'  => $text + array( 'readonly' => true ),
+		),
+	);
+}
+
+function book( Request $request ) {
+	$book = get_option( "bookshop_book_{$request['id']}" );
+	if ( $book && 'edit' !== $request['context'] ) {
+		$book['blurb'] = wpautop( $book['blurb'] );
+	}
+	return $book ?: new WP_Error( 'no_book', 'There is no such book.', array( 'status' => 404 ) );
+}
+
+/** Like many plugins, it rounds one field and ignores another without a word. */
+function save( Request $request, array $book ): array {
+	$book = array_intersect_key( $request->get_params(), $book ) + $book;
+	$book = array(
+		'id'             => (int) $book['id'],
+		'price'          => number_format( (float) $book['price'], 2, '.', '' ),
+		'stock_quantity' => $book['manage_stock'] ? $book['stock_quantity'] : null,
+		'date_modified'  => microtime(),
+	) + $book;
+	update_option( "bookshop_book_{$book['id']}", $book );
+	return $book;
+}
+
+function create( Request $request ): array {
+	$id = (int) get_option( 'bookshop_last' ) + 1;
+	update_option( 'bookshop_last', $id );
+	return save( $request, compact( 'id' ) + array_fill_keys( array_keys( schema()['properties'] ), '' ) );
+}
+
+function update( Request $request ) {
+	$request['context'] = 'edit';
+	$book               = book( $request );
+	return is_wp_error( $book ) ? $book : save( $request, $book );
+}
+
+function books( Request $request ): WP_REST_Response {
+	$all = array_filter( array_map( static fn( $id ) => get_option( "bookshop_book_$id" ), range( 0, (int) get_option( 'bookshop_last' ) ) ) );
+	return new WP_REST_Response( array_chunk( $all, $request['per_page'] )[ $request['page'] - 1 ] ?? array(), 200, array( 'X-WP-Total' => count( $all ) ) );
+}
+
+add_action(
+	'rest_api_init',
+	static function (): void {
+		$in      = __NAMESPACE__ . '\\';
+		$mirror  = "{$in}mirror";
+		$schema  = array( 'schema' => "{$in}schema" );
+		$number  = array( 'type' => 'integer' );
+		$context = array(
+			'context' => array(
+				'enum'    => array( 'view', 'edit' ),
+				'default' => 'view',
+			),
+		);
+		$paging  = array(
+			'page'     => $number + array( 'default' => 1 ),
+			'per_page' => $number + array( 'default' => 10 ),
+		);
+		$fields  = rest_get_endpoint_args_for_schema( schema() );
+		$changes = array( 'title' => array( 'type' => 'string' ) ) + $fields;
+		$routes  = array(
+			'/books'                 => array( endpoint( 'GET', "{$in}books", $context + $paging ), endpoint( 'POST', "{$in}create", $context + $paging + $fields ) ) + $schema,
+			'/books/(?P<id>\d+)'     => array(
+				endpoint( 'GET', "{$in}book", $context ),
+				endpoint( 'POST, PUT, PATCH', "{$in}update", $changes ),
+				endpoint( 'DELETE', static fn( $request ) => array( 'deleted' => delete_option( "bookshop_book_{$request['id']}" ) ) ),
+			) + $schema,
+			'/books/batch'           => endpoint( 'POST', $mirror ),
+			'/cache/flush'           => endpoint( 'GET', $mirror ),
+			'/shelves/clear'         => endpoint( 'GET', $mirror ),
+			'/shelves/(?P<slug>.+)'  => array( endpoint( 'GET', $mirror ), endpoint( 'PUT', $mirror ) ),
+			'/vouchers'              => array(
+				endpoint( 'GET', static fn() => array( 'vouchers' => array( array( 'code' => 'A' ) ) ) + array( 'total' => 1 ) ),
+				endpoint( 'POST', $mirror ),
+			),
+			'/books/(?P<id>\d+)/ban' => endpoint( 'POST', static fn() => array( 'success' => false ) + array( 'message' => 'No book is banned here.' ) ),
+		);
+		foreach ( $routes as $route => $endpoints ) {
+			register_rest_route( 'bookshop/v2', $route, $endpoints );
+		}
+		foreach ( array( '/books', '/vouchers', '/authors' ) as $route ) {
+			register_rest_route( 'bookshop/v1', $route, endpoint( 'GET', $mirror ) );
+		}
+	}
+);
