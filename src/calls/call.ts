@@ -17,6 +17,8 @@ export interface CallContext {
   /** The program that the caller uses, for the audit log. */
   readonly client: string;
   readonly signal?: AbortSignal | undefined;
+  /** The caller is a program on this computer, on stdio or the command line. Only such a caller may name files. */
+  readonly isLocal?: boolean | undefined;
   /** A question can be put to a person, and the call then repeated with their `answer`. */
   readonly canAsk?: boolean | undefined;
   readonly answer?: Answer | undefined;

@@ -3,7 +3,7 @@ import { OPTIONS, type OptionSpec } from '../config/options.js';
 
 const PLACEHOLDERS = {
   list: 'list',
-  paths: 'file',
+  paths: 'path',
   path: 'path',
   number: 'n',
   choice: 'value',

@@ -14,6 +14,7 @@ export interface OptionSpec {
 
 const PATHS: Partial<Record<OptionKey, 'path' | 'paths'>> = {
   catalog: 'paths',
+  files: 'paths',
   lock: 'path',
   selectionLog: 'path',
   stateDir: 'path',

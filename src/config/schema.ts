@@ -15,6 +15,7 @@ import {
 
 const effect = () => choice(['read', 'write', 'destructive']);
 const lines = () => z.union([z.string(), z.array(z.string())]);
+const paths = () => z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text()));
 const budget = () => count(0, 1_000_000);
 
 /** What a profile, a header or a URL may set. Each of them can only narrow a connection. */
@@ -44,15 +45,14 @@ export const scopeShape = {
 /** Each of these is a flag, a WP_ABILITIES_* variable and a config key. */
 export const optionShape = {
   site: text().describe('The address of the WordPress site, or names from the config file'),
-  catalog: z
-    .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text()))
-    .describe('Work offline on a snapshot file; repeatable'),
+  catalog: paths().describe('Work offline on a snapshot file; repeatable'),
   builtin: toggle().describe('Leave out the built-in wp/* abilities'),
   routes: list().describe('REST namespaces whose routes become abilities, such as wc/v3'),
   capabilityCheck: toggle().describe("Do not hide abilities by the user's stored capabilities"),
   ...scopeShape,
   profile: text().describe('A named persona, shipped or from the config file'),
   lock: text().describe('Hold abilities that differ from this lock file'),
+  files: paths().describe('A folder whose media files may be uploaded without approval; repeatable'),
   surface: choice(['search', 'toolsets', 'facades', 'code', 'direct', 'mcp-adapter']).describe(
     'How abilities are shown as tools',
   ),

@@ -17,7 +17,7 @@ const CAPABILITIES = {
 };
 
 /** Speaks MCP, of any revision, for one connection. A server that lasts for one request announces nothing. */
-export function createMcpServer(connection: Connection, { announces = true } = {}): Server {
+export function createMcpServer(connection: Connection, { announces = true, isLocal = false } = {}): Server {
   const server = new Server(
     { name: 'wp-abilities', title: 'WordPress abilities', version: VERSION },
     { instructions: connection.instructions, capabilities: CAPABILITIES },
@@ -34,7 +34,10 @@ export function createMcpServer(connection: Connection, { announces = true } = {
 
   server.setRequestHandler('tools/call', async ({ params }, context) => {
     try {
-      return await connection.callTool(params.name, params.arguments, callContextOf(server, context));
+      return await connection.callTool(params.name, params.arguments, {
+        ...callContextOf(server, context),
+        isLocal,
+      });
     } catch (error) {
       if (error instanceof QuestionForPerson) return askPerson(error);
       throw error;

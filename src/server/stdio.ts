@@ -11,7 +11,7 @@ export async function serveOverStdio(
   warn: (message: string) => void,
   signal: AbortSignal,
 ): Promise<void> {
-  const handle = serveStdio(async () => createMcpServer(await connection), {
+  const handle = serveStdio(async () => createMcpServer(await connection, { isLocal: true }), {
     transport: new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }),
     // Some of the SDK's messages quote what the client sent.
     onerror: (error) => warn(`A message from the client could not be handled (${error.name}).`),

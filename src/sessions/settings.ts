@@ -17,4 +17,6 @@ export interface SessionSettings {
   readonly requireHuman: boolean;
   readonly budgets: readonly Budget[];
   readonly maxResultTokens: number;
+  /** The folders whose files a local caller may upload without approval. */
+  readonly files?: readonly string[] | undefined;
 }

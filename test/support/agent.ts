@@ -73,7 +73,7 @@ export async function connectAgent({
       content: {},
     }));
   const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
-  await createMcpServer(connection).connect(serverEnd);
+  await createMcpServer(connection, { isLocal: true }).connect(serverEnd);
   await client.connect(clientEnd);
 
   const call = async (name: string, args: object = {}, options?) =>

@@ -65,6 +65,7 @@ async function runConfirmed(
 ): Promise<CallResult> {
   const context: CallContext = {
     client: 'wp-abilities run',
+    isLocal: true,
     signal,
     canAsk: terminal.interactive && !options.yes,
   };

@@ -3,11 +3,13 @@ import type { Listing, UserFacts } from '../../catalog/listing.js';
 import { REGISTERED } from '../../catalog/origin.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import type { PreparedCall, RestClient, RestRequest, RestResponse, Source } from '../../catalog/source.js';
+import type { Web } from '../../catalog/web.js';
 import { messageOf, SiteError } from '../../util/errors.js';
 import { asObject, asStrings } from '../../util/json.js';
 import { readCategories } from '../snapshot-format.js';
+import { Visitor } from '../web/visitor.js';
 import { COMPANION_NAMESPACE, companionRunRequest, loadFromCompanion } from './companion.js';
-import { discover, type SiteIndex } from './discovery.js';
+import { discover, homeOf, type SiteIndex } from './discovery.js';
 import { SiteHttp, type SiteHttpOptions } from './http.js';
 import { isRejection, signInError, verifyIdentity } from './identity.js';
 import { readCollection } from './pages.js';
@@ -56,6 +58,14 @@ export class WordPressSource implements Source, RestClient {
       if (error instanceof SiteError && error.code === 'site_redirected') this.#signedIn = undefined;
       throw error;
     }
+  }
+
+  /** The site and the web as someone who is not signed in. */
+  async web(signal: AbortSignal | undefined): Promise<Web> {
+    const index = this.#signedIn ?? (await this.signIn(signal));
+    const addresses = { home: homeOf(index), publicHome: index.site.url, restRoot: index.rest.root };
+    const { network, limit, timeoutMs } = this.#options;
+    return new Visitor({ network, limit, timeoutMs, signal, ...addresses });
   }
 
   async load(previous: Snapshot | undefined, signal?: AbortSignal): Promise<Listing> {
