@@ -11,7 +11,7 @@ export const SWEEP = Number(process.env.WP_ABILITIES_SWEEP ?? 1);
 export const LIBRARY = new Map([['https://example.org/cat.jpg', { id: 7, size: 'large', alt: 'A cat' }]]);
 export const findImages = async () => LIBRARY;
 export const toBlocks = async (markdown: string, editor: 'block' | 'classic' = 'block') =>
-  serializeAll(await markdownToBlocks(markdown, editor, findImages));
+  serializeAll(await markdownToBlocks(markdown, editor, { findImages, findPattern: async () => '' }));
 
 const withTabs = (text: string) => text.replaceAll('→', '\t');
 

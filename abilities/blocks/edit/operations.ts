@@ -2,9 +2,8 @@ import { AdapterError } from '../../../src/util/errors.js';
 import type { JsonObject } from '../../../src/util/json.js';
 import { isBareParagraph, parseDocument } from '../document.js';
 import { childNodes, parseHtml } from '../html.js';
-import type { FindImages } from '../images.js';
 import { parseForWriting, writeInline } from '../inline.js';
-import { type Editor, markdownToBlocks, markupToBlocks } from '../markdown/to-blocks.js';
+import { type Editor, type Lookups, markdownToBlocks, markupToBlocks } from '../markdown/to-blocks.js';
 import { Refs } from '../refs.js';
 import { type Block, CLASSIC, childrenOf, hasDelimiter, ownHtml, serialize, walk } from '../tree.js';
 import { BlockTree, type Place } from './block-tree.js';
@@ -24,13 +23,10 @@ export interface Operation {
   attributes?: JsonObject;
 }
 
-export interface EditContext {
+export interface EditContext extends Lookups {
   /** The editor of an empty document. Any other stays with the one that it was written in. */
   readonly editor: Editor;
   readonly isMenu?: boolean;
-  readonly findImages: FindImages;
-  /** The markup of the pattern with this name. */
-  findPattern(name: string): Promise<string>;
 }
 
 const PLACE = ['before', 'after', 'into', 'at'] as const;
@@ -154,10 +150,10 @@ class Edit {
     if (SOURCE.filter((key) => operation[key] !== undefined).length !== 1)
       throw invalid(`${operation.action} needs one of markdown, markup and pattern.`);
     const { markdown, markup, pattern = '' } = operation;
-    const { editor, findImages, findPattern } = this.#context;
+    const { editor, findPattern } = this.#context;
     const blocks = await (markdown === undefined
-      ? markupToBlocks(markup ?? (await findPattern(pattern)), editor, findImages)
-      : markdownToBlocks(markdown, editor, findImages));
+      ? markupToBlocks(markup ?? (await findPattern(pattern)), editor, this.#context)
+      : markdownToBlocks(markdown, editor, this.#context));
     if (blocks.length === 0) throw invalid('The new text is empty.', 'To take a block out, use remove.');
     return blocks;
   }
@@ -166,7 +162,7 @@ class Edit {
     const block = this.#find(ref);
     const changes = { ...attributes };
     if (markdown !== undefined) {
-      const [text, ...others] = await markdownToBlocks(markdown, 'block', async () => new Map());
+      const [text, ...others] = await markdownToBlocks(markdown, 'block', this.#context);
       if (!text || others.length > 0 || !/^core\/(paragraph|heading)$/.test(text.name))
         throw invalid('For set, markdown is one paragraph of text.', 'Use replace for more.');
       const key = /^core\/navigation-/.test(block.name) ? 'label' : 'content';

@@ -14,7 +14,7 @@ import type { Library } from '../images.js';
 import { parseForWriting } from '../inline.js';
 import { attributesOf, type Block, CLASSIC, childrenOf, ownHtml, serialize, walk } from '../tree.js';
 import { inlineMarkdown } from './inline.js';
-import { markdownToBlocks, markupToBlocks } from './to-blocks.js';
+import { type Lookups, markdownToBlocks, markupToBlocks } from './to-blocks.js';
 
 /**
  * Content as Markdown that can be written back without loss. A block that Markdown cannot say exactly, such as
@@ -36,13 +36,18 @@ export async function contentToMarkdown(content: string): Promise<string> {
   return sections.join('\n\n');
 }
 
+const offline = (library: Library): Lookups => ({
+  findImages: async () => library,
+  findPattern: async () => '',
+});
+
 const classicToBlocks = (block: Block): Promise<Block[]> =>
-  markupToBlocks(serialize(block), 'block', async () => new Map()).catch(() => [block]);
+  markupToBlocks(serialize(block), 'block', offline(new Map())).catch(() => [block]);
 
 async function exactMarkdown(block: Block): Promise<string | undefined> {
   const markdown = write(block);
   if (!markdown) return undefined;
-  const again = await markdownToBlocks(markdown, 'block', async () => imagesOf(block)).catch(() => []);
+  const again = await markdownToBlocks(markdown, 'block', offline(imagesOf(block))).catch(() => []);
   return canonicalJson(again.map(meaningOf)) === canonicalJson([meaningOf(block)]) ? markdown : undefined;
 }
 
