@@ -1,10 +1,16 @@
-import { type DefaultTreeAdapterTypes, parseFragment, serializeOuter } from 'parse5';
+import {
+  type DefaultTreeAdapterTypes,
+  defaultTreeAdapter,
+  parse,
+  parseFragment,
+  serializeOuter,
+} from 'parse5';
 import { AdapterError } from '../../src/util/errors.js';
 
 export type HtmlNode = DefaultTreeAdapterTypes.ChildNode;
 export type HtmlElement = DefaultTreeAdapterTypes.Element;
 
-const MAX_DEPTH = 200;
+const MAX_DEPTH = 500;
 /** Elements that start a line of their own. */
 const BLOCK_LEVEL =
   /^(address|article|aside|blockquote|center|d[dlt]|details|dialog|dir|div|fieldset|figcaption|figure|footer|form|h[1-6r]|header|hgroup|legend|li|listing|main|menu|nav|[ou]l|p|plaintext|pre|search|section|summary|table|t[dhr]|xmp)$/;
@@ -12,17 +18,22 @@ const NOT_TEXT = /^(script|style|template|noscript|svg|iframe)$/;
 
 /** Every node knows its place in `html`. */
 export function parseHtml(html: string): HtmlNode[] {
-  return requireShallow(parseFragment(html, { sourceCodeLocationInfo: true }).childNodes);
+  return parseFragment(html, { sourceCodeLocationInfo: true, treeAdapter: depthLimited() }).childNodes;
 }
 
-export function requireShallow(nodes: HtmlNode[]): HtmlNode[] {
-  let level = nodes;
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth > MAX_DEPTH)
-      throw new AdapterError('invalid_markup', `HTML is nested more than ${MAX_DEPTH} deep.`);
-    level = level.flatMap(childNodes);
-  }
-  return nodes;
+export const parsePage = (html: string): HtmlNode[] =>
+  parse(html, { treeAdapter: depthLimited() }).childNodes;
+
+function depthLimited(): typeof defaultTreeAdapter {
+  let depth = 0;
+  return {
+    ...defaultTreeAdapter,
+    onItemPush() {
+      if (++depth > MAX_DEPTH)
+        throw new AdapterError('invalid_markup', `HTML is nested more than ${MAX_DEPTH} deep.`);
+    },
+    onItemPop: () => void depth--,
+  };
 }
 
 export const isElement = (node: HtmlNode | undefined): node is HtmlElement => !!node && 'tagName' in node;

@@ -1,4 +1,3 @@
-import { parse } from 'parse5';
 import {
   attribute,
   childNodes,
@@ -7,7 +6,7 @@ import {
   type HtmlNode,
   isBlockLevel,
   isElement,
-  requireShallow,
+  parsePage,
   textOf,
 } from '../blocks/html.js';
 
@@ -31,7 +30,7 @@ const UNSEEN = /^(head|script|style|template|noscript|svg|select|datalist|dialog
 
 /** What a visitor can read on a page, and where it leads. */
 export function readPage(html: string, pageUrl: string): PageText {
-  const nodes = requireShallow(parse(html).childNodes);
+  const nodes = parsePage(html);
   const title = elementsIn(nodes).find(({ tagName }) => tagName === 'title');
   const links = new Map<string, Link>();
   const images = new Set<string>();

@@ -96,6 +96,8 @@ describe('Markdown', () => {
     ['> '.repeat(5000), /deep/],
     ['<div>'.repeat(5000), /deep/],
     ['*a '.repeat(50_000), /marks/],
+    [`${'a|'.repeat(2000)}\n${'-|'.repeat(2000)}\n${'x\n'.repeat(2000)}`, /columns/],
+    [`a${' '.repeat(100_000)}b`, /spaces/],
     ['a'.repeat(600_000), /longer/],
   ])('is refused where it cannot be stored as meant (%#)', async (markdown, message) => {
     await expect(toBlocks(markdown)).rejects.toThrow(message);

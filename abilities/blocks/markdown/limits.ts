@@ -5,6 +5,9 @@ const MAX_NESTING = 30;
 /** The time that the parser takes for a paragraph grows with the square of these. */
 const MAX_MARKS = 2000;
 
+const MAX_COLUMNS = 50;
+const MAX_SPACES = 1000;
+
 export function requireWithinLimits(markdown: string): void {
   const refuse = (fault: string, hint: string) => {
     throw new AdapterError('invalid_arguments', `The Markdown ${fault}. Nothing was changed.`, { hint });
@@ -13,6 +16,10 @@ export function requireWithinLimits(markdown: string): void {
     refuse(`is longer than ${MAX_LENGTH} characters`, 'Add it in parts with wp/edit-blocks.');
   if (new RegExp(`^([ \\t]*(>|([-+*]|\\d+[.)])[ \\t])){${MAX_NESTING + 1}}(?![-* ]*$)`, 'm').test(markdown))
     refuse(`nests lists or quotes more than ${MAX_NESTING} deep`, 'Flatten them.');
+  if (new RegExp(`^[ >|]*(:?-+:? *\\| *){${MAX_COLUMNS}}:?-`, 'm').test(markdown))
+    refuse(`has a table of more than ${MAX_COLUMNS} columns`, 'Split it.');
+  if (new RegExp(`(?<!\\s)\\s{${MAX_SPACES + 1}}`).test(markdown))
+    refuse(`has more than ${MAX_SPACES} spaces or line breaks in a row`, 'Take them out.');
   const paragraphs = markdown
     .replace(/^```[\s\S]*?^```/gm, '')
     .split(/\n(?=\s*(?:\n|\||[-+*] |\d+[.)] |<!--))/);
