@@ -106,6 +106,28 @@ describe.skipIf(!hasChromium)('an author in the console', () => {
     await soon(() => mainText(page)).toContain('No match.');
   });
 
+  it('keeps the dialect, "View as" and the filters through links, Back and a reload', async () => {
+    const { page } = await visit('#/abilities?tab=schema');
+    await page.getByLabel('View as').selectOption('read-only');
+    await page.getByLabel('Filter abilities').pressSequentially('order');
+    await page.getByRole('radio', { name: 'gemini' }).check();
+    await page.getByRole('link', { name: 'shop/refund-order' }).click();
+    await goTo(page, 'Token cost');
+    expect(await page.getByLabel('Dialect').inputValue()).toBe('gemini');
+    await page.goBack();
+    await page.reload();
+    await soon(() => listed(page)).toEqual(['shop/list-orders', 'shop/refund-order']);
+    expect(await page.getByLabel('View as').inputValue()).toBe('read-only');
+    expect(await page.getByRole('radio', { name: 'gemini' }).isChecked()).toBe(true);
+  });
+
+  it('still sees the rule that lint is filtered by, once its findings are fixed', async () => {
+    const { page } = await visit('#/lint?rule=root-union');
+    expect(await page.getByLabel('Rule').inputValue()).toBe('root-union');
+    await page.getByLabel('Rule').selectOption('');
+    await page.getByRole('article', { name: 'shop/refund-order' }).waitFor();
+  });
+
   it('gets to a schema by keyboard alone', async () => {
     const { page } = await visit();
     const press = async (...keys: string[]) => {

@@ -1,5 +1,4 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Viewpoint } from '../workbench.js';
 import { ConsoleContext, useRead } from './data.js';
 import { Problem } from './parts/feedback.js';
 import { useRoute } from './route.js';
@@ -11,22 +10,23 @@ const STATUS_EVERY_MS = 1000;
 
 export function App() {
   const route = useRoute();
-  const [viewpoint, setViewpoint] = useState<Viewpoint>({});
+  const { site, profile, dialect } = route.params;
   const [actions, setActions] = useState(0);
   const { data: status, failure } = useRead(
     'status',
-    { site: viewpoint.site },
+    { site },
     { everyMs: STATUS_EVERY_MS, version: actions },
   );
   const state = useMemo(
     () =>
       status && {
         status,
-        viewpoint,
+        viewpoint: { site, profile },
+        dialect: status.dialects.find((each) => each === dialect) ?? status.dialect,
         version: `${status.revision} ${actions}`,
         refresh: () => setActions((count) => count + 1),
       },
-    [status, viewpoint, actions],
+    [status, site, profile, dialect, actions],
   );
   const view = VIEWS.find(({ id }) => id === route.view) ?? VIEWS[0];
   const main = useRef<HTMLElement>(null);
@@ -49,7 +49,7 @@ export function App() {
       </button>
       <Sidebar current={view.id} />
       <div class="frame">
-        <TopBar showsProfile={view.followsProfile} onViewpoint={setViewpoint} />
+        <TopBar showsProfile={view.followsProfile} />
         <main ref={main} tabIndex={-1}>
           <Problem failure={failure ?? problem} />
           {(source.loaded || !view.needsCatalog) && <view.Component params={route.params} />}

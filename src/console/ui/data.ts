@@ -6,6 +6,7 @@ import { type Failure, type Input, type Output, type ReadName, read } from './ap
 export interface ConsoleState {
   readonly status: Output<'status'>;
   readonly viewpoint: Viewpoint;
+  readonly dialect: Output<'status'>['dialect'];
   /** Changes whenever what has been read may be out of date. */
   readonly version: string;
   refresh(): void;

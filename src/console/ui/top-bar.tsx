@@ -1,13 +1,8 @@
-import type { Viewpoint } from '../workbench.js';
 import { act, type Output } from './api.js';
 import { useAction, useConsole } from './data.js';
 import { Select } from './parts/controls.js';
 import { Icon } from './parts/icon.js';
-
-interface Props {
-  showsProfile: boolean | undefined;
-  onViewpoint(viewpoint: Viewpoint): void;
-}
+import { setParams } from './route.js';
 
 function describe({ kind, name, address, user }: Output<'status'>['source']): [string, string] {
   if (kind === 'plugin') return ['Your plugin', 'in a throwaway WordPress'];
@@ -15,7 +10,7 @@ function describe({ kind, name, address, user }: Output<'status'>['source']): [s
   return [name || address, [name && address, user && `as ${user}`].filter(Boolean).join(' ')];
 }
 
-export function TopBar({ showsProfile, onViewpoint }: Props) {
+export function TopBar({ showsProfile }: { showsProfile: boolean | undefined }) {
   const { status, viewpoint } = useConsole();
   const { source, sites, profiles, problem } = status;
   const { busy, attempt } = useAction();
@@ -36,7 +31,7 @@ export function TopBar({ showsProfile, onViewpoint }: Props) {
           labelled
           value={viewpoint.site ?? sites[0]}
           options={sites}
-          onChange={(site) => onViewpoint({ ...viewpoint, site })}
+          onChange={(site) => setParams({ site })}
         />
       )}
       {showsProfile && (
@@ -46,7 +41,7 @@ export function TopBar({ showsProfile, onViewpoint }: Props) {
           value={viewpoint.profile}
           any="Your settings"
           options={profiles.map(({ name }) => name)}
-          onChange={(profile) => onViewpoint({ ...viewpoint, profile })}
+          onChange={(profile) => setParams({ profile })}
         />
       )}
       <button

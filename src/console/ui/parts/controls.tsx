@@ -15,6 +15,11 @@ interface SelectProps<T extends string> {
 
 export function Select<T extends string>({ label, labelled, value, any, options, onChange }: SelectProps<T>) {
   const id = useId();
+  const choices = options.map((option) =>
+    typeof option === 'string' ? ([option, option] as const) : option,
+  );
+  // A filter can outlive what it chose, and must then still show why nothing matches.
+  if (value && !choices.some(([key]) => key === value)) choices.push([value, value]);
   return (
     <span class="select">
       <label for={id} class={labelled ? 'muted' : 'unseen'}>
@@ -27,14 +32,11 @@ export function Select<T extends string>({ label, labelled, value, any, options,
         onChange={(event) => onChange((event.currentTarget.value as T) || undefined)}
       >
         {any && <option value="">{any}</option>}
-        {options.map((option) => {
-          const [key, wording] = typeof option === 'string' ? [option, option] : option;
-          return (
-            <option key={key} value={key}>
-              {wording}
-            </option>
-          );
-        })}
+        {choices.map(([key, wording]) => (
+          <option key={key} value={key}>
+            {wording}
+          </option>
+        ))}
       </select>
     </span>
   );

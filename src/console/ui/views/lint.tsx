@@ -1,4 +1,3 @@
-import { useState } from 'preact/hooks';
 import { SEVERITIES } from '../../../authoring/lint/model.js';
 import type { Output } from '../api.js';
 import { useConsole, useRead } from '../data.js';
@@ -8,27 +7,27 @@ import { SearchBox, Select, usePaged } from '../parts/controls.js';
 import { Empty, Loaded } from '../parts/feedback.js';
 import { FindingRemark } from '../parts/finding.js';
 import { Figures, Page } from '../parts/layout.js';
+import { type Params, setParams } from '../route.js';
 
 const ABILITIES_AT_ONCE = 40;
 /** An ability with one of these findings has no page to link to. */
 const UNLISTED = ['not-registered', 'hidden-from-rest'];
 const TITLES = { error: 'Errors', warning: 'Warnings', note: 'Notes' };
 
-export function Lint() {
+export function Lint({ params }: { params: Params }) {
   const reading = useRead('findings', { site: useConsole().viewpoint.site });
   return (
     <Page title="Lint" lead="What breaks clients or misleads agents. Open a finding for its fix in PHP.">
       <Loaded reading={reading} waiting="Checking every ability…">
-        {(report) => <Report report={report} />}
+        {(report) => <Report report={report} filters={params} />}
       </Loaded>
     </Page>
   );
 }
 
-function Report({ report: { abilities, counts, findings } }: { report: Output<'findings'> }) {
-  const [text, setText] = useState('');
-  const [severity, setSeverity] = useState<string>();
-  const [rule, setRule] = useState<string>();
+function Report({ report, filters }: { report: Output<'findings'>; filters: Params }) {
+  const { abilities, counts, findings } = report;
+  const { text = '', severity, rule } = filters;
   const matches = matcher(text);
   const matching = findings
     .filter((finding) => (!severity || finding.severity === severity) && (!rule || finding.rule === rule))
@@ -51,15 +50,21 @@ function Report({ report: { abilities, counts, findings } }: { report: Output<'f
         ]}
       />
       <div class="toolbar">
-        <SearchBox label="Filter by ability" value={text} onInput={setText} />
+        <SearchBox label="Filter by ability" value={text} onInput={(typed) => setParams({ text: typed })} />
         <Select
           label="Severity"
           any="Any severity"
           value={severity}
           options={SEVERITIES}
-          onChange={setSeverity}
+          onChange={(chosen) => setParams({ severity: chosen })}
         />
-        <Select label="Rule" any="Any rule" value={rule} options={rules} onChange={setRule} />
+        <Select
+          label="Rule"
+          any="Any rule"
+          value={rule}
+          options={rules}
+          onChange={(chosen) => setParams({ rule: chosen })}
+        />
       </div>
       <div class="panel">
         {shown.map(([name, own]) => (

@@ -1,5 +1,4 @@
-import { useState } from 'preact/hooks';
-import { EFFECTS, type Effect } from '../../../catalog/ability.js';
+import { EFFECTS } from '../../../catalog/ability.js';
 import type { Input, Output } from '../api.js';
 import { useConsole, useRead } from '../data.js';
 import { AbilityLink, Badge, EffectBadge } from '../parts/badges.js';
@@ -7,7 +6,7 @@ import { SearchBox, Select, usePaged } from '../parts/controls.js';
 import { Empty, Loaded, Notice } from '../parts/feedback.js';
 import { Json } from '../parts/json.js';
 import { Facts, Page, Table } from '../parts/layout.js';
-import { hrefTo, type Params } from '../route.js';
+import { type Params, setParams } from '../route.js';
 
 type Evidence = NonNullable<Output<'search'>['evidence']>;
 
@@ -16,18 +15,24 @@ const CANDIDATES_AT_ONCE = 10;
 
 export function Search({ params }: { params: Params }) {
   const { viewpoint } = useConsole();
-  const [query, setQuery] = useState(params.query ?? '');
-  const [effect, setEffect] = useState<Effect>();
-  const type = (text: string) => {
-    setQuery(text);
-    // So that Back, from a hit, returns to the search.
-    history.replaceState(null, '', hrefTo('search', { query: text }));
-  };
+  const { query = '' } = params;
+  const effect = EFFECTS.find((each) => each === params.effect);
   return (
     <Page title="Search" lead="Ask as an agent would, and see what each stage adds to a score.">
       <div class="toolbar large">
-        <SearchBox label="Task" placeholder="A task in plain words" value={query} onInput={type} />
-        <Select label="Effect" any="Any effect" value={effect} options={EFFECTS} onChange={setEffect} />
+        <SearchBox
+          label="Task"
+          placeholder="A task in plain words"
+          value={query}
+          onInput={(typed) => setParams({ query: typed })}
+        />
+        <Select
+          label="Effect"
+          any="Any effect"
+          value={effect}
+          options={EFFECTS}
+          onChange={(chosen) => setParams({ effect: chosen })}
+        />
       </div>
       {query.trim() ? (
         <Results request={{ ...viewpoint, query, effect }} />

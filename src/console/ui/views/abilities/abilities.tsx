@@ -5,17 +5,16 @@ import type { Params } from '../../route.js';
 import { Detail } from './detail.js';
 import { AbilityList, type Row } from './list.js';
 
-export function Abilities({ params: { name, tab } }: { params: Params }) {
+export function Abilities({ params }: { params: Params }) {
   const { viewpoint } = useConsole();
   const listing = useRead('abilities', viewpoint);
 
-  return (
-    <Loaded reading={listing}>{({ abilities }) => <Browser rows={abilities} name={name} tab={tab} />}</Loaded>
-  );
+  return <Loaded reading={listing}>{({ abilities }) => <Browser rows={abilities} params={params} />}</Loaded>;
 }
 
 /** Findings are asked for once the list is there, since lint is much the slower. */
-function Browser({ rows, name, tab }: { rows: readonly Row[]; name?: string; tab?: string }) {
+function Browser({ rows, params }: { rows: readonly Row[]; params: Params }) {
+  const { name, tab } = params;
   const { viewpoint } = useConsole();
   const { data: report } = useRead('findings', { site: viewpoint.site });
   const findings = useMemo(() => Map.groupBy(report?.findings ?? [], ({ ability }) => ability), [report]);
@@ -23,7 +22,7 @@ function Browser({ rows, name, tab }: { rows: readonly Row[]; name?: string; tab
   const selected = name ?? rows[0]?.name;
   return (
     <div class={name ? 'browser open' : 'browser'}>
-      <AbilityList rows={rows} findings={findings} selected={selected} tab={tab} />
+      <AbilityList rows={rows} findings={findings} selected={selected} filters={params} />
       <div class="detail">
         {selected ? (
           <Detail

@@ -5,7 +5,7 @@ import { useConsole, useRead } from '../../data.js';
 import { sentence } from '../../format.js';
 import { EffectBadge } from '../../parts/badges.js';
 import { Loaded, Notice } from '../../parts/feedback.js';
-import { abilityHref, hrefTo } from '../../route.js';
+import { hrefWith } from '../../route.js';
 import { Overview } from './overview.js';
 import { Run } from './run.js';
 import { Schemas } from './schemas.js';
@@ -28,7 +28,7 @@ export function Detail({ name, tab = 'overview', findings }: Props) {
   }, []);
   return (
     <>
-      <a class="back" href={hrefTo('abilities')} ref={back}>
+      <a class="back" href={hrefWith({ name: undefined, tab: undefined })} ref={back}>
         ← All abilities
       </a>
       <Loaded reading={reading}>
@@ -41,7 +41,11 @@ export function Detail({ name, tab = 'overview', findings }: Props) {
               <p class="muted">{revealHidden(ability.label)}</p>
               <nav class="tabs" aria-label="Parts of this ability">
                 {Object.entries(TABS).map(([id, title]) => (
-                  <a key={id} href={abilityHref(name, id)} aria-current={id === tab ? 'page' : undefined}>
+                  <a
+                    key={id}
+                    href={hrefWith({ name, tab: id })}
+                    aria-current={id === tab ? 'page' : undefined}
+                  >
                     {title}
                   </a>
                 ))}

@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { Finding } from '../../../../authoring/lint/model.js';
 import { EFFECTS } from '../../../../catalog/ability.js';
 import type { Output } from '../../api.js';
@@ -7,7 +7,7 @@ import { Badge, EffectBadge, SEVERITY_TONES } from '../../parts/badges.js';
 import { SearchBox, Select, usePaged } from '../../parts/controls.js';
 import { Empty } from '../../parts/feedback.js';
 import { reveal } from '../../parts/layout.js';
-import { abilityHref } from '../../route.js';
+import { hrefWith, type Params, setParams } from '../../route.js';
 
 export type Row = Output<'abilities'>['abilities'][number];
 
@@ -15,23 +15,19 @@ interface Props {
   rows: readonly Row[];
   findings: ReadonlyMap<string, readonly Finding[]>;
   selected: string | undefined;
-  tab: string | undefined;
+  filters: Params;
 }
-
-type Filters = Partial<Record<'plugin' | 'group' | 'effect' | 'state', string>>;
 
 const ROWS_AT_ONCE = 100;
 const STATES = ['visible', 'hidden', 'with findings'];
 
 const distinct = (values: readonly string[]) => [...new Set(values)].sort();
 
-export function AbilityList({ rows, findings, selected, tab }: Props) {
-  const [text, setText] = useState('');
-  const [filters, setFilters] = useState<Filters>({});
+export function AbilityList({ rows, findings, selected, filters }: Props) {
+  const { text = '', plugin, group, effect, state } = filters;
   const plugins = useMemo(() => distinct(rows.map(({ plugin }) => plugin)), [rows]);
   const groups = useMemo(() => distinct(rows.flatMap((row) => row.groups)), [rows]);
   const matching = useMemo(() => {
-    const { plugin, group, effect, state } = filters;
     const matches = matcher(text);
     const isIn = ({ name, hidden }: Row) =>
       state === 'with findings' ? findings.has(name) : state === (hidden ? 'hidden' : 'visible');
@@ -43,17 +39,17 @@ export function AbilityList({ rows, findings, selected, tab }: Props) {
         (!state || isIn(row)) &&
         matches(row.name, row.summary),
     );
-  }, [rows, findings, text, filters]);
+  }, [rows, findings, text, plugin, group, effect, state]);
   const position = matching.findIndex(({ name }) => name === selected);
   const [shown, more] = usePaged(matching, ROWS_AT_ONCE, position + 1);
   const tabStop = shown[position] ?? shown[0];
-  const filter = (key: keyof Filters, label: string, options: readonly string[]) => (
+  const filter = (key: string, label: string, options: readonly string[]) => (
     <Select
       label={label}
       any={`Any ${key}`}
       value={filters[key]}
       options={options}
-      onChange={(value) => setFilters({ ...filters, [key]: value })}
+      onChange={(value) => setParams({ [key]: value })}
     />
   );
 
@@ -67,7 +63,7 @@ export function AbilityList({ rows, findings, selected, tab }: Props) {
             {number(rows.length)}
           </span>
         </div>
-        <SearchBox label="Filter abilities" value={text} onInput={setText} />
+        <SearchBox label="Filter abilities" value={text} onInput={(typed) => setParams({ text: typed })} />
         <div class="list-filters">
           {filter('plugin', 'Plugin', plugins)}
           {filter('group', 'Group', groups)}
@@ -79,7 +75,7 @@ export function AbilityList({ rows, findings, selected, tab }: Props) {
         {shown.map((row) => (
           <a
             key={row.name}
-            href={abilityHref(row.name, tab)}
+            href={hrefWith({ name: row.name })}
             aria-current={row.name === selected || undefined}
             ref={row.name === selected ? reveal : undefined}
             tabIndex={row === tabStop ? 0 : -1}

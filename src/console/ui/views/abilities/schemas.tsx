@@ -1,4 +1,3 @@
-import { useState } from 'preact/hooks';
 import type { Finding } from '../../../../authoring/lint/model.js';
 import type { Change } from '../../../../schema/model.js';
 import { revealHidden } from '../../../../util/text.js';
@@ -9,6 +8,7 @@ import { Empty, Loaded } from '../../parts/feedback.js';
 import { FindingRemark } from '../../parts/finding.js';
 import { Json, type Remark } from '../../parts/json.js';
 import { Panel } from '../../parts/layout.js';
+import { setParams } from '../../route.js';
 
 const INPUT = '/input_schema';
 
@@ -37,13 +37,17 @@ function repairRemark({ pointer, message, lossy }: Change): Remark {
 }
 
 export function Schemas({ name, findings }: { name: string; findings: readonly Finding[] }) {
-  const { status, viewpoint } = useConsole();
-  const [dialect, setDialect] = useState(status.dialect);
+  const { status, viewpoint, dialect } = useConsole();
   const reading = useRead('schema', { ...viewpoint, name, dialect });
   const linted = findingRemarks(findings);
   return (
     <>
-      <Choice label="Dialect" value={dialect} options={status.dialects} onChange={setDialect} />
+      <Choice
+        label="Dialect"
+        value={dialect}
+        options={status.dialects}
+        onChange={(chosen) => setParams({ dialect: chosen })}
+      />
       <Loaded reading={reading}>
         {({ original, compiled, repairs = [], leftOut, tool, tokens = 0 }) => (
           <>

@@ -1,11 +1,11 @@
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { Output } from '../../api.js';
 import { useConsole, useRead } from '../../data.js';
 import { counted, number, percent } from '../../format.js';
 import { Select, usePaged } from '../../parts/controls.js';
 import { Empty, Loaded, Notice } from '../../parts/feedback.js';
 import { Figures, Page, Table } from '../../parts/layout.js';
-import { hrefTo, type Params } from '../../route.js';
+import { hrefTo, type Params, setParams } from '../../route.js';
 import { type CostNode, costTree } from './tree.js';
 import { hueOf, Treemap } from './treemap.js';
 
@@ -15,8 +15,7 @@ const ROWS_AT_ONCE = 50;
 const total = (parts: readonly { tokens: number }[]) => parts.reduce((sum, { tokens }) => sum + tokens, 0);
 
 export function Cost({ params }: { params: Params }) {
-  const { status, viewpoint } = useConsole();
-  const [dialect, setDialect] = useState(status.dialect);
+  const { status, viewpoint, dialect } = useConsole();
   const reading = useRead('costs', { ...viewpoint, dialect });
   const dialects = (
     <Select
@@ -24,7 +23,7 @@ export function Cost({ params }: { params: Params }) {
       labelled
       value={dialect}
       options={status.dialects}
-      onChange={(chosen) => setDialect(chosen ?? dialect)}
+      onChange={(chosen) => setParams({ dialect: chosen })}
     />
   );
   return (
