@@ -1,9 +1,10 @@
-// Usage: generate.ts [--check]. Writes the published schemas and the generated parts of the docs.
+// Usage: generate.ts [--check]. Writes the published schemas, the companion's copy of the risk rules, and the generated parts of the docs.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
 import { lintRulesMarkdown } from '../src/authoring/lint/reference.js';
 import { auditRecordSchema } from '../src/calls/audit/record.js';
 import { metaHintsSchema } from '../src/catalog/hints.js';
+import { ONLY_LOOKS, RISK_RULES } from '../src/catalog/risk-rules.js';
 import { configSchema } from '../src/config/schema.js';
 import { lockFileSchema } from '../src/settings/lock-file.js';
 import { snapshotSchema } from '../src/sources/snapshot-format.js';
@@ -34,6 +35,10 @@ function page(path: string, marker: string, markdown: string): [string, string] 
 
 const stale = [
   ...Object.entries(SCHEMAS).map(([name, schema]) => schemaFile(name, schema)),
+  [
+    'wp-plugin-stub/includes/risk-rules.json',
+    `${JSON.stringify({ only_looks: ONLY_LOOKS, rules: RISK_RULES }, null, 2)}\n`,
+  ],
   page('docs/lint.md', 'rules', lintRulesMarkdown()),
   page('docs/cli.md', 'commands', commandsMarkdown()),
   page('docs/configuration.md', 'settings', settingsMarkdown()),

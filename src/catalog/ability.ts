@@ -21,7 +21,7 @@ export function exceeds(effect: Effect, ceiling: Effect): boolean {
 }
 
 /** Where an effect comes from. `unproven` is a write that does not say whether it destroys anything. */
-export type EffectBasis = keyof typeof EFFECT_BASES;
+export type EffectBasis = keyof typeof EFFECT_BASES | 'risk';
 
 export const EFFECT_BASES = {
   annotation: 'from its annotations',
@@ -78,6 +78,8 @@ export interface Ability {
   readonly annotations: Annotations;
   readonly effect: Effect;
   readonly effectBasis: EffectBasis;
+  /** The basis in words, to follow the effect in a sentence. */
+  readonly effectReason: string;
   /** It runs another ability by name, and so would get round every filter. */
   readonly dispatcher: boolean;
   /** The user needs all of these, as far as anyone has declared. */
@@ -88,6 +90,8 @@ export interface Ability {
   readonly outputSchema: unknown;
   /** Set by config. They leave the schema that a model sees, and it cannot change them. */
   readonly fixedArguments: Readonly<JsonObject>;
+  /** Config lets secrets in its results through. */
+  readonly revealsSecrets: boolean;
   /** What one call counts against a caller's budget of calls. */
   readonly cost: number;
   /** The ability that config names for when this one is failing. */

@@ -1,5 +1,14 @@
-import { asObject, type JsonObject } from '../util/json.js';
-import type { Annotations, Effect, EffectBasis } from './ability.js';
+import { asObject, asStrings, type JsonObject } from '../util/json.js';
+import {
+  type Ability,
+  type AbilityDefinition,
+  type Annotations,
+  EFFECT_BASES,
+  type Effect,
+  type EffectBasis,
+} from './ability.js';
+import type { Origin } from './origin.js';
+import { riskOf } from './risk.js';
 
 const DESTRUCTIVE_WORDS = new Set([
   'delete',
@@ -50,11 +59,28 @@ export function nameWords(name: string): string[] {
 }
 
 /** A guess from the name only ever raises the effect. */
-export function inferEffect(name: string, declared: Annotations): { effect: Effect; basis: EffectBasis } {
+export function inferEffect(
+  name: string,
+  declared: Annotations,
+): { effect: Effect; basis: Exclude<EffectBasis, 'risk'> } {
   if (declared.destructive || declared.dangerous) return { effect: 'destructive', basis: 'annotation' };
   if (declared.readonly) return { effect: 'read', basis: 'annotation' };
   const silent = declared.destructive === undefined;
   const destroys = (word: string) => DESTRUCTIVE_WORDS.has(word) || (silent && DOUBTFUL_WORDS.has(word));
   if (nameWords(name).some(destroys)) return { effect: 'destructive', basis: 'name' };
   return { effect: 'write', basis: silent ? 'unproven' : 'annotation' };
+}
+
+/** The effect before config has a say. We know what our own abilities do, so their risk is not guessed. */
+export function effectOf(
+  definition: AbilityDefinition,
+  origin: Origin,
+): Pick<Ability, 'effect' | 'effectBasis' | 'effectReason'> {
+  const { name, description, input_schema, meta } = definition;
+  const { effect, basis } = inferEffect(name, readAnnotations(asObject(meta)));
+  const risk =
+    effect === 'write' && !origin.shipped && riskOf(name, asStrings(description)[0] ?? '', input_schema);
+  return risk
+    ? { effect: 'destructive', effectBasis: 'risk', effectReason: `because ${risk}` }
+    : { effect, effectBasis: basis, effectReason: EFFECT_BASES[basis] };
 }

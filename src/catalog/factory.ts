@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { asObject, asStrings, type JsonObject } from '../util/json.js';
 import { oneLine } from '../util/text.js';
 import { WeakCache } from '../util/weak-cache.js';
-import type { Ability, AbilityDefinition, Effect } from './ability.js';
+import { type Ability, type AbilityDefinition, EFFECT_BASES, type Effect } from './ability.js';
 import { buildCard } from './card.js';
 import { isDispatcher } from './dispatcher.js';
-import { inferEffect, readAnnotations } from './effect.js';
+import { effectOf, readAnnotations } from './effect.js';
 import { type Origin, REGISTERED } from './origin.js';
 import { type NamePattern, namePattern } from './patterns.js';
 
@@ -20,6 +20,7 @@ export interface AbilityOverride {
   readonly examples?: readonly unknown[];
   readonly errors?: unknown;
   readonly fixed?: JsonObject;
+  readonly reveal?: boolean;
   readonly cost?: number;
   readonly backup?: string;
 }
@@ -97,7 +98,6 @@ function derive(
   const description = text(definition.description) || label;
   const category = oneLine(text(definition.category), 64) || 'uncategorized';
   const annotations = readAnnotations(meta);
-  const inferred = inferEffect(name, annotations);
   const { type } = asObject(meta.mcp);
   const [firstGroup = category, ...otherGroups] = groups;
   return Object.freeze({
@@ -109,14 +109,16 @@ function derive(
     groups: [firstGroup, ...otherGroups] as const,
     kind: type === 'resource' || type === 'prompt' ? type : 'tool',
     annotations,
-    effect: override.effect ?? inferred.effect,
-    effectBasis: override.effect ? 'config' : inferred.basis,
+    ...(override.effect
+      ? { effect: override.effect, effectBasis: 'config' as const, effectReason: EFFECT_BASES.config }
+      : effectOf(definition, origin)),
     dispatcher: isDispatcher(name, description, inputSchema),
     capabilities: asStrings(override.capability ?? meta.capability ?? CORE_CAPABILITIES.get(name)),
     card: buildCard(description, inputSchema, meta, { ...override }),
     inputSchema,
     outputSchema,
     fixedArguments: override.fixed ?? {},
+    revealsSecrets: override.reveal ?? false,
     cost: override.cost ?? 1,
     backup: override.backup,
     meta,

@@ -18,6 +18,7 @@
       name: row.querySelector('input').value,
       plugin: row.dataset.plugin,
       effect: row.dataset.effect,
+      like: row.dataset.like,
       offered: row.dataset.offered === '1',
       inRest: row.dataset.inRest === '1',
       tokens: Number(row.querySelector('.wpac-tokens').textContent),
@@ -42,7 +43,7 @@
   }
 
   /** Why agents cannot use an ability, if they cannot. */
-  function objection({ name, group, plugin, effect, inRest }) {
+  function objection({ name, group, plugin, effect, inRest }, verdicts = access) {
     if (toggles.abilities.includes(name)) return __('Off', 'wp-abilities-companion');
     if (!isOn('group', group)) return __('Off with its group', 'wp-abilities-companion');
     if (!isOn('plugin', plugin)) return __('Off with its plugin', 'wp-abilities-companion');
@@ -52,7 +53,7 @@
         ? __('Hidden by its author, but still in the REST API', 'wp-abilities-companion')
         : __('Hidden by its author', 'wp-abilities-companion');
     }
-    return access[name] === 'denied' ? __('Not for this role', 'wp-abilities-companion') : '';
+    return verdicts[name] === 'denied' ? __('Not for this role', 'wp-abilities-companion') : '';
   }
 
   function write(row, selector, text) {
@@ -60,7 +61,41 @@
     if (cell.textContent !== text) cell.textContent = text;
   }
 
+  /** For each built-in group that is off, offers to switch off what else does its job. */
+  function showOverlaps() {
+    const notices = toggles.groups.flatMap((slug) => {
+      // Whatever role is being viewed, another may still run it.
+      const others = abilities.filter((one) => one.like === slug && !objection(one, {}));
+      const box = page.querySelector(`[data-kind="group"][value="${CSS.escape(slug)}"]`);
+      if (others.length === 0 || !box) return [];
+      const names = others.map(({ name }) => name);
+      const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+      const text = sprintf(
+        /* translators: 1: A group of abilities, such as Users. 2: A list of ability names. */
+        __('%1$s is off, but these abilities seem to do the same job: %2$s', 'wp-abilities-companion'),
+        box.parentNode.textContent.trim(),
+        names.join(', '),
+      );
+      const button = make('button', {
+        type: 'button',
+        className: 'button',
+        textContent: __('Switch these off too', 'wp-abilities-companion'),
+        onclick: ({ detail }) =>
+          detail < 2 &&
+          enqueue(async () => {
+            toggles = await post('turn', { kind: 'ability', name: names.join(), on: 0 });
+          }),
+      });
+      const notice = make('div', { className: 'notice notice-warning inline' });
+      notice.append(make('p', { textContent: text }));
+      notice.appendChild(make('p')).append(button);
+      return notice;
+    });
+    element('overlaps').replaceChildren(...notices);
+  }
+
   function showState() {
+    showOverlaps();
     for (const box of page.querySelectorAll('[data-kind]')) box.checked = isOn(box.dataset.kind, box.value);
 
     const available = new Set();

@@ -56,7 +56,7 @@ final class Entry {
 	}
 
 	/**
-	 * One of Effect's constants.
+	 * One of Effect's constants, from the name and the annotations alone. Risk can make a write destructive.
 	 */
 	public function effect(): string {
 		return Effect::of( $this->name, (array) ( $this->meta['annotations'] ?? array() ) );

@@ -100,7 +100,7 @@ final class Settings_Page {
 	}
 
 	/**
-	 * Saves one switch, and answers with all of them.
+	 * Saves one switch, or those of several abilities, and answers with all of them.
 	 */
 	public function turn(): void {
 		$kind = self::posted( 'kind' );
@@ -108,9 +108,12 @@ final class Settings_Page {
 		if ( 'read_only' === $kind ) {
 			( new Toggles() )->set_read_only( $on );
 		} else {
-			$error = $this->inventory->turn( $kind, self::posted( 'name' ), $on );
-			if ( $error ) {
-				wp_send_json_error( $error->get_error_message(), 404 );
+			$name = self::posted( 'name' );
+			foreach ( 'ability' === $kind ? explode( ',', $name ) : array( $name ) as $each ) {
+				$error = $this->inventory->turn( $kind, $each, $on );
+				if ( $error ) {
+					wp_send_json_error( $error->get_error_message(), 404 );
+				}
 			}
 		}
 		wp_send_json_success( ( new Toggles() )->to_array() );
@@ -150,9 +153,12 @@ final class Settings_Page {
 		foreach ( wp_get_abilities() as $ability ) {
 			$slug                      = $ability->get_category();
 			$groups[ $slug ]['label']  = isset( $categories[ $slug ] ) ? $categories[ $slug ]->get_label() : $slug;
+			$entry                     = $this->inventory->entry( $ability );
 			$groups[ $slug ]['rows'][] = array(
 				'ability' => $ability,
-				'entry'   => $this->inventory->entry( $ability ),
+				'entry'   => $entry,
+				'risk'    => Effect::WRITE === $entry->effect() ? Risk::of( $entry->name, $ability->get_description(), $ability->get_input_schema() ) : null,
+				'like'    => Overlap::group_of( $entry ),
 				'tokens'  => self::tokens( $ability ),
 			);
 		}

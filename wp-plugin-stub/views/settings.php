@@ -24,6 +24,7 @@ defined( 'ABSPATH' ) || exit;
 	</div>
 	<div class="notice notice-error inline hide-if-js"><p><?php esc_html_e( 'This page needs JavaScript. WP-CLI can set the same switches: wp abilities-companion.', 'wp-abilities-companion' ); ?></p></div>
 	<div class="notice notice-error inline" id="wpac-error" role="alert" hidden><p></p></div>
+	<div id="wpac-overlaps" aria-live="polite"></div>
 
 	<div id="wpac-columns" hidden>
 		<div>

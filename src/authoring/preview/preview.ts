@@ -42,6 +42,7 @@ export interface Preview {
   readonly name: string;
   readonly effect: Effect;
   readonly effectBasis: EffectBasis;
+  readonly effectReason: string;
   readonly verdict: Verdict;
   readonly access: AccessVerdict;
   readonly audiences: Readonly<Record<string, Verdict>>;
@@ -116,6 +117,7 @@ export async function previewAbility(
     name: ability.name,
     effect: ability.effect,
     effectBasis: ability.effectBasis,
+    effectReason: ability.effectReason,
     verdict: view.verdict(ability),
     access: view.access(ability),
     audiences: Object.fromEntries(

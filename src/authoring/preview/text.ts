@@ -1,4 +1,3 @@
-import { EFFECT_BASES } from '../../catalog/ability.js';
 import { toModelText } from '../../results/tokens.js';
 import type { Change } from '../../schema/index.js';
 import { clip, oneLine, plural } from '../../util/text.js';
@@ -89,7 +88,7 @@ function surfaceSection({ surface, connectTokens, sightings }: SurfacePreview): 
 
 export function formatPreview(preview: Preview): string {
   return [
-    `${preview.name}: ${preview.effect}, ${EFFECT_BASES[preview.effectBasis]}`,
+    `${preview.name}: ${preview.effect}, ${preview.effectReason}`,
     section('Who sees it', audience(preview)),
     section('Search', finding(preview)),
     ...dialectSections(preview.dialects),

@@ -1,6 +1,5 @@
 import { inputSignature } from '../../calls/arguments.js';
 import { needsConfirmation } from '../../calls/confirmation/confirmations.js';
-import { EFFECT_BASES } from '../../catalog/ability.js';
 import { toolName } from '../../catalog/names.js';
 import type { View } from '../../policy/view.js';
 import { describeAbility } from '../../surfaces/common/card.js';
@@ -25,6 +24,7 @@ export const explain: CommandAction = async (context) => {
       ...card,
       ...verdict,
       effect_basis: ability.effectBasis,
+      effect_reason: ability.effectReason,
       access,
       access_evidence: evidence,
       tool,
@@ -50,11 +50,7 @@ export const explain: CommandAction = async (context) => {
     Example: card.examples[0] ? JSON.stringify(card.examples[0].input) : '',
   };
   const label = (text: string) => styled('dim', text.padEnd(14));
-  terminal.print(
-    label('Effect'),
-    styled(EFFECT_STYLES[effect], effect),
-    `, ${EFFECT_BASES[ability.effectBasis]}`,
-  );
+  terminal.print(label('Effect'), styled(EFFECT_STYLES[effect], effect), `, ${ability.effectReason}`);
   for (const [title, text] of Object.entries(facts)) if (text) terminal.print(label(title), text);
   return 0;
 };

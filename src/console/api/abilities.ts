@@ -60,7 +60,7 @@ export const ability = endpoint(named, async (workbench, input) => {
     ...rowOf(found, view),
     label: found.label,
     card: found.card,
-    effectBasis: found.effectBasis,
+    effectReason: found.effectReason,
     access: view.access(found),
     confirmation: needsConfirmation(found, settings) && (settings.requireHuman ? 'by a person' : 'needed'),
     tool: toolName(found.name, settings.maxNameLength),

@@ -34,7 +34,7 @@ export function demoteDestructive(
   context: RuleContext,
 ): void {
   const mayLead = ({ ability }: Candidate) =>
-    ability.effect !== 'destructive' || askedFor(ability, verbs, context);
+    ability.effect !== 'destructive' || ability.effectBasis === 'risk' || askedFor(ability, verbs, context);
   const leader = sortCandidates(candidates).find(mayLead);
   if (!leader) return;
   const unasked = candidates.slice(0, candidates.indexOf(leader));

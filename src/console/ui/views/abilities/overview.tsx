@@ -1,5 +1,4 @@
 import type { Finding } from '../../../../authoring/lint/model.js';
-import { EFFECT_BASES } from '../../../../catalog/ability.js';
 import type { Output } from '../../api.js';
 import { counted, sentence } from '../../format.js';
 import { Badge } from '../../parts/badges.js';
@@ -24,7 +23,7 @@ export function Overview({
           'Use when': card.useWhen.join(' '),
           'Avoid when': card.avoidWhen.join(' '),
           'Side effects': card.sideEffects.join(' '),
-          Effect: sentence(`${ability.effect}, ${EFFECT_BASES[ability.effectBasis]}`),
+          Effect: sentence(`${ability.effect}, ${ability.effectReason}`),
           Confirmation: sentence(ability.confirmation || 'not needed'),
           Access: sentence(`${access.access}: ${access.evidence}`),
           Plugin: ability.plugin,
