@@ -6,10 +6,11 @@ import type { Site } from '../sessions/site.js';
 import type { AuditEntry } from './audit/entry.js';
 import type { Admission } from './audit/record.js';
 
-/** A person's reply to a question that an earlier try of the same call raised. */
+/** The reply to a question that an earlier try of the same call raised. */
 export interface Answer {
   readonly ticket: string;
-  readonly accepted: boolean;
+  /** Undefined where no person has decided: the form came back unticked, or not at all. */
+  readonly accepted: boolean | undefined;
 }
 
 /** How a call arrived. The transport fills this in, and nothing in it comes from a model's arguments. */
@@ -21,6 +22,8 @@ export interface CallContext {
   readonly isLocal?: boolean | undefined;
   /** A question can be put to a person, and the call then repeated with their `answer`. */
   readonly canAsk?: boolean | undefined;
+  /** Questions go through an MCP client, which may answer by itself or never show them. */
+  readonly relayed?: boolean | undefined;
   readonly answer?: Answer | undefined;
 }
 

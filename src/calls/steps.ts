@@ -4,6 +4,7 @@ import type { Confirmations } from './confirmation/confirmations.js';
 import { deliver } from './delivery.js';
 import type { Health } from './health/health.js';
 import { RetryAfterGate } from './retry-after.js';
+import { maskSecrets } from './secrets/step.js';
 
 export interface StepServices {
   readonly health: Health;
@@ -15,9 +16,10 @@ export interface StepServices {
 export function callSteps({ health, budgets, confirmations }: StepServices): Step[] {
   const retryAfter = new RetryAfterGate();
   return [
+    maskSecrets,
     before((call) => health.check(call)),
     before((call) => budgets.check(call)),
-    async (call, next) => next({ ...call, admission: await confirmations.require(call) }),
+    async (call, next) => next({ ...call, ...(await confirmations.require(call)) }),
     before((call) => budgets.spend(call)),
     before(({ entry, admission = 'allowed' }) => entry.admit(admission)),
     (call) => deliver(call, retryAfter),

@@ -49,6 +49,7 @@ export const optionShape = {
   builtin: toggle().describe('Leave out the built-in wp/* abilities'),
   routes: list().describe('REST namespaces whose routes become abilities, such as wc/v3'),
   capabilityCheck: toggle().describe("Do not hide abilities by the user's stored capabilities"),
+  elicitation: toggle().describe('Treat the client as one that cannot ask a person'),
   ...scopeShape,
   profile: text().describe('A named persona, shipped or from the config file'),
   lock: text().describe('Hold abilities that differ from this lock file'),
@@ -72,6 +73,7 @@ export const optionShape = {
   rerankModel: text().describe('The model to ask at --rerank-url; its key is WP_ABILITIES_RERANK_KEY'),
   rerankTimeout: seconds().describe('Seconds after which the earlier order stands'),
   selectionLog: text().describe('Append the evidence for each search to this file'),
+  allowHttp: toggle().describe('Send credentials over plain HTTP to an http:// address that is not local'),
   timeout: seconds().describe('Seconds to wait for one request to the site'),
   refresh: seconds().describe('Seconds after which the catalogue is read again'),
   concurrency: count(1, 256).describe('Requests in flight per site'),
@@ -112,6 +114,7 @@ const abilityOverride = section({
     .describe(
       'For an ability derived from a route, by its exact name: properties to add, and those required',
     ),
+  reveal: toggle().describe('Do not mask passwords and keys in its results'),
   cost: count(0, 1000).describe('What one call counts against maxCalls'),
   backup: text().describe('An ability to use when this one is failing'),
 });
@@ -168,6 +171,7 @@ export type OptionKey = keyof typeof optionShape;
 export const DEFAULTS = {
   builtin: true,
   capabilityCheck: true,
+  elicitation: true,
   exposure: 'rest',
   allow: 'destructive',
   confirm: 'destructive',

@@ -11,9 +11,18 @@ import type { Answer, CallContext } from '../calls/call.js';
 import type { QuestionForPerson } from '../calls/confirmation/confirmations.js';
 import { formatReview } from '../calls/confirmation/review.js';
 import { asObject, asStrings, isObject } from '../util/json.js';
+import { within } from '../util/waiting.js';
 
 const QUESTION = 'confirm';
 const MAX_SHOWN_LENGTH = 20_000;
+/** Clients give up on a call after a minute. The question stays open, and a later yes counts for the next try. */
+const WAIT_FOR_ANSWER_MS = 45_000;
+const QUESTION_OPEN_MS = 10 * 60_000;
+const FORM = {
+  type: 'object' as const,
+  properties: { approve: { type: 'boolean' as const, title: 'Yes, run this', default: false } },
+  required: ['approve'],
+};
 
 /** Revision 2026-07-28 says who the client is with each request; the older ones said it on connecting. */
 export function callContextOf(server: Server, { mcpReq }: ServerContext): CallContext {
@@ -25,20 +34,47 @@ export function callContextOf(server: Server, { mcpReq }: ServerContext): CallCo
     signal: mcpReq.signal,
     // An empty capability means forms; a client may also declare URLs alone.
     canAsk: isObject(elicitation) && ('form' in elicitation || !('url' in elicitation)),
+    relayed: true,
     answer: answerIn(mcpReq),
   };
 }
 
-/** The question has no fields: accepting it is the yes. The SDK puts it to older clients too. */
-export function askPerson({ review, ticket }: QuestionForPerson): InputRequiredResult {
-  const message = formatReview(review, MAX_SHOWN_LENGTH);
-  const question = inputRequired.elicit({ message, requestedSchema: { type: 'object', properties: {} } });
-  return inputRequired({ inputRequests: { [QUESTION]: question }, requestState: ticket });
+/** Puts the question to the client. `repeat` makes the call again with its answer. */
+export async function askPerson<Result>(
+  { review, ticket, decideLate }: QuestionForPerson,
+  { mcpReq }: ServerContext,
+  repeat: (answer: Answer) => Promise<Result>,
+): Promise<Result | InputRequiredResult> {
+  const params = { message: formatReview(review, MAX_SHOWN_LENGTH), requestedSchema: FORM };
+  // In revision 2026-07-28 the client repeats the call itself.
+  if (asObject(mcpReq.envelope)[CLIENT_CAPABILITIES_META_KEY])
+    return inputRequired({
+      inputRequests: { [QUESTION]: inputRequired.elicit(params) },
+      requestState: ticket,
+    });
+
+  const reply = mcpReq
+    .send({ method: 'elicitation/create', params }, { timeout: QUESTION_OPEN_MS, signal: mcpReq.signal })
+    .then(acceptedIn, () => undefined);
+  const answered = await within(
+    WAIT_FOR_ANSWER_MS,
+    reply.then((accepted) => ({ accepted })),
+  );
+  const result = await repeat({ ticket, accepted: answered?.accepted });
+  // It fails only if the call has been decided elsewhere.
+  if (!answered) reply.then(async (accepted) => accepted && decideLate?.('approved')).catch(() => {});
+  return result;
 }
 
 function answerIn(request: ServerContext['mcpReq']): Answer | undefined {
   const response = inputResponse(request.inputResponses, QUESTION);
   const ticket = request.requestState();
-  if (response.kind !== 'elicit' || typeof ticket !== 'string') return undefined;
-  return { ticket, accepted: response.action === 'accept' };
+  if (typeof ticket !== 'string') return undefined;
+  return { ticket, accepted: response.kind === 'elicit' ? acceptedIn(response) : undefined };
+}
+
+/** Some clients accept a form by themselves, so only the ticked field is a yes. */
+function acceptedIn({ action, content }: { action: string; content?: unknown }): boolean | undefined {
+  if (action !== 'accept') return false;
+  return asObject(content).approve === true || undefined;
 }

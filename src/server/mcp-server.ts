@@ -1,5 +1,7 @@
-import { Server, type Tool } from '@modelcontextprotocol/server';
+import { type InputRequiredResult, Server, type Tool } from '@modelcontextprotocol/server';
+import type { Answer } from '../calls/call.js';
 import { QuestionForPerson } from '../calls/confirmation/confirmations.js';
+import type { ToolAnswer } from '../surfaces/answer.js';
 import type { Connection } from '../surfaces/connection.js';
 import { VERSION } from '../version.js';
 import { askPerson, callContextOf } from './call-context.js';
@@ -32,16 +34,16 @@ export function createMcpServer(connection: Connection, { announces = true, isLo
     return { tools: items as Tool[], nextCursor };
   });
 
-  server.setRequestHandler('tools/call', async ({ params }, context) => {
-    try {
-      return await connection.callTool(params.name, params.arguments, {
-        ...callContextOf(server, context),
-        isLocal,
-      });
-    } catch (error) {
-      if (error instanceof QuestionForPerson) return askPerson(error);
-      throw error;
-    }
+  server.setRequestHandler('tools/call', ({ params }, context) => {
+    const call = (more?: { answer: Answer }): Promise<ToolAnswer | InputRequiredResult> =>
+      connection
+        .callTool(params.name, params.arguments, { ...callContextOf(server, context), isLocal, ...more })
+        .catch((error) => {
+          if (error instanceof QuestionForPerson)
+            return askPerson(error, context, (answer) => call({ answer }));
+          throw error;
+        });
+    return call();
   });
 
   const lists = [tools, ...handleContext(server, connection)];

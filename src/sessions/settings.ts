@@ -15,6 +15,8 @@ export interface SessionSettings {
   readonly lock: ReadonlyMap<string, ApprovedHashes> | undefined;
   readonly confirm: 'none' | 'destructive' | 'writes';
   readonly requireHuman: boolean;
+  /** Questions may be put through the MCP client. */
+  readonly elicitation: boolean;
   readonly budgets: readonly Budget[];
   readonly maxResultTokens: number;
   /** The folders whose files a local caller may upload without approval. */

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Snapshot } from '../catalog/snapshot.js';
-import { type ApprovedHash, approvedHashOf, driftOf } from '../policy/lock.js';
+import { type ApprovedHash, approvedHashOf, driftOf, PARTS, type Parts } from '../policy/lock.js';
 import type { Site } from '../sessions/site.js';
+import { unifiedDiff } from '../util/diff.js';
+import { canonicalJson } from '../util/json.js';
 import { type Lock, readLock, writeLock } from './lock-file.js';
 
 /** An ability that differs from what an admin accepted. */
@@ -9,6 +11,8 @@ export interface Drift {
   readonly site: string;
   readonly name: string;
   readonly change: string;
+  /** Every change, as a unified diff. */
+  readonly diff: string;
   readonly before: ApprovedHash | undefined;
   readonly after: ApprovedHash;
 }
@@ -18,9 +22,9 @@ export function findDrift(path: string, site: Site, snapshot: Snapshot): Drift[]
   return snapshot.abilities.flatMap((ability) => {
     const { name } = ability;
     const change = ability.origin.shipped ? undefined : driftOf(ability, approved);
-    return change
-      ? [{ site: site.name, name, change, before: approved.get(name), after: approvedHashOf(ability) }]
-      : [];
+    if (!change) return [];
+    const [before, after] = [approved.get(name), approvedHashOf(ability)];
+    return [{ site: site.name, name, change, diff: diffOf(before, after), before, after }];
   });
 }
 
@@ -34,4 +38,22 @@ export async function acceptDrift(path: string, accepted: readonly Drift[]): Pro
 
 function lockAt(path: string): Lock {
   return existsSync(path) ? readLock(path) : new Map();
+}
+
+/** Where the earlier parts are unknown, the input schema is shown whole. */
+function diffOf(before: ApprovedHash | undefined, after: ApprovedHash): string {
+  const text = (value: unknown) =>
+    value === undefined ? '' : JSON.stringify(JSON.parse(canonicalJson(value)), null, 2);
+  const keys = before?.parts ? (Object.keys(PARTS) as (keyof Parts)[]) : (['input_schema'] as const);
+  return unifiedDiff(
+    [
+      { field: 'description', before: before?.description ?? '', after: after.description },
+      ...keys.map((key) => ({
+        field: PARTS[key],
+        before: text(before?.parts?.[key]),
+        after: text(after.parts?.[key]),
+      })),
+    ],
+    ' ',
+  );
 }

@@ -7,7 +7,15 @@ import { parseWith } from '../config/parse.js';
 import type { ApprovedHashes } from '../policy/lock.js';
 import { UsageError } from '../util/errors.js';
 
-const entry = z.looseObject({ effect: z.enum(EFFECTS), description: z.string(), digest: z.string() });
+const entry = z.looseObject({
+  effect: z.enum(EFFECTS),
+  description: z.string(),
+  digest: z.string(),
+  parts: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe('The rest of the definition, to show what changes'),
+});
 
 export const lockFileSchema = z.looseObject({
   version: z.literal(1, 'this release reads version 1; the file is from a newer one'),

@@ -76,7 +76,7 @@ it.each(Object.keys(CLIENTS))('puts a destructive call to the person on %s', asy
   const launch = { command: process.execPath, args: [CLI], env: env(), stderr: 'ignore' };
   const [client, transport] = CLIENTS[revision](launch, async ({ params }) => {
     questions.push(params.message);
-    return { action: replies.shift(), content: {} };
+    return { action: replies.shift(), content: { approve: true } };
   });
   await client.connect(transport);
   onTestFinished(() => client.close());

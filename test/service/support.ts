@@ -91,7 +91,7 @@ export async function connectHttp(
   if (person)
     client.setRequestHandler(isOlder ? ElicitRequestSchema : 'elicitation/create', async ({ params }) => ({
       action: person(params.message),
-      content: {},
+      content: { approve: true },
     }));
   const transport = new (isOlder ? OlderTransport : StreamableHTTPClientTransport)(new URL(url), {
     requestInit: { headers },

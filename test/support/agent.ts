@@ -70,7 +70,7 @@ export async function connectAgent({
   if (person)
     client.setRequestHandler('elicitation/create', async ({ params }) => ({
       action: person(params.message),
-      content: {},
+      content: { approve: true },
     }));
   const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
   await createMcpServer(connection, { isLocal: true }).connect(serverEnd);

@@ -3,17 +3,18 @@ import { AdapterError } from '../../util/errors.js';
 import { oneLine } from '../../util/text.js';
 import type { Review } from './review.js';
 
-const WAITS_FOR_MS = 60 * 60_000;
+export const WAITS_FOR_MS = 60 * 60_000;
 const HOLDS_FOR_MS = 15 * 60_000;
 
+export type ApprovalVerdict = 'approved' | 'refused';
+
 export interface PendingApproval extends Review {
-  /** Follows from the caller, the site, the ability and the input, so the same call finds its verdict. */
+  /** Follows from the call and from the stored state that it would change, so the same call finds its verdict. */
   readonly id: string;
   readonly client: string;
+  /** When it was first asked for. */
   readonly time: string;
 }
-
-export type ApprovalVerdict = 'approved' | 'refused';
 
 /** Calls that wait for a person who decides out of band: at a terminal, or in the console. */
 export class Approvals {
@@ -23,32 +24,61 @@ export class Approvals {
     this.#store = store;
   }
 
+  /** A call that is already waiting keeps its place. */
   async request(id: string, client: string, review: Review): Promise<void> {
-    const pending: PendingApproval = { id, client, time: new Date().toISOString(), ...review };
+    const { time = new Date().toISOString() } = JSON.parse((await this.#store.get(`pending/${id}`)) ?? '{}');
+    const pending: PendingApproval = { id, client, time, ...review };
     await this.#store.set(`pending/${id}`, JSON.stringify(pending), WAITS_FOR_MS);
   }
 
   /** Oldest first. */
-  async pending(): Promise<PendingApproval[]> {
-    const all = (await this.#store.list('pending')).map((text): PendingApproval => JSON.parse(text));
-    return all.sort((a, b) => a.time.localeCompare(b.time));
+  pending(): Promise<PendingApproval[]> {
+    return this.#list('pending');
+  }
+
+  /** Those that a person has approved, and that the agent has not used yet. */
+  approved(): Promise<PendingApproval[]> {
+    return this.#list('approved');
   }
 
   async decide(id: string, verdict: ApprovalVerdict): Promise<void> {
-    if (!/^\w{1,64}$/.test(id) || !(await this.#store.take(`pending/${id}`))) {
-      throw new AdapterError(
-        'approval_not_found',
-        `No call is waiting under ${JSON.stringify(oneLine(id, 64))}.`,
-        {
-          hint: 'It may have been decided already, or have expired.',
-        },
-      );
-    }
+    const pending = await this.#take('pending', id);
+    if (!pending) throw notFound(id, 'It may have been decided already, or have expired.');
+    if (verdict === 'approved') await this.#store.set(`approved/${id}`, pending, HOLDS_FOR_MS);
     await this.#store.set(`verdicts/${id}`, verdict, HOLDS_FOR_MS);
+  }
+
+  /** Makes an approved call wait again. It takes the verdict as the agent would, so only one of them gets it. */
+  async withdraw(id: string): Promise<void> {
+    const approved = await this.#take('approved', id);
+    if (!approved || !(await this.#take('verdicts', id)))
+      throw notFound(id, 'The agent has used the approval, or it has expired.');
+    await this.#store.set(`pending/${id}`, approved, WAITS_FOR_MS);
   }
 
   /** A verdict is given out once, so it covers one call. */
   async takeVerdict(id: string): Promise<ApprovalVerdict | undefined> {
-    return (await this.#store.take(`verdicts/${id}`)) as ApprovalVerdict | undefined;
+    const verdict = await this.#take('verdicts', id);
+    if (verdict) await this.#take('approved', id);
+    return verdict as ApprovalVerdict | undefined;
   }
+
+  /** Removes a call that no longer needs a decision, with any that it has. */
+  async forget(id: string): Promise<void> {
+    await Promise.all([this.#take('pending', id), this.takeVerdict(id)]);
+  }
+
+  async #take(area: string, id: string): Promise<string | undefined> {
+    return /^\w{1,64}$/.test(id) ? this.#store.take(`${area}/${id}`) : undefined;
+  }
+
+  async #list(area: string): Promise<PendingApproval[]> {
+    const all = (await this.#store.list(area)).map((text): PendingApproval => JSON.parse(text));
+    return all.sort((a, b) => a.time.localeCompare(b.time) || a.id.localeCompare(b.id));
+  }
+}
+
+function notFound(id: string, hint: string): AdapterError {
+  const message = `No call is waiting under ${JSON.stringify(oneLine(id, 64))}.`;
+  return new AdapterError('approval_not_found', message, { hint });
 }

@@ -3,15 +3,17 @@ import type { Ability } from '../../catalog/ability.js';
 import type { SessionSettings } from '../../sessions/settings.js';
 import type { Fingerprint } from '../../store/secret.js';
 import type { Store } from '../../store/store.js';
-import { AdapterError } from '../../util/errors.js';
 import { canonicalJson } from '../../util/json.js';
-import type { Admission } from '../audit/record.js';
 import type { Call } from '../call.js';
-import type { Approvals } from './approvals.js';
+import { type Approvals, type ApprovalVerdict, WAITS_FOR_MS } from './approvals.js';
+import { declined, unapproved, unconfirmed } from './errors.js';
 import { type Review, reviewOf } from './review.js';
 
 const VALID_FOR_MS = 10 * 60_000;
 const APPROVAL_ID_LENGTH = 16;
+const LAPSED = 'What it would change has been edited since it was shown, so an earlier approval has lapsed.';
+const NO_ANSWER =
+  'The client gave no ticked answer to the question. If it never shows one, start the server with --no-elicitation.';
 
 /** Whose yes a ticket stands for. One issued to an agent is worth nothing as a person's. */
 type Holder = 'agent' | 'person';
@@ -20,11 +22,14 @@ type Holder = 'agent' | 'person';
 export class QuestionForPerson extends Error {
   readonly review: Review;
   readonly ticket: string;
+  /** Records an answer that came after the call had ended, for the agent's next try. */
+  readonly decideLate: ((verdict: ApprovalVerdict) => Promise<void>) | undefined;
 
-  constructor(review: Review, ticket: string) {
+  constructor(review: Review, ticket: string, decideLate?: QuestionForPerson['decideLate']) {
     super(`A person must confirm ${review.ability}.`);
     this.review = review;
     this.ticket = ticket;
+    this.decideLate = decideLate;
   }
 }
 
@@ -35,7 +40,7 @@ export function needsConfirmation(
   return confirm === 'writes' ? effect !== 'read' : confirm === 'destructive' && effect === 'destructive';
 }
 
-/** Every yes is single-use, expires, and is bound to the caller, the site, the ability and the input. */
+/** Every yes is single-use, expires, and is bound to the caller, the site, the ability and the input. A person's is also bound to the stored state that they were shown. */
 export class Confirmations {
   readonly #store: Store;
   readonly #fingerprint: Fingerprint;
@@ -47,37 +52,63 @@ export class Confirmations {
     this.#approvals = approvals;
   }
 
-  /** Says on whose word the call may go ahead, or throws how to get that word. */
-  async require(call: Call): Promise<Admission> {
-    const { settings } = call;
-    const { confirm } = call.request;
-    const { answer, canAsk, client } = call.context;
-    if (!needsConfirmation(call.ability, settings)) return 'allowed';
-    const subject = this.#fingerprint(
+  /** Says who agreed to the call, or throws how to get their agreement. */
+  async require(call: Call): Promise<Pick<Call, 'admission'>> {
+    const { settings, context, request } = call;
+    if (!needsConfirmation(call.ability, settings)) return { admission: 'allowed' };
+    const key = this.#fingerprint(
       call.caller,
       call.site.address,
       call.ability.hash,
       canonicalJson(call.input),
     );
+    const canAsk = Boolean(context.canAsk && (settings.elicitation || !context.relayed));
+    // Once a call has been put to a person, the model's own word no longer counts for it.
+    const earlier = await this.#store.get(`reviews/${key}`);
+    if (earlier || settings.requireHuman || context.answer)
+      return this.#requirePerson(call, key, canAsk, earlier);
+    if (!canAsk && request.confirm && (await this.#redeem(key, 'agent', request.confirm)))
+      return { admission: 'confirmed' };
+    if (canAsk) return this.#requirePerson(call, key, canAsk, earlier);
+    throw unconfirmed(call, await this.#issue(key, 'agent'));
+  }
 
-    if (answer && (await this.#redeem(subject, 'person', answer.ticket))) {
-      if (answer.accepted) return 'approved';
-      throw declined(call);
-    }
-    const id = subject.slice(0, APPROVAL_ID_LENGTH);
-    const verdict = settings.requireHuman ? await this.#approvals.takeVerdict(id) : undefined;
-    if (verdict === 'approved') return 'approved';
-    if (verdict === 'refused') throw declined(call);
-    if (confirm && !settings.requireHuman && (await this.#redeem(subject, 'agent', confirm)))
-      return 'confirmed';
+  /** `earlier` is the id under which this call was last put to a person. */
+  async #requirePerson(
+    call: Call,
+    key: string,
+    canAsk: boolean,
+    earlier: string | undefined,
+  ): Promise<Pick<Call, 'admission'>> {
+    const { answer, relayed, client } = call.context;
+    const review = await reviewOf(call);
+    const id = this.#fingerprint(key, review.diff).slice(0, APPROVAL_ID_LENGTH);
+    const lapsed = earlier !== undefined && earlier !== id;
+    if (lapsed) await this.#approvals.forget(earlier);
+    const reply = answer && (await this.#redeem(id, 'person', answer.ticket)) ? answer : undefined;
+    if (reply) await this.#store.take(`questions/${id}`);
 
-    if (canAsk) {
-      throw new QuestionForPerson(await reviewOf(call), await this.#issue(subject, 'person'));
+    const verdict = await this.#approvals.takeVerdict(id);
+    if (verdict === 'refused' || (reply?.accepted === false && !relayed)) throw declined(call);
+    if (reply?.accepted !== false && (verdict || reply?.accepted)) {
+      await Promise.all([
+        this.#approvals.forget(id),
+        this.#store.take(`reviews/${key}`),
+        this.#store.take(`questions/${id}`),
+      ]);
+      return { admission: 'approved' };
     }
-    if (!settings.requireHuman)
-      throw unconfirmed(call, await this.#issue(subject, 'agent'), confirm !== undefined);
-    await this.#approvals.request(id, client, await reviewOf(call));
-    throw unapproved(call, id);
+    if (canAsk && !relayed) throw new QuestionForPerson(review, await this.#issue(id, 'person'));
+
+    await this.#approvals.request(id, client, review);
+    await this.#store.set(`reviews/${key}`, id, WAITS_FOR_MS);
+    if (reply?.accepted === false) throw declined(call, id);
+    if (!canAsk) throw unapproved(call, id, lapsed ? LAPSED : undefined);
+    // A client that has left a question unanswered would only hang on the next one.
+    if (reply || (await this.#store.get(`questions/${id}`))) throw unapproved(call, id, NO_ANSWER);
+    await this.#store.set(`questions/${id}`, '1', VALID_FOR_MS);
+    const decide = (late: ApprovalVerdict) => this.#approvals.decide(id, late);
+    throw new QuestionForPerson(review, await this.#issue(id, 'person'), decide);
   }
 
   async #issue(subject: string, holder: Holder): Promise<string> {
@@ -94,37 +125,4 @@ export class Confirmations {
   #key(subject: string, holder: Holder, ticket: string): string {
     return `confirmations/${this.#fingerprint(subject, holder, ticket)}`;
   }
-}
-
-function declined({ ability }: Call): AdapterError {
-  return new AdapterError(
-    'confirmation_declined',
-    `The person did not approve ${ability.name}. Nothing was sent.`,
-    {
-      hint: 'Do not repeat it unless they ask you to.',
-    },
-  );
-}
-
-function unconfirmed({ ability }: Call, ticket: string, hadOne: boolean): AdapterError {
-  const stale = hadOne ? ' The _confirm value given is used up, expired or for another call.' : '';
-  return new AdapterError(
-    'confirmation_required',
-    `${ability.name} needs confirmation. Nothing was sent.${stale}`,
-    {
-      hint: 'If the user wants this, repeat the same call with _confirm set to the confirm value.',
-      details: { confirm: ticket },
-    },
-  );
-}
-
-function unapproved({ ability }: Call, id: string): AdapterError {
-  return new AdapterError(
-    'confirmation_required',
-    `A person must approve ${ability.name}. Nothing was sent.`,
-    {
-      hint: `Ask them to run \`wp-abilities approve ${id}\` at a terminal. Then repeat the same call.`,
-      details: { approval: id },
-    },
-  );
 }

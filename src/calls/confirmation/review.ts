@@ -1,11 +1,9 @@
 import type { Effect } from '../../catalog/ability.js';
-import type { TextChange } from '../../catalog/source.js';
+import { unifiedDiff } from '../../util/diff.js';
 import { messageOf } from '../../util/errors.js';
 import { revealHidden } from '../../util/text.js';
 import { redact } from '../audit/redact.js';
 import type { Call } from '../call.js';
-
-const DIFF_TIMEOUT_MS = 500;
 
 /** What a person is shown before they approve a call. */
 export interface Review {
@@ -22,7 +20,7 @@ export interface Review {
 
 export async function reviewOf({ site, view, ability, input, prepared, context }: Call): Promise<Review> {
   const diff = await Promise.resolve(prepared.preview?.(context.signal))
-    .then((changes = []) => diffOf(changes))
+    .then((changes = []) => unifiedDiff(changes))
     .catch((error) => `The present state could not be read: ${messageOf(error)}`);
   const { value, scrub } = redact(input, ability.inputSchema, { keepTexts: true });
   return {
@@ -49,18 +47,4 @@ export function formatReview(review: Review, maxLength = Number.POSITIVE_INFINIT
     diff && section('Changes', diff),
   ];
   return revealHidden(parts.filter(Boolean).join('\n\n'));
-}
-
-async function diffOf(changes: readonly TextChange[]): Promise<string> {
-  const { structuredPatch } = await import('diff');
-  const sections = changes
-    .filter(({ before, after }) => before !== after)
-    .map(({ field, before, after }) => {
-      const options = { context: 2, timeout: DIFF_TIMEOUT_MS };
-      const patch = structuredPatch(field, field, `${before}\n`, `${after}\n`, undefined, undefined, options);
-      if (!patch)
-        return `@@ ${field} @@\n It is rewritten, from ${before.length} characters to ${after.length}.`;
-      return patch.hunks.map(({ lines }) => [`@@ ${field} @@`, ...lines].join('\n')).join('\n');
-    });
-  return sections.join('\n');
 }

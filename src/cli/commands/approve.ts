@@ -25,6 +25,9 @@ async function approveCalls({
   signal,
 }: CommandContext<Options>): Promise<number> {
   const { approvals } = (await open()).services;
+  // Refusing a call that is approved and not used yet takes the approval back.
+  for (const { id } of options.refuse ? await approvals.approved() : [])
+    if (args.some((typed) => typed.trim().toLowerCase() === id)) await approvals.withdraw(id);
   const waiting = await approvals.pending();
   const chosen = args.length > 0 ? args.map((id) => named(waiting, id)) : waiting;
   // Without a terminal to ask at, naming a call is the decision. Nothing is ever decided for all, unseen.
@@ -86,12 +89,10 @@ async function approveDrift({
   );
   const count = plural(chosen.length, 'ability', 'abilities');
 
-  for (const { name, change, before, after } of options.json || isNew ? [] : chosen) {
+  for (const { name, change, diff, after } of options.json || isNew ? [] : chosen) {
     terminal.print(styled('bold', name), ` (${after.effect}): ${change}`);
-    if (before && before.description !== after.description)
-      terminal.print(styled('red', `  - ${before.description}`));
-    if (before?.description !== after.description)
-      terminal.print(styled('green', `  + ${after.description}`));
+    for (const line of diff.split('\n'))
+      terminal.print(styled(line[0] === '-' ? 'red' : line[0] === '+' ? 'green' : 'dim', `  ${line}`));
   }
   // Making the file records the site as it is, which holds nothing back that was held before.
   const unasked = isNew || options.yes || (!terminal.interactive && args.length > 0);

@@ -7,15 +7,33 @@ const verdict = z.enum(['approved', 'refused']);
 
 export const approvals = endpoint({}, async (workbench) => {
   const { settings, services } = workbench.adapter;
+  const [pending, approved] = await Promise.all([
+    services.approvals.pending(),
+    services.approvals.approved(),
+  ]);
+  const calls = [
+    ...pending.map((call) => ({ ...call, approved: false })),
+    ...approved.map((call) => ({ ...call, approved: true })),
+  ];
   return {
-    calls: await services.approvals.pending(),
-    drift: settings.lock ? workbench.held : undefined,
+    calls: calls.sort((a, b) => a.time.localeCompare(b.time) || a.id.localeCompare(b.id)),
+    drift: settings.lock
+      ? workbench.held.map(({ before, ...drift }) => ({
+          ...drift,
+          after: { effect: drift.after.effect, digest: drift.after.digest },
+        }))
+      : undefined,
     refusalObstacle: workbench.switches.obstacle('ability'),
   };
 });
 
 export const decideCall = endpoint({ id: z.string(), verdict }, async ({ adapter }, input) => {
   await adapter.services.approvals.decide(input.id, input.verdict);
+  return {};
+});
+
+export const withdrawApproval = endpoint({ id: z.string() }, async ({ adapter }, { id }) => {
+  await adapter.services.approvals.withdraw(id);
   return {};
 });
 

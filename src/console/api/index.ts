@@ -1,7 +1,7 @@
 import { abilities, ability, schema } from './abilities.js';
 import { access, setSwitch } from './access.js';
 import { costs, findings, search } from './analysis.js';
-import { approvals, decideCall, decideDrift } from './approvals.js';
+import { approvals, decideCall, decideDrift, withdrawApproval } from './approvals.js';
 import { audit, auditCsv, health, release } from './records.js';
 import { readOn, run } from './run.js';
 import { reload, status } from './status.js';
@@ -23,4 +23,4 @@ export const READS = {
 };
 
 /** POST /api/NAME, with the input as JSON. */
-export const ACTIONS = { reload, run, readOn, setSwitch, decideCall, decideDrift, release };
+export const ACTIONS = { reload, run, readOn, setSwitch, decideCall, decideDrift, withdrawApproval, release };

@@ -1,3 +1,4 @@
+import { useEffect, useState } from 'preact/hooks';
 import { act, type Output } from '../api.js';
 import { type Action, useAction, useRead } from '../data.js';
 import { counted, moment, number, sentence } from '../format.js';
@@ -13,9 +14,26 @@ type Verdict = 'approved' | 'refused';
 
 const EVERY_MS = 1000;
 const CARDS_AT_ONCE = 20;
+const SETTLE_MS = 600;
+
+/** True for a moment after a card has changed its place, since a click then was aimed at another. */
+function useHasMoved(keys: readonly string[]): boolean {
+  const [settled, setSettled] = useState(keys);
+  const moved = settled.some((key, at) => keys[at] !== key);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(keys), moved ? SETTLE_MS : 0);
+    return () => clearTimeout(timer);
+  }, [keys.join()]);
+  return moved;
+}
 
 export function Approvals() {
   const reading = useRead('approvals', {}, { everyMs: EVERY_MS });
+  const { calls = [], drift = [] } = reading.data ?? {};
+  const moving = useHasMoved([
+    ...calls.map(({ id }) => id),
+    ...drift.map(({ site, name }) => `${site} ${name}`),
+  ]);
   const action = useAction();
   return (
     <Page
@@ -24,10 +42,10 @@ export function Approvals() {
     >
       <Loaded reading={reading}>
         {(queue) => (
-          <>
+          <fieldset class="plain" disabled={moving}>
             <Calls calls={queue.calls} action={action} />
             <Changes queue={queue} action={action} />
-          </>
+          </fieldset>
         )}
       </Loaded>
       <div class="toast">
@@ -37,6 +55,10 @@ export function Approvals() {
   );
 }
 
+/** The second click of a double click would land on whatever has moved into this button's place. */
+const onSingleClick = (action: Action, work: () => Promise<unknown>) => (event: MouseEvent) =>
+  event.detail < 2 && !action.busy && action.attempt(work);
+
 interface DecisionProps {
   action: Action;
   decide(verdict: Verdict): Promise<unknown>;
@@ -45,9 +67,7 @@ interface DecisionProps {
 }
 
 function Decision({ action, decide, obstacle }: DecisionProps) {
-  // The second click of a double click would land on the card that has moved up into this one's place.
-  const onClick = (verdict: Verdict) => (event: MouseEvent) =>
-    event.detail < 2 && !action.busy && action.attempt(() => decide(verdict));
+  const onClick = (verdict: Verdict) => onSingleClick(action, () => decide(verdict));
   return (
     <>
       <button
@@ -72,13 +92,26 @@ function Calls({ calls, action }: { calls: Queue['calls']; action: Action }) {
     <Panel title="Waiting calls" aside="An approval covers one call">
       {shown.map((call) => (
         <ReviewCard key={call.id} review={call} origin={`, asked by ${call.client} at ${moment(call.time)}`}>
-          <Decision action={action} decide={(verdict) => act('decideCall', { id: call.id, verdict })} />
+          {call.approved ? (
+            <>
+              <Badge>Approved, not used yet</Badge>
+              <button
+                type="button"
+                class="button"
+                onClick={onSingleClick(action, () => act('withdrawApproval', { id: call.id }))}
+              >
+                Withdraw
+              </button>
+            </>
+          ) : (
+            <Decision action={action} decide={(verdict) => act('decideCall', { id: call.id, verdict })} />
+          )}
         </ReviewCard>
       ))}
       {more}
-      {calls.length === 0 && (
+      {calls.every(({ approved }) => approved) && (
         <Empty title="No call is waiting">
-          With --require-human, a call that needs confirmation waits here.
+          A call waits here with --require-human, or when a client gives no answer to the question.
         </Empty>
       )}
     </Panel>
@@ -99,7 +132,7 @@ function Changes({ queue: { drift, refusalObstacle }, action }: { queue: Queue; 
       <button
         type="button"
         class="button"
-        onClick={() => action.attempt(() => decide(undecided, 'approved'))}
+        onClick={onSingleClick(action, () => decide(undecided, 'approved'))}
       >
         Approve these {number(undecided.length)}
       </button>
@@ -127,7 +160,7 @@ function Changes({ queue: { drift, refusalObstacle }, action }: { queue: Queue; 
               )}
             </div>
           </div>
-          {each.before?.description !== each.after.description && <Diff text={descriptionDiff(each)} />}
+          <Diff text={each.diff} />
         </article>
       ))}
       {more}
@@ -139,9 +172,4 @@ function Changes({ queue: { drift, refusalObstacle }, action }: { queue: Queue; 
       {drift?.length === 0 && <Empty title="Every ability is as you accepted it" />}
     </Panel>
   );
-}
-
-function descriptionDiff({ before, after }: Drift): string {
-  const marked = (mark: string, text: string) => text.split('\n').map((line) => `${mark} ${line}`);
-  return [...(before ? marked('-', before.description) : []), ...marked('+', after.description)].join('\n');
 }

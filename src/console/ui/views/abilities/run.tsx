@@ -10,7 +10,7 @@ import { ReviewCard } from '../../parts/review.js';
 import { FieldRow } from './field.js';
 import { fieldsOf, inputText } from './fields.js';
 
-/** The request is kept with its outcome, so that a confirmation is for the input that was shown. */
+/** The request is kept with its outcome, so that a confirmation is for the input that was shown. The profile is always the current one. */
 type Outcome = Partial<Output<'run'>> & { request: Input<'run'> };
 
 export function Run({ ability }: { ability: Output<'ability'> }) {
@@ -36,7 +36,9 @@ export function Run({ ability }: { ability: Output<'ability'> }) {
     return <Empty title="A snapshot cannot run abilities">Start the console with --site or --plugin.</Empty>;
   const { request, question, page } = outcome ?? {};
   const answer = (accepted: boolean) =>
-    request && question && send({ ...request, answer: { ticket: question.ticket, accepted } });
+    request &&
+    question &&
+    send({ ...request, profile: viewpoint.profile, answer: { ticket: question.ticket, accepted } });
   const readOn = (cursor: string) =>
     attempt(async () => {
       const next = await act('readOn', { profile: request?.profile, cursor });

@@ -1,0 +1,39 @@
+import { AdapterError } from '../../util/errors.js';
+import type { Call } from '../call.js';
+
+const howToApprove = (id: string) =>
+  `run \`wp-abilities approve ${id}\` at a terminal, or approve it in the console. Then repeat the same call.`;
+
+/** With `id`, the no came from a client, which may have given it without showing the question. */
+export function declined({ ability }: Call, id?: string): AdapterError {
+  const unseen = id ? ` If they saw no question and want this, they can ${howToApprove(id)}` : '';
+  return new AdapterError(
+    'confirmation_declined',
+    `The person did not approve ${ability.name}. Nothing was sent.`,
+    {
+      hint: `Do not repeat it unless they ask you to.${unseen}`,
+      details: id ? { approval: id } : {},
+    },
+  );
+}
+
+export function unconfirmed({ ability, request }: Call, ticket: string): AdapterError {
+  const stale =
+    request.confirm === undefined ? '' : ' The _confirm value given is used up, expired or for another call.';
+  return new AdapterError(
+    'confirmation_required',
+    `${ability.name} needs confirmation. Nothing was sent.${stale}`,
+    {
+      hint: 'If the user wants this, repeat the same call with _confirm set to the confirm value.',
+      details: { confirm: ticket },
+    },
+  );
+}
+
+export function unapproved({ ability }: Call, id: string, reason?: string): AdapterError {
+  const message = `A person must approve ${ability.name}. Nothing was sent.${reason ? ` ${reason}` : ''}`;
+  return new AdapterError('confirmation_required', message, {
+    hint: `Ask them to ${howToApprove(id)}`,
+    details: { approval: id },
+  });
+}

@@ -1,0 +1,33 @@
+import { holdsSecret } from './names.js';
+
+export const MASK = '[masked secret]';
+
+/** Secrets that show by their form, wherever they stand. */
+const FORMS = [
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!----))*(?:-----END [A-Z ]{0,40}-----)?/g,
+  /\b(?:[sr]k[-_](?:live|test|proj|ant)[-_]|gh[pousr]_|github_pat_|glpat-|xox[abp]-|whsec_|xkeysib-|shpat_)[\w-]{12,}/g,
+  /\b(?:sk-[A-Za-z\d]{32,}|AKIA[A-Z\d]{16}|AIza[\w-]{35}|SG\.[\w-]{22}\.[\w-]{43}|c[ks]_[\da-f]{40}|[\da-f]{32}-us\d{1,2})\b/g,
+  /(?:\$wp)?\$2[aby]\$\d\d\$[./\w]{53}|\$P\$[./\w]{31}/g,
+  /(?<=\bBearer )[\w.~+/=-]{16,}/g,
+  /(?<=:\/\/[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)/g,
+  /(?<=hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]{20,}/g,
+];
+
+/** A name and its value, as in PHP, serialised PHP, JSON, an .env file and a URL. The value is the last group. */
+const PAIRS = [
+  /(["'])(?<name>[\w.-]{1,80})\1\s{0,40}(?:=>|:|;s:\d+:)\s{0,40}(["'])(?<value>(?:\\.|(?!\3)[^\\\n]){1,4000})(?=\3)/g,
+  /define\(\s{0,9}(["'])(?<name>\w{1,80})\1\s{0,9},\s{0,40}(["'])(?<value>(?:\\.|(?!\3)[^\\\n]){1,4000})(?=\3)/g,
+  /\$(?<name>\w{1,80}) {0,9}= {0,9}(["'])(?<value>(?:\\.|(?!\2)[^\\\n]){1,4000})(?=\2)/g,
+  /^(?:export )?(?<name>[A-Z][A-Z\d_]{1,80})=(?<value>[^\r\n]{1,4000})/gm,
+  /[?&;](?<name>[\w-]{1,80})=(?<value>[^\s&#"'<]{8,4000})/g,
+];
+
+export function maskText(text: string): string {
+  const maskPair = (pair: string, ...rest: unknown[]) => {
+    const { name, value } = rest.at(-1) as { name: string; value: string };
+    // A bare token in a link is what makes the link work.
+    return holdsSecret(name, value, /^[?&;]/.test(pair)) ? pair.slice(0, -value.length) + MASK : pair;
+  };
+  const named = PAIRS.reduce((masked, pattern) => masked.replace(pattern, maskPair), text);
+  return FORMS.reduce((masked, pattern) => masked.replace(pattern, MASK), named);
+}
