@@ -133,7 +133,7 @@ export class SitePool {
         const { concurrency, timeout } = this.#settings;
         const upstream =
           this.#upstreams.get(name) ??
-          new Upstream(endpointOf(name, entry, this.#options.env), {
+          new Upstream(endpointOf(name, entry, this.#options.env, this.#settings.allowHttp), {
             ...this.#loaderOptions(),
             network: this.#network,
             limit: pLimit(concurrency),
@@ -147,9 +147,9 @@ export class SitePool {
 
   /** The sites of one host share its limit, as they share its PHP workers. */
   #reach({ address, credentials }: Target): SiteHttpOptions {
-    const { concurrency, timeout } = this.#settings;
+    const { concurrency, timeout, allowHttp } = this.#settings;
     const limit = this.#limits.get(address.home.host) ?? pLimit(concurrency);
     this.#limits.set(address.home.host, limit);
-    return { address, credentials, network: this.#network, limit, timeoutMs: timeout * 1000 };
+    return { address, credentials, allowHttp, network: this.#network, limit, timeoutMs: timeout * 1000 };
   }
 }

@@ -22,7 +22,7 @@ export interface Finding {
 
 /** Which check a failure belongs to, by its code. */
 const CHECKS: readonly (readonly [RegExp, string])[] = [
-  [/^tls_/, 'TLS'],
+  [/^(tls_|https_required$)/, 'TLS'],
   [/^proxy_/, 'proxy'],
   [/^(blocked_by_firewall|rate_limited)$/, 'firewall'],
   [/^abilities_api_missing$/, 'version'],

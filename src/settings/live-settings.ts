@@ -13,7 +13,7 @@ const CHECK_EVERY_MS = 500;
 const NEED_RESTART = [
   ...['site', 'sites', 'catalog', 'builtin', 'surface', 'dialect', 'ranker', 'model', 'selectionLog'],
   ...['reranker', 'rerankUrl', 'rerankModel', 'rerankTimeout'],
-  ...['timeout', 'refresh', 'concurrency', 'stateDir', 'store', 'servers'],
+  ...['allowHttp', 'timeout', 'refresh', 'concurrency', 'stateDir', 'store', 'servers'],
   ...['http', 'port', 'host', 'publicUrl', 'auth', 'allowedHosts', 'allowedOrigins', 'trustProxy'],
   ...['maxBody', 'rateLimit', 'maxSessions'],
 ] as const;

@@ -43,6 +43,11 @@ export function siteLabel({ home }: SiteAddress): string {
   return `${home.host}${home.pathname}`.replace(/\/$/, '');
 }
 
+/** Whether others on the network could read what is sent there. */
+export function isExposed({ protocol, hostname }: URL): boolean {
+  return protocol === 'http:' && !LOCAL_HOST.test(hostname);
+}
+
 /** The homes to try, best first. */
 export function homesOf({ home, mayBePlain }: SiteAddress): URL[] {
   return mayBePlain ? [home, new URL(home.href.replace(/^https:/, 'http:'))] : [home];

@@ -2,7 +2,7 @@ import type { SiteFacts } from '../../catalog/listing.js';
 import { SiteError } from '../../util/errors.js';
 import { asObject, asStrings, valueAt } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';
-import { homesOf, parseAddress, type SiteAddress } from './address.js';
+import { parseAddress, type SiteAddress } from './address.js';
 import type { HttpResponse, SiteHttp } from './http.js';
 import { interpret, plainText } from './response.js';
 import { WordPressRest } from './rest-client.js';
@@ -27,7 +27,7 @@ export async function discover(
   signal?: AbortSignal,
 ): Promise<SiteIndex> {
   let failure: unknown;
-  for (const home of homesOf(address)) {
+  for (const home of http.homes) {
     try {
       return await searchFrom(http, home, signal);
     } catch (error) {
@@ -36,7 +36,22 @@ export async function discover(
       if (!(error instanceof SiteError) || error.status || /certificate/.test(error.message)) break;
     }
   }
-  throw failure;
+  const isUpgraded = http.homes[0]?.protocol !== address.home.protocol;
+  if (
+    !isUpgraded ||
+    !(failure instanceof SiteError) ||
+    failure.code === 'cancelled' ||
+    /^(401|429|503)$/.test(String(failure.status))
+  )
+    throw failure;
+  throw new SiteError(
+    'https_required',
+    `${address.home.host} cannot be used over HTTPS, and plain HTTP would expose the password. ${failure.message}`,
+    {
+      fault: 'unreached',
+      hint: 'Set up HTTPS on the site. On a network that you trust, --allow-http accepts the risk.',
+    },
+  );
 }
 
 /** The home that the REST API was found under, which unlike the site's own claim is known to be its origin. */

@@ -2,7 +2,7 @@ import type { LimitFunction } from 'p-limit';
 import { SiteError } from '../../util/errors.js';
 import { unlessAborted } from '../../util/waiting.js';
 import { answerMeter, answerTooLarge } from '../answer-size.js';
-import { homesOf, isSameSite, type SiteAddress } from './address.js';
+import { homesOf, isExposed, isSameSite, type SiteAddress } from './address.js';
 import { type Credentials, credentialMask, headersFor } from './credentials.js';
 import type { Network } from './network.js';
 import { networkError } from './network-errors.js';
@@ -28,16 +28,22 @@ export interface SiteHttpOptions {
   /** Shared by everyone who uses this site. */
   readonly limit: LimitFunction;
   readonly timeoutMs: number;
+  readonly allowHttp?: boolean | undefined;
 }
 
 /** HTTP to one site with one credential. It follows no redirect and sends nothing to another origin. */
 export class SiteHttp {
+  /** The homes to try, best first. HTTPS takes the place of plain HTTP, unless that is local or allowed. */
+  readonly homes: readonly URL[];
   readonly #options: SiteHttpOptions;
   readonly #headers: Record<string, string>;
   readonly #mask: (text: string) => string;
 
   constructor(options: SiteHttpOptions) {
     this.#options = options;
+    this.homes = homesOf(options.address).map((home) =>
+      isExposed(home) && !options.allowHttp ? new URL(home.href.replace(/^http:/, 'https:')) : home,
+    );
     // Without `accept`, WordPress reports fatal errors and maintenance as HTML.
     this.#headers = {
       accept: 'application/json',
@@ -48,7 +54,7 @@ export class SiteHttp {
   }
 
   mayReach(url: URL): boolean {
-    return homesOf(this.#options.address).some((home) => isSameSite(home, url));
+    return this.homes.some((home) => isSameSite(home, url));
   }
 
   async send(request: HttpRequest): Promise<HttpResponse> {
