@@ -8,7 +8,7 @@ const KEY = /^wpa_([0-9a-f]{12})_[\w-]{43}$/;
 const ID = /^[0-9a-f]{12}$/;
 
 /** Every area of the store whose values are sealed. */
-export const SEALED_AREAS = ['passes', 'accounts', 'oauth'] as const;
+export const SEALED_AREAS = ['passes', 'accounts', 'oauth', 'passwords'] as const;
 
 /** An API key or an OAuth grant: permission to act with stored credentials, within limits. */
 export interface Grant {
@@ -59,8 +59,8 @@ export class Grants {
     };
   }
 
-  issueGrant(details: GrantOptions, account: Account): Promise<Grant> {
-    return this.#add({ ...details, id: newId(), kind: 'oauth' }, [account]);
+  issueGrant(id: string, details: GrantOptions, account: Account): Promise<Grant> {
+    return this.#add({ ...details, id, kind: 'oauth' }, [account]);
   }
 
   async get(id: string): Promise<Grant | undefined> {
@@ -82,8 +82,9 @@ export class Grants {
   }
 
   /** Gives the accounts that it held. */
-  async revoke({ id }: Grant): Promise<Account[]> {
+  async revoke({ id }: Pick<Grant, 'id'>): Promise<Account[]> {
     await this.#vault.take(`passes/${id}`);
+    await this.#vault.take(`passwords/${id}`);
     return (await this.#vault.take<Account[]>(`accounts/${id}`)) ?? [];
   }
 
@@ -99,6 +100,6 @@ export function idOfKey(text: string): string | undefined {
   return KEY.exec(text)?.[1];
 }
 
-function newId(): string {
+export function newId(): string {
   return randomBytes(6).toString('hex');
 }

@@ -68,6 +68,7 @@ export async function createRouter(adapter: Adapter, options: RouterOptions = {}
     await traffic.drain(DRAIN_MS);
     await channels.close();
     authenticator.close();
+    oauth?.close();
   };
   return Object.assign(router, { close });
 }

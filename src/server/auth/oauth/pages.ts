@@ -14,9 +14,15 @@ button{font:inherit;padding:.5rem 1.25rem;margin-right:.5rem;border:1px solid #8
 button:first-of-type{background:#2158c9;border-color:#2158c9;color:#fff}
 small{display:block;opacity:.8;margin-top:1.5rem}`;
 
+/** A second click would cancel the first one's answer. */
+const SCRIPT =
+  'let sent;onsubmit=(event)=>{if(sent)event.preventDefault();sent=true};onpageshow=()=>{sent=false}';
+
+const hashOf = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
+
 export const PAGE_HEADERS = {
   'content-type': 'text/html; charset=utf-8',
-  'content-security-policy': `default-src 'none'; style-src 'sha256-${createHash('sha256').update(STYLE).digest('base64')}'; frame-ancestors 'none'`,
+  'content-security-policy': `default-src 'none'; style-src ${hashOf(STYLE)}; script-src ${hashOf(SCRIPT)}; frame-ancestors 'none'`,
   'referrer-policy': 'no-referrer',
   'cache-control': 'no-store',
 };
@@ -24,7 +30,7 @@ export const PAGE_HEADERS = {
 const CHOICES: Readonly<Record<Effect, string>> = {
   read: 'Read only',
   write: 'Read, create and change',
-  destructive: 'Read, create, change and delete',
+  destructive: 'Read, create, change and delete, and manage accounts, code and payments',
 };
 
 /** Anyone can name a client, so every value is foreign text. */
@@ -32,7 +38,7 @@ const text = (value: string, most = 100) => escapeUTF8(oneLine(value, most));
 
 function page(title: string, body: string): string {
   return `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>${title}</title><style>${STYLE}</style><main><h1>${title}</h1>${body}</main></html>`;
+<title>${title}</title><style>${STYLE}</style><main><h1>${title}</h1>${body}</main><script>${SCRIPT}</script></html>`;
 }
 
 export function messagePage(title: string, message: string): string {
@@ -60,9 +66,10 @@ export interface Consent {
 }
 
 export function consentPage({ client, destination, site, user, profile, effects, token }: Consent): string {
+  const preselected = effects.findLast((effect) => effect !== 'destructive');
   const choices = effects.map(
     (effect) =>
-      `<label><input type="radio" name="allow" value="${effect}"${effect === effects.at(-1) ? ' checked' : ''}> ${CHOICES[effect]}</label>`,
+      `<label><input type="radio" name="allow" value="${effect}"${effect === preselected ? ' checked' : ''}> ${CHOICES[effect]}</label>`,
   );
   return page(
     `Let “${text(client, 60)}” work on ${text(site)}?`,

@@ -13,6 +13,7 @@ import type { Logger } from '../../http/log.js';
 import type { Grant, Grants } from '../grants.js';
 import { withdrawPassword } from '../withdraw.js';
 import { messagePage, PAGE_HEADERS } from './pages.js';
+import { PasswordExpiry } from './password-expiry.js';
 import { createProvider, GRANT_SECONDS, ROUTES, SIGN_IN_PATH } from './provider.js';
 import { ALL_SCOPES, effectsUpTo, highestEffectIn, profileIn, scopeOf } from './scopes.js';
 import { SignIn, signInExpired } from './sign-in.js';
@@ -22,6 +23,7 @@ const RESOURCE_METADATA = '/.well-known/oauth-protected-resource';
 const SERVER_METADATA = ['/.well-known/oauth-authorization-server', '/.well-known/openid-configuration'];
 /** For what anyone may ask without signing in, per address. Hosted clients bring all their users from a few. */
 const REQUESTS_A_MINUTE = 120;
+const SWEEP_EVERY_MS = 60_000;
 
 export interface OAuthParts {
   readonly host: Host;
@@ -37,10 +39,17 @@ export class OAuthServer {
   readonly #parts: OAuthParts;
   readonly #provider: Provider;
   readonly #signIn: SignIn;
+  readonly #sweeper: NodeJS.Timeout;
 
   constructor(parts: OAuthParts) {
     const { host, log } = parts;
-    const storage = { ...parts, store: host.state.store, onGrantEnded: (id: string) => this.#end(id) };
+    const expiry = new PasswordExpiry(parts);
+    const storage = {
+      ...parts,
+      store: host.state.store,
+      onGrantEnded: (id: string) => this.#end(id),
+      onTokenIssued: (id: string, expires: number) => expiry.extend(id, expires),
+    };
     const clients = new ModelStorage('Client', storage);
     const keepClient = async (id: string) => {
       const client = await clients.find(id);
@@ -56,7 +65,17 @@ export class OAuthServer {
     this.#provider.on('server_error', (_context, error) =>
       log('error', 'failure', { message: messageOf(error) }),
     );
-    this.#signIn = new SignIn({ ...parts, provider: this.#provider, keepClient });
+    this.#signIn = new SignIn({ ...parts, provider: this.#provider, keepClient, expiry });
+    const report = (error: unknown) => log('warn', 'notice', { message: messageOf(error) });
+    expiry
+      .adopt()
+      .then(() => expiry.sweep())
+      .catch(report);
+    this.#sweeper = setInterval(() => expiry.sweep().catch(report), SWEEP_EVERY_MS).unref();
+  }
+
+  close(): void {
+    clearInterval(this.#sweeper);
   }
 
   /** The parameters of a Bearer challenge that lead a client here. */

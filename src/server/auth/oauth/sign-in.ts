@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Request, Response } from 'express';
 import type Provider from 'oidc-provider';
 import type { Interaction } from 'oidc-provider';
@@ -16,17 +17,22 @@ import type { Host } from '../../host.js';
 import { profileNamed } from '../../http/request-options.js';
 import { callerIdOf } from '../caller.js';
 import { digestOf } from '../digest.js';
-import type { Account, Grants } from '../grants.js';
-import { withdrawPassword } from '../withdraw.js';
+import { type Account, type Grants, newId } from '../grants.js';
 import { consentPage, PAGE_HEADERS, sitePage } from './pages.js';
+import type { PasswordExpiry } from './password-expiry.js';
 import { GRANT_SECONDS, SIGN_IN_PATH, SIGN_IN_SECONDS } from './provider.js';
 import { effectsUpTo, highestEffectIn, profileIn, scopeOf } from './scopes.js';
+
+/** Time for the client to exchange its code, after a consent at the last moment. */
+const LATE_SECONDS = 120;
+const REPEAT_WAITS = { times: 50, ms: 100 };
 
 export interface SignInParts {
   readonly host: Host;
   readonly provider: Provider;
   readonly vault: Vault;
   readonly grants: Grants;
+  readonly expiry: PasswordExpiry;
   readonly base: string;
   /** Keeps a registered client for as long as it has a grant. */
   keepClient(id: string): Promise<void>;
@@ -36,7 +42,7 @@ export interface SignInParts {
 interface Progress {
   readonly home: string;
   readonly token: string;
-  readonly signedIn?: { readonly account: Account; readonly caller: string };
+  readonly signedIn?: { readonly id: string; readonly account: Account; readonly caller: string };
 }
 
 /** The person's part of OAuth: choose a site, approve at WordPress, and consent here. */
@@ -81,9 +87,11 @@ export class SignIn {
     const site = callerSites.site(target, credentials);
     const user = await site.check.verify();
     const account = { home, user: user?.login ?? username, credentials };
+    const id = newId();
+    await this.#parts.expiry.set({ id, account, due: Date.now() + (SIGN_IN_SECONDS + LATE_SECONDS) * 1000 });
     await this.#save(interaction, {
       home,
-      signedIn: { account, caller: callerIdOf(state.fingerprint, site.address, user, password) },
+      signedIn: { id, account, caller: callerIdOf(state.fingerprint, site.address, user, password) },
     });
     // The address that holds the password never becomes a page.
     response.set(PAGE_HEADERS).redirect(303, `${this.#urlOf(interaction)}/consent`);
@@ -107,14 +115,21 @@ export class SignIn {
   }
 
   async finish(request: Request, response: Response): Promise<void> {
-    const { host, provider, grants, keepClient } = this.#parts;
+    const { provider, grants, keepClient, expiry } = this.#parts;
     const interaction = await this.#interaction(request, response);
     const { token, answer, allow } = asObject(request.body);
+    // A double click sends the form twice, and the browser follows only the second answer.
+    const sent = await this.#parts.host.state.store.increment(
+      `${keyOf(interaction)}-${digestOf(String(token))}`,
+      1,
+      SIGN_IN_SECONDS * 1000,
+    );
+    if (sent > 1) return this.#repeatAnswer(request, response);
     const { signedIn } = await this.#advance(interaction, token);
     if (!signedIn) throw signInExpired();
     const highest = this.#effectsOnOffer(interaction).find((effect) => effect === allow);
     if (answer !== 'allow' || !highest) {
-      await withdrawPassword(host, signedIn.account);
+      await expiry.end(signedIn);
       return this.#deny(request, response);
     }
 
@@ -124,7 +139,7 @@ export class SignIn {
       profile: this.#profileOf(interaction),
       expires: Date.now() + GRANT_SECONDS * 1000,
     };
-    const { id: accountId } = await grants.issueGrant(details, signedIn.account);
+    const { id: accountId } = await grants.issueGrant(signedIn.id, details, signedIn.account);
     const clientId = String(interaction.params.client_id);
     const grant = new provider.Grant({ accountId, clientId });
     const granted = effectsUpTo(highest).map(scopeOf);
@@ -142,6 +157,15 @@ export class SignIn {
       login: { accountId, remember: false },
       consent: { grantId: await grant.save() },
     });
+  }
+
+  async #repeatAnswer(request: Request, response: Response): Promise<void> {
+    for (let waits = 0; waits < REPEAT_WAITS.times; waits++) {
+      const { result, returnTo } = await this.#interaction(request, response);
+      if (result) return response.redirect(303, returnTo);
+      await sleep(REPEAT_WAITS.ms);
+    }
+    throw signInExpired();
   }
 
   /** The cookie shows that this is the browser in which the sign-in began. */

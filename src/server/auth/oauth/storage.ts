@@ -9,6 +9,7 @@ const UNUSED_CLIENT_SECONDS = 7 * 24 * 3600;
 export interface StorageParts {
   readonly store: Store;
   readonly vault: Vault;
+  onTokenIssued(accountId: string, expires: number): Promise<void>;
   onGrantEnded(accountId: string): Promise<void>;
 }
 
@@ -26,6 +27,8 @@ export class ModelStorage implements Adapter {
     // No browser stays signed in here: WordPress says who the person is, for each grant.
     if (this.#model !== 'Session')
       await this.#parts.vault.set(this.#key(id), payload, Date.now() + seconds * 1000);
+    if (/Token$/.test(this.#model) && payload.accountId)
+      await this.#parts.onTokenIssued(payload.accountId, Date.now() + seconds * 1000);
   }
 
   find(id: string): Promise<AdapterPayload | undefined> {
