@@ -19,6 +19,8 @@ const ABANDONED_AFTER_MS = 3_600_000;
 export class FileStore implements Store {
   readonly log: FileLog;
   readonly #root: string;
+  /** Expired values go from the disk although nothing more is stored. */
+  readonly #timer = setInterval(() => this.#sweepSoon(), SWEEP_EVERY_MS / 4).unref();
   #sweptAt = 0;
   #sweeping: Promise<void> | undefined;
 
@@ -28,6 +30,7 @@ export class FileStore implements Store {
   }
 
   get(key: string): Promise<string | undefined> {
+    this.#sweepSoon();
     return readValue(this.#path(key));
   }
 
@@ -73,6 +76,9 @@ export class FileStore implements Store {
   }
 
   async close(): Promise<void> {
+    clearInterval(this.#timer);
+    // A command may end before the timer's first turn.
+    this.#sweepSoon();
     await this.#sweeping;
     await this.log.close();
   }

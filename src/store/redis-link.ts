@@ -20,6 +20,8 @@ export class RedisLink {
   #client: RedisClientType | undefined;
   #connecting: Promise<RedisClientType> | undefined;
   #failure: { readonly error: Error; readonly at: number } | undefined;
+  /** Errors of writes that a server refused because it is no longer the primary. */
+  readonly #demoted = new WeakSet<Error>();
   #closed = false;
 
   constructor(url: string, options: RedisLinkOptions) {
@@ -29,7 +31,12 @@ export class RedisLink {
 
   async run<T>(command: (client: RedisClientType) => Promise<T>): Promise<T> {
     const client = this.#client?.isReady ? this.#client : await this.#reconnect();
-    return this.#inTime(client, command(client));
+    return this.#inTime(client, command(client)).catch(async (error) => {
+      if (!this.#demoted.has(error)) throw error;
+      // A replica has run nothing, so the command may go to whichever server the address leads to now.
+      const next = this.#client?.isReady ? this.#client : await this.#reconnect(true);
+      return this.#inTime(next, command(next));
+    });
   }
 
   async close(): Promise<void> {
@@ -38,9 +45,10 @@ export class RedisLink {
     if (client?.isOpen) await Promise.race([client.close(), sleep(TIMEOUT_MS, undefined, { ref: false })]);
   }
 
-  #reconnect(): Promise<RedisClientType> {
+  #reconnect(atOnce = false): Promise<RedisClientType> {
     if (this.#closed) throw this.#options.unavailable('The store is closed.');
-    if (this.#failure && performance.now() - this.#failure.at < RETRY_AFTER_MS) throw this.#failure.error;
+    if (!atOnce && this.#failure && performance.now() - this.#failure.at < RETRY_AFTER_MS)
+      throw this.#failure.error;
     this.#connecting ??= this.#connect().finally(() => {
       this.#connecting = undefined;
     });
@@ -76,7 +84,12 @@ export class RedisLink {
       const { code, message } = cause as NodeJS.ErrnoException;
       const reason = timedOut ? `no answer in ${TIMEOUT_MS / 1000} s` : (code ?? message);
       const error = this.#options.unavailable(`The shared store cannot be used (${reason}).`);
-      if (client.isReady) throw error;
+      if (isReadOnly(cause)) {
+        this.#demoted.add(error);
+        // Commands that are under way get their own answers first.
+        if (client.isOpen) void client.close();
+        if (this.#client === client) this.#client = undefined;
+      } else if (client.isReady) throw error;
       if (!this.#failure) this.#options.warn(error.message);
       this.#failure = { error, at: performance.now() };
       throw error;
@@ -84,4 +97,9 @@ export class RedisLink {
       clearTimeout(timer);
     }
   }
+}
+
+/** In a transaction, the refusal of one command shows as the abort of all. */
+function isReadOnly(error: unknown): boolean {
+  return /^(READONLY|EXECABORT)\b/.test((error as Error).message);
 }
