@@ -48,6 +48,7 @@ function start(): void {
 
 	$origins->add_hooks();
 	$guard->add_hooks();
+	( new Write_Guard() )->add_hooks();
 	( new Self_Protection() )->add_hooks();
 	( new Catalog_Route( $inventory ) )->add_hooks();
 	( new Run_Route( $inventory, $guard ) )->add_hooks();

@@ -5,6 +5,7 @@ import { deliver } from './delivery.js';
 import type { Health } from './health/health.js';
 import { RetryAfterGate } from './retry-after.js';
 import { maskSecrets } from './secrets/step.js';
+import { guardWrites } from './switches.js';
 
 export interface StepServices {
   readonly health: Health;
@@ -17,6 +18,7 @@ export function callSteps({ health, budgets, confirmations }: StepServices): Ste
   const retryAfter = new RetryAfterGate();
   return [
     maskSecrets,
+    guardWrites,
     before((call) => health.check(call)),
     before((call) => budgets.check(call)),
     async (call, next) => next({ ...call, ...(await confirmations.require(call)) }),

@@ -43,6 +43,10 @@ export interface CompanionFacts {
   readonly version: string;
   /** False when the plugin has vanished, and these are its last toggles. */
   readonly active: boolean;
+  /** It is not `active` because its route failed, so its toggles may have changed. */
+  readonly failing?: boolean | undefined;
+  /** Names the toggles. Present where the plugin refuses a write that names others. */
+  readonly switchesTag?: string | undefined;
   /** By ability name. */
   readonly access: Readonly<Record<string, Access>>;
   /** The plugin that registered each ability, by ability name. */

@@ -31,7 +31,7 @@ export interface Source {
   readonly cacheKey?: unknown;
   /** A site's first source is loaded first. The others get its listing as `site`, and reload whenever it does. */
   load(previous: Snapshot | undefined, signal?: AbortSignal, site?: Listing): Promise<Listing>;
-  /** Tells cheaply that `previous` still holds. Called on a site's first source, if its listing is `pollable`. */
+  /** Tells in one request that the switches of `previous` still hold, and all of it if it is `pollable`. For a site's first source. */
   unchanged?(previous: Snapshot, signal?: AbortSignal): Promise<boolean>;
   /**
    * Throws if the call cannot be sent as asked, so that nobody is asked to confirm it. `input` is undefined

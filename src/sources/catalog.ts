@@ -6,10 +6,12 @@ import type { PreparedCall } from '../catalog/source.js';
 import { AdapterError } from '../util/errors.js';
 import type { Freshness, SourceLoader } from './loader.js';
 import type { Upstream } from './mcp/upstream.js';
+import { type Switches, type SwitchNeed, SwitchReader } from './switch-reader.js';
 
 /** The abilities of one site, from all its sources. Other MCP servers are read on their own, and fail on their own. */
 export class Catalog {
   readonly #site: SourceLoader;
+  readonly #switches: SwitchReader;
   readonly #upstreams: readonly Upstream[];
   readonly #loaders: readonly SourceLoader[];
   readonly #factory: () => AbilityFactory;
@@ -17,6 +19,7 @@ export class Catalog {
 
   constructor(site: SourceLoader, upstreams: readonly Upstream[], factory: () => AbilityFactory) {
     this.#site = site;
+    this.#switches = new SwitchReader(site);
     this.#upstreams = upstreams;
     this.#loaders = [site, ...upstreams.map(({ loader }) => loader)];
     this.#factory = factory;
@@ -39,6 +42,12 @@ export class Catalog {
       ...this.#upstreams.map((upstream) => upstream.read(freshness)),
     ]);
     return this.#join(own);
+  }
+
+  /** What a write may be judged by now. */
+  async switches(need: SwitchNeed): Promise<Switches> {
+    const { snapshot, until } = await this.#switches.read(need);
+    return { snapshot: this.#join(snapshot), until };
   }
 
   invalidate(origin: Origin, change: { readonly likely: boolean }): void {

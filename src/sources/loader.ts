@@ -53,6 +53,7 @@ export class SourceLoader {
   #saving: Promise<void> | undefined;
   #loadedAt = Number.NEGATIVE_INFINITY;
   #checkedAt = Number.NEGATIVE_INFINITY;
+  #confirmedAt = Number.NEGATIVE_INFINITY;
   /** Something has happened, since the last load began, that may have changed the source. */
   #stale = false;
   #changeExpected = false;
@@ -71,6 +72,11 @@ export class SourceLoader {
 
   get problem(): AdapterError | undefined {
     return this.#problem;
+  }
+
+  /** When the source was asked, the last time that it gave the snapshot or said that it still held. */
+  get confirmedAt(): number {
+    return this.#confirmedAt;
   }
 
   async read(freshness: Freshness): Promise<Snapshot> {
@@ -172,9 +178,15 @@ export class SourceLoader {
     const previous = this.#snapshot;
     const due = this.#stale || this.#age(this.#loadedAt) > this.#options.refreshMs;
     this.#stale = false;
-    if (!due && previous?.facts.pollable && (await this.sources[0].unchanged?.(previous, signal))) return;
+    const askedAt = performance.now();
+    const poll = !due && previous?.facts.pollable ? this.sources[0].unchanged?.(previous, signal) : undefined;
+    // Whatever the fault, the full load that follows will meet it and name it.
+    const isUnchanged = await poll?.catch(() => false);
+    const listings = isUnchanged ? undefined : await this.#loadAll(previous, signal);
+    this.#confirmedAt = askedAt;
+    if (!listings) return;
 
-    const next = new Snapshot(await this.#loadAll(previous, signal), this.#factory);
+    const next = new Snapshot(listings, this.#factory);
     this.#loadedAt = performance.now();
     // An unchanged site keeps its snapshot, and with it every index and verdict built on that.
     if (this.#snapshot?.equals(next)) return;

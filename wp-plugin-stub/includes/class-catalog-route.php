@@ -89,6 +89,10 @@ final class Catalog_Route {
 			'plugins'    => (object) $plugins,
 			'toggles'    => $toggles->to_array(),
 		);
+		// A proxy that drops the header here would drop it from a write too, which could then not be guarded.
+		if ( null !== $request->get_header( Write_Guard::HEADER ) ) {
+			$catalog['switches_tag'] = Write_Guard::tag();
+		}
 		hash_update( $hash, (string) wp_json_encode( array( $catalog, get_current_user_id(), wp_get_current_user()->allcaps, is_super_admin() ) ) );
 		$digest  = hash_final( $hash );
 		$headers = array( 'ETag' => "W/\"$digest\"" );

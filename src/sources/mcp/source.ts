@@ -5,6 +5,7 @@ import type { Origin } from '../../catalog/origin.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import type { PreparedCall, Source } from '../../catalog/source.js';
 import { asObject, asStrings } from '../../util/json.js';
+import { writeGuard } from '../write-guard.js';
 import type { McpLink } from './link.js';
 import { OFFICIAL_TOOLS, readAbilitiesBehind, runAbilityBehind } from './official-adapter.js';
 import { resultValue } from './results.js';
@@ -43,11 +44,13 @@ export class McpSource implements Source {
   prepare({ meta }: Ability, input: unknown): PreparedCall {
     const { tool, ability } = asObject(meta[UPSTREAM_NAME]);
     return {
-      send: async (signal) => ({
-        value: ability
+      send: async (signal) => {
+        await writeGuard.getStore()?.permit({ isElsewhere: true });
+        const value = ability
           ? await runAbilityBehind(this.#link, String(ability), input, signal)
-          : resultValue(await this.#link.callTool(String(tool), input, signal)),
-      }),
+          : resultValue(await this.#link.callTool(String(tool), input, signal));
+        return { value };
+      },
     };
   }
 

@@ -6,6 +6,7 @@ import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.
 import { readCategories } from '../snapshot-format.js';
 
 export const COMPANION_NAMESPACE = 'wp-abilities-companion/v1';
+export const SWITCHES_HEADER = 'x-wp-abilities-switches';
 
 /** The newest catalogue format that this release understands in full. */
 const FORMAT = 1;
@@ -28,7 +29,7 @@ export async function loadFromCompanion(
 ): Promise<CompanionCatalog | 'unchanged'> {
   const response = await rest.request({
     route: `/${COMPANION_NAMESPACE}/catalog`,
-    headers: etag ? { 'if-none-match': etag } : undefined,
+    headers: { [SWITCHES_HEADER]: 'ask', ...(etag && { 'if-none-match': etag }) },
     signal,
   });
   const body = asObject(response.body);
@@ -48,6 +49,7 @@ export async function loadFromCompanion(
       access: entriesWhere(body.access, isAccess),
       plugins: entriesWhere(body.plugins, (plugin) => typeof plugin === 'string'),
       toggles: readToggles(body.toggles),
+      switchesTag: asStrings(body.switches_tag).find((tag) => /^\w{1,64}$/.test(tag)),
     },
     etag: latest,
   };

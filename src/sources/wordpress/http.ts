@@ -2,8 +2,10 @@ import type { LimitFunction } from 'p-limit';
 import { SiteError } from '../../util/errors.js';
 import { unlessAborted } from '../../util/waiting.js';
 import { answerMeter, answerTooLarge } from '../answer-size.js';
+import { writeGuard } from '../write-guard.js';
 import { homesOf, isExposed, isSameSite, type SiteAddress } from './address.js';
 import { type Credentials, credentialMask, headersFor } from './credentials.js';
+import { sendGuarded } from './guarded-write.js';
 import type { Network } from './network.js';
 import { networkError } from './network-errors.js';
 
@@ -58,6 +60,14 @@ export class SiteHttp {
   }
 
   async send(request: HttpRequest): Promise<HttpResponse> {
+    const guard = /^(GET|OPTIONS)$/.test(request.method ?? 'GET') ? undefined : writeGuard.getStore();
+    if (guard)
+      return sendGuarded(request, guard, this.#options.timeoutMs, (...args) => this.#exchange(...args));
+    return (await this.#exchange(request, Number.POSITIVE_INFINITY)) as HttpResponse;
+  }
+
+  /** Gives undefined, having sent nothing, if the request's turn comes after `until`. */
+  async #exchange(request: HttpRequest, until: number): Promise<HttpResponse | undefined> {
     const { network, limit, timeoutMs } = this.#options;
     const url = new URL(request.url);
     if (!this.mayReach(url)) throw new Error(`Refused to send credentials to ${url.origin}.`);
@@ -71,6 +81,7 @@ export class SiteHttp {
       const { fetch, dispatcher } = await network.open();
       const exchange = limit(async () => {
         abort.signal.throwIfAborted();
+        if (performance.now() > until) return undefined;
         sent = true;
         const response = await fetch(url, {
           method: request.method ?? 'GET',

@@ -71,7 +71,8 @@ export class WordPressSource implements Source, RestClient {
   async load(previous: Snapshot | undefined, signal?: AbortSignal): Promise<Listing> {
     const { site, user, namespaces } = await this.signIn(signal);
     const warnings: string[] = [];
-    if (namespaces.includes(COMPANION_NAMESPACE)) {
+    const isInstalled = namespaces.includes(COMPANION_NAMESPACE);
+    if (isInstalled) {
       try {
         const answer = await loadFromCompanion(this, undefined, signal);
         if (answer !== 'unchanged') {
@@ -96,15 +97,25 @@ export class WordPressSource implements Source, RestClient {
       site,
       user,
       namespaces,
-      companion: last && { ...last, active: false, access: {} },
+      companion: last && { ...last, active: false, failing: isInstalled, switchesTag: undefined, access: {} },
       warnings: [...new Set([...warnings, ...abilities.warnings, ...categories.warnings])],
     };
   }
 
   async unchanged(previous: Snapshot, signal?: AbortSignal): Promise<boolean> {
     const [etag] = asStrings(asObject(previous.stateOf(this.origin)).etag);
-    // Whatever the fault, the full load that follows will meet it and name it.
-    return (await loadFromCompanion(this, etag, signal).catch(() => undefined)) === 'unchanged';
+    if (etag) {
+      const answer = await loadFromCompanion(this, etag, signal).catch((error) => {
+        if (error.status !== 404) throw error;
+      });
+      return answer === 'unchanged';
+    }
+    // The index is asked for, since security plugins lock out an address that causes many 404s.
+    const { body } = await this.request({ route: '/', query: { _fields: 'namespaces' }, signal });
+    return (
+      !asStrings(asObject(body).namespaces).includes(COMPANION_NAMESPACE) &&
+      !previous.facts.companion?.failing
+    );
   }
 
   prepare(ability: Ability, given: unknown, snapshot: Snapshot): PreparedCall {
