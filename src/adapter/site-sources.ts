@@ -3,7 +3,7 @@ import type { RestClient, Source } from '../catalog/source.js';
 import type { Settings } from '../config/schema.js';
 import { BuiltinSource } from '../sources/builtin-source.js';
 import { RouteSource } from '../sources/routes/source.js';
-import type { WordPressSource } from '../sources/wordpress/source.js';
+import { WordPressSource } from '../sources/wordpress/source.js';
 import { routeSettingsOf } from './route-settings.js';
 
 /** Every source of a WordPress site. `wordpress` is also the site's REST client, signed in as the caller. */
@@ -15,11 +15,12 @@ export function sourcesOf(wordpress: WordPressSource, settings: () => Settings):
   ];
 }
 
-/** Snapshot files, or a plugin that its author is editing. Its routes are read afresh each time. */
+/** Snapshot files, an embedded site, or a plugin that its author is editing, whose routes are read afresh each time. */
 export function localSourcesOf(
   source: Source | (Source & RestClient),
   settings: () => Settings,
 ): [Source, ...Source[]] {
+  if (source instanceof WordPressSource) return sourcesOf(source, settings);
   if (!('request' in source)) return [source];
   return [source, new RouteSource(source, () => ({ ...routeSettingsOf(settings()), maxAgeMs: 0 }))];
 }

@@ -92,7 +92,7 @@ export class SitePool {
     this.#local ??= this.#own({
       sources: localSourcesOf(source ?? new FileSource(catalog, readJsonFile), () => this.#settings),
     });
-    const address = !source && catalog.length > 0 ? 'offline' : 'local';
+    const address = source?.address ?? (!source && catalog.length > 0 ? 'offline' : 'local');
     return new Site(SOLE_SITE, address, this.#withServers(this.#local, servers));
   }
 

@@ -27,6 +27,8 @@ export interface PreparedCall {
 /** Where abilities come from and where they run, for one caller. */
 export interface Source {
   readonly origin: Origin;
+  /** The site that it reads, if it is one. */
+  readonly address?: string;
   /** The settings that its listing depends on. A listing that was cached under other settings is not used. */
   readonly cacheKey?: unknown;
   /** A site's first source is loaded first. The others get its listing as `site`, and reload whenever it does. */

@@ -1,14 +1,16 @@
 import type { Adapter } from '../adapter/adapter.js';
-import { PluginSite } from '../authoring/plugin/plugin-site.js';
+import { assertRegisters } from '../authoring/plugin/missing.js';
+import { type Inspection, PluginSite } from '../authoring/plugin/plugin-site.js';
 import { type InspectedPlugin, PluginSource } from '../authoring/plugin/plugin-source.js';
 import { edits } from '../authoring/watch.js';
 import { asToolError } from '../surfaces/answer.js';
 import { SiteError, UsageError } from '../util/errors.js';
 import type { CommandContext } from './context.js';
+import { assertSoleSource, startPluginSite } from './plugin-site.js';
 import { type Part, styled } from './terminal.js';
+import { assertNoPluginFlags, type PluginOptions } from './with-plugins.js';
 
-export interface SourceOptions {
-  readonly plugin?: string;
+export interface SourceOptions extends PluginOptions {
   readonly watch?: boolean;
 }
 
@@ -33,40 +35,40 @@ export interface Outcome {
 
 export const jsonOutput = (value: unknown): Part[] => [JSON.stringify(value, null, 2)];
 
-export function startPlugin(
-  { terminal }: CommandContext,
-  folder: string,
-  withRoutes = false,
-): Promise<PluginSite> {
-  if (terminal.interactive) terminal.note(styled('dim', 'Starting WordPress. The first start downloads it.'));
-  return PluginSite.start(folder, withRoutes);
-}
+/** Throws if a command cannot work with what the plugins registered. */
+type Requirement = (inspection: Inspection) => void;
 
 /** A site, snapshots or `--plugin`. Whoever opens it stops the plugin. */
-export async function openAuthorSource(context: CommandContext<SourceOptions>): Promise<AuthorSource> {
-  const { options, flags } = context;
-  const folder = options.plugin;
-  if (folder === undefined) {
+export async function openAuthorSource(
+  context: CommandContext<SourceOptions>,
+  requirement: Requirement = assertRegisters,
+): Promise<AuthorSource> {
+  const { options } = context;
+  if (!options.plugin) {
+    assertNoPluginFlags(options);
     const adapter = await context.open();
     const { catalog } = adapter.settings;
     return { adapter, paths: catalog?.length ? catalog : 'site' };
   }
-  if (flags.site || flags.catalog)
-    throw new UsageError('--plugin is a source of its own.', 'Leave out --site and --catalog.');
-  const plugin = new PluginSource(() =>
-    startPlugin(context, folder, Boolean(adapter.settings.routes?.length)),
-  );
+  assertSoleSource(context);
+  const plugin = new PluginSource({
+    start: () => startPluginSite(context),
+    // Abilities that are derived from routes need no registration.
+    assertUsable: (inspection) => adapter.settings.routes?.length || requirement(inspection),
+    role: options.as,
+  });
   const adapter: Adapter = await context.open({ source: plugin });
-  return { adapter, plugin, paths: [folder] };
+  return { adapter, plugin, paths: PluginSite.linkedOf(options.plugin) };
 }
 
 /** Does an author's command once, or after every edit with `--watch`. */
 export async function withAuthorSource(
   context: CommandContext<SourceOptions>,
   act: (workspace: Workspace) => Promise<Outcome>,
+  requirement?: Requirement,
 ): Promise<number> {
   const { options, terminal } = context;
-  const { adapter, plugin, paths } = await openAuthorSource(context);
+  const { adapter, plugin, paths } = await openAuthorSource(context, requirement);
   const attempt = async () => act({ adapter, plugin: await plugin?.inspect() });
   const show = ({ output, warnings = [], exitCode = 0 }: Outcome): number => {
     terminal.print(...output);

@@ -26,3 +26,9 @@ export function timeOption(flag: string, text: string | undefined): number | und
   if (time) return time;
   throw new UsageError(`${flag} needs a date such as 2026-03-31, or a span such as 30m, 12h or 7d.`);
 }
+
+export function choiceOption<T extends string>(flag: string, choices: readonly T[], text: string): T {
+  const choice = choices.find((each) => each === text.trim().toLowerCase());
+  if (choice) return choice;
+  throw new UsageError(`${flag} is one of ${choices.join(', ')}.`);
+}

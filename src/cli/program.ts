@@ -8,7 +8,7 @@ import { VERSION } from '../version.js';
 import type { CommandContext } from './context.js';
 import { addSettings, givenSettings } from './settings-options.js';
 import { COMMANDS } from './table/index.js';
-import type { CommandSpec } from './table/spec.js';
+import { type CommandSpec, REPEATABLE } from './table/spec.js';
 import { styled, Terminal } from './terminal.js';
 
 const EXIT = { failure: 1, usage: 2 };
@@ -46,7 +46,11 @@ export function buildProgram(act: (spec: CommandSpec, command: Command) => Promi
       .command(spec.usage, { isDefault })
       .description(spec.summary)
       .helpGroup(`${spec.audience}:`);
-    for (const [flags, description] of Object.entries(spec.options ?? {})) command.option(flags, description);
+    for (const [flags, description] of Object.entries(spec.options ?? {})) {
+      if (REPEATABLE.includes(flags))
+        command.option(flags, description, (value, earlier: string[] = []) => [...earlier, value]);
+      else command.option(flags, description);
+    }
     // A mistyped command arrives at the default one as an argument.
     if (isDefault) command.allowExcessArguments();
     else command.option('--json', 'Print JSON');

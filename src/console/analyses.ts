@@ -21,15 +21,20 @@ export class Analyses {
   /** Whatever the filters say: an ability that is switched off still has an author. */
   lint(listed: Snapshot, settings: Settings, plugin: InspectedPlugin | undefined): Promise<LintReport> {
     const snapshot = plugin ? new Snapshot({ abilities: plugin.registered, categories: [] }) : listed;
-    const { registrations, locations } = plugin ?? {};
-    const abilities = snapshot.abilities.filter(({ name }) => locations?.has(name) ?? true);
+    const { registrations, locator } = plugin ?? {};
+    const abilities = snapshot.abilities.filter(({ name }) => locator?.abilities.has(name) ?? true);
     const inputs = [abilities.map(({ hash }) => hash), snapshot.rejected, settings.lint, registrations];
     const key = createHash('sha256')
-      .update(JSON.stringify([inputs, [...(locations ?? [])]]))
+      .update(JSON.stringify([inputs, [...(locator?.texts ?? [])]]))
       .digest('hex');
     const report =
       this.#reports.get(key) ??
-      lint(snapshot, { ...settings.lint, abilities, registrations, locate: (name) => locations?.get(name) });
+      lint(snapshot, {
+        ...settings.lint,
+        abilities,
+        registrations,
+        locate: (name, pointer) => locator?.locate(name, pointer),
+      });
     this.#reports.set(key, report);
     return report;
   }

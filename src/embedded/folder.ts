@@ -1,40 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { cp, mkdir, readdir, realpath, stat, writeFile } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
-import { UsageError } from '../util/errors.js';
+import { copyFile, cp, mkdir, readdir, stat, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { RUNTIME_DIR } from '../util/optional.js';
 import type { Distribution } from './distribution.js';
+import { type Extension, installPath } from './extensions.js';
 import type { Links } from './server.js';
 
 export type Constants = Readonly<Record<string, string | number | boolean>>;
 
-/** A plugin's folder; with `slug`, under another name than the folder has. */
-export type PluginFolder = string | { readonly folder: string; readonly slug: string };
-
-/** Plugin folders by slug. */
-export async function locatePlugins(plugins: readonly PluginFolder[]): Promise<Map<string, string>> {
-  const located = new Map<string, string>();
-  for (const plugin of plugins) {
-    const { folder, slug } =
-      typeof plugin === 'string' ? { folder: plugin, slug: basename(resolve(plugin)) } : plugin;
-    if (!(await stat(folder).catch(() => undefined))?.isDirectory()) {
-      throw new UsageError(
-        `${folder} is not a folder.`,
-        "Give the folder that holds the plugin's main file.",
-      );
-    }
-    if (located.has(slug)) throw new UsageError(`Two plugin folders are named ${slug}.`);
-    located.set(slug, await realpath(folder));
-  }
-  return located;
-}
+/** Not needed to run a plugin, and often larger than all the rest. */
+const NOT_COPIED = /^(\.git|node_modules)$/;
 
 /** Copies into `folder` what a site may change, and gives the links to the rest. */
 export async function layOut(
   folder: string,
   { core, sqliteDriver, template }: Distribution,
-  plugins: ReadonlyMap<string, string>,
+  extensions: readonly Extension[],
   mustUse: readonly string[],
 ): Promise<Links> {
   await cp(join(RUNTIME_DIR, 'site'), folder, { recursive: true });
@@ -43,18 +25,33 @@ export async function layOut(
   }
   if (existsSync(template)) await cp(template, join(folder, 'database'), { recursive: true });
   for (const file of mustUse) await cp(file, join(folder, 'wp-content/mu-plugins', basename(file)));
-  for (const { name } of await entriesOf(join(core, 'wp-content/plugins'))) {
-    const path = `wp-content/plugins/${name}`;
-    if (!plugins.has(name)) await cp(join(core, path), join(folder, path), { recursive: true });
-  }
 
   const links: Record<string, string> = { wordpress: core, sqlite: sqliteDriver };
   for (const theme of await entriesOf(join(core, 'wp-content/themes'))) {
     const path = `wp-content/themes/${theme.name}`;
     if (theme.isDirectory()) links[path] = join(core, path);
   }
-  for (const [slug, source] of plugins) links[`wp-content/plugins/${slug}`] = source;
+  for (const extension of extensions) links[installPath(extension)] = extension.folder;
+  for (const { name } of await entriesOf(join(core, 'wp-content/plugins'))) {
+    const path = `wp-content/plugins/${name}`;
+    if (!links[path]) await cp(join(core, path), join(folder, path), { recursive: true });
+  }
   return links;
+}
+
+/** Puts copies where the links would be, so that nothing the site writes can reach the originals. */
+export async function copyInPlaceOf(links: Links, folder: string): Promise<Links> {
+  const copy = async (from: string, to: string, parents: readonly number[] = []): Promise<void> => {
+    const found = await stat(from).catch(() => undefined);
+    if (found?.isFile()) await copyFile(from, to);
+    // Links are followed, and one may lead back to a folder around it.
+    if (!found?.isDirectory() || parents.includes(found.ino)) return;
+    await mkdir(to, { recursive: true });
+    const names = (await readdir(from)).filter((name) => !NOT_COPIED.test(name));
+    await Promise.all(names.map((name) => copy(join(from, name), join(to, name), [...parents, found.ino])));
+  };
+  await Promise.all(Object.entries(links).map(([path, source]) => copy(source, join(folder, path))));
+  return {};
 }
 
 /** What wp-config.php would define. */
@@ -65,7 +62,6 @@ export function defaultConstants(): Constants {
     DB_NAME: 'wordpress',
     DB_FILE: 'site.sqlite',
     DB_CHARSET: 'utf8mb4',
-    // Application passwords work over plain HTTP only in this environment.
     WP_ENVIRONMENT_TYPE: 'local',
     WP_DEBUG: true,
     WP_DEBUG_LOG: true,

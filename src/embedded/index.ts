@@ -3,23 +3,24 @@ import { copyFile, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
-import { AdapterError, messageOf } from '../util/errors.js';
+import { activateAll, readSetupFile, runSetupFile } from './activation.js';
 import { cachedFolder } from './cache.js';
 import { obtainWordPress } from './distribution.js';
-import {
-  type Constants,
-  defaultConstants,
-  layOut,
-  locatePlugins,
-  type PluginFolder,
-  writeSettings,
-} from './folder.js';
+import { type Extension, type ExtensionPath, locateExtensions } from './extensions.js';
+import { type Constants, copyInPlaceOf, defaultConstants, layOut, writeSettings } from './folder.js';
 import { Jobs } from './jobs.js';
+import { saveState, type WithCopy } from './saved-state.js';
 import { chooseRuntime, type PhpServer, type Runtime, startServer } from './server.js';
 
 export interface EmbeddedOptions {
-  /** Linked, so that edits show at once, and activated in this order. */
-  readonly plugins?: readonly PluginFolder[];
+  /** Plugins and themes. Folders are linked, so that edits show at once. */
+  readonly plugins?: readonly ExtensionPath[];
+  /** Copies WordPress and the plugins in place of linking them, for code that may write to any file. */
+  readonly copyFiles?: boolean;
+  /** A PHP file that runs once, as the administrator, when the plugins are active. */
+  readonly setupFile?: string | undefined;
+  /** Hears of the download on first use. */
+  readonly onProgress?: (message: string) => void;
   /** Files to copy into `mu-plugins`. */
   readonly mustUse?: readonly string[];
   /** A subdirectory to serve the site from, such as `/blog`. */
@@ -55,6 +56,11 @@ export interface EmbeddedWordPress {
   /** The site's `wp-content`. PHP's notices go to `debug.log` in it. */
   readonly contentDir: string;
   readonly users: Readonly<Record<'admin' | 'editor' | 'author' | 'subscriber', EmbeddedUser>>;
+  readonly extensions: readonly Extension[];
+  /** A user who has this role and no other, with a new application password. */
+  userWithRole(role: string): Promise<Omit<EmbeddedUser, 'loginPassword'>>;
+  /** Saves the database and the uploads as they are now. */
+  saveState(): Promise<WithCopy>;
   /** Runs PHP with WordPress loaded and no user, and gives what it returns. A `WP_Error` rejects. */
   php<T = unknown>(code: string): Promise<T>;
   /** Ends the site and removes all that it wrote. */
@@ -67,9 +73,9 @@ export async function startEmbeddedWordPress(options: EmbeddedOptions = {}): Pro
     cacheDir = join(envPaths('wp-abilities-adapter', { suffix: '' }).cache, 'wordpress'),
     wordpressDir = process.env.WORDPRESS_DIR,
   } = options;
-  const plugins = await locatePlugins(options.plugins ?? []);
+  const { setupFile, onProgress } = options;
+  const setupCode = setupFile === undefined ? undefined : await readSetupFile(setupFile);
   const runtime = await chooseRuntime(options.runtime ?? process.env.WP_ABILITIES_PHP);
-  const distribution = await obtainWordPress(cacheDir, wordpressDir);
   const path = `/${options.path ?? ''}/`.replace(/\/+/g, '/').slice(0, -1);
   const constants = {
     ...defaultConstants(),
@@ -81,7 +87,10 @@ export async function startEmbeddedWordPress(options: EmbeddedOptions = {}): Pro
   const folder = await realpath(await mkdtemp(join(tmpdir(), 'wp-abilities-site-')));
   let server: PhpServer | undefined;
   try {
-    const links = await layOut(folder, distribution, plugins, options.mustUse ?? []);
+    const extensions = await locateExtensions(options.plugins ?? [], join(folder, 'unpacked'));
+    const distribution = await obtainWordPress(cacheDir, wordpressDir, onProgress);
+    const linked = await layOut(folder, distribution, extensions, options.mustUse ?? []);
+    const links = options.copyFiles ? await copyInPlaceOf(linked, folder) : linked;
     await writeSettings(folder, path, links, constants);
     server = await startServer(runtime, folder, links, options.port ?? 0);
     const url = server.origin + path;
@@ -93,13 +102,17 @@ export async function startEmbeddedWordPress(options: EmbeddedOptions = {}): Pro
     }
     const structure = options.permalinks === 'plain' ? '' : '/%postname%/';
     const users = await jobs.setUp<EmbeddedWordPress['users']>('configure', url, structure);
-    for (const slug of plugins.keys()) await activate(jobs, slug);
+    await activateAll(jobs, extensions);
+    if (setupFile && setupCode) await runSetupFile(jobs, folder, setupFile, setupCode);
     return {
       url,
       version: distribution.version,
       runtime,
       contentDir: join(folder, 'wp-content'),
       users,
+      extensions,
+      userWithRole: (role) => jobs.setUp('user_with_role', role),
+      saveState: () => saveState(jobs, folder),
       php: (code) => jobs.run(code),
       stop: server.stop,
     };
@@ -130,12 +143,4 @@ async function createNetwork(jobs: Jobs, url: string): Promise<Constants> {
     SITE_ID_CURRENT_SITE: 1,
     BLOG_ID_CURRENT_SITE: 1,
   };
-}
-
-async function activate(jobs: Jobs, slug: string): Promise<void> {
-  await jobs.setUp('activate', slug).catch((cause) => {
-    throw new AdapterError('plugin_failed', `WordPress could not activate ${slug}. ${messageOf(cause)}`, {
-      cause,
-    });
-  });
 }

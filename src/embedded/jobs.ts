@@ -6,6 +6,16 @@ import { text } from 'node:stream/consumers';
 import { AdapterError } from '../util/errors.js';
 import { oneLine } from '../util/text.js';
 
+type SetupStep =
+  | 'install'
+  | 'configure'
+  | 'create_network'
+  | 'activate'
+  | 'switch_theme'
+  | 'run_setup_file'
+  | 'user_with_role'
+  | 'save_database';
+
 /** Runs PHP inside a site, with WordPress loaded. */
 export class Jobs {
   readonly #folder: string;
@@ -40,7 +50,7 @@ export class Jobs {
   }
 
   /** Calls `embedded_<step>` of setup.php. */
-  setUp<T>(step: 'install' | 'configure' | 'create_network' | 'activate', ...args: string[]): Promise<T> {
+  setUp<T>(step: SetupStep, ...args: string[]): Promise<T> {
     const literals = args.map((arg) => `'${arg.replace(/[\\']/g, '\\$&')}'`).join(', ');
     const code = `require dirname(__DIR__) . '/setup.php'; return embedded_${step}(${literals});`;
     return this.run(code, step === 'install' ? 'installing' : '');

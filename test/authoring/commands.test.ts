@@ -33,7 +33,7 @@ describe('an author with snapshots', () => {
     ]);
     expect([all.code, lenient.code, strict.code]).toEqual([1, 0, 1]);
     const { line } = JSON.parse(all.stdout).findings[0].location;
-    expect(readFileSync(catalog, 'utf8').split('\n')[line - 1]).toContain('shop/get-totals');
+    expect(readFileSync(catalog, 'utf8').split('\n')[line - 1]).toContain('"properties": []');
     expect(strict.stdout).toContain('0 errors, 1 warning');
   });
 
@@ -62,7 +62,8 @@ describe("an author with a plugin's folder", () => {
       'library/list-shelves': expect.stringContaining('show_in_rest stands beside meta'),
       'library/too-early': expect.stringContaining('wp_abilities_api_init'),
     });
-    for (const { ability, location } of findings) expect(source[location.line - 1]).toContain(ability);
+    for (const { ability, location, rule } of findings)
+      expect(source[location.line - 1]).toContain(rule === 'not-registered' ? ability : "'meta'");
   });
 
   it("finds nothing wrong with the guide's example", async () => {

@@ -19,7 +19,7 @@ export interface LintOptions {
   /** The abilities to check, if not all. */
   readonly abilities?: readonly Ability[] | undefined;
   readonly registrations?: readonly Registration[] | undefined;
-  readonly locate?: ((ability: string) => Location | undefined) | undefined;
+  readonly locate?: ((ability: string, pointer: string) => Location | undefined) | undefined;
 }
 
 export interface LintReport {
@@ -70,7 +70,7 @@ export async function lint(snapshot: Snapshot, options: LintOptions = {}): Promi
         first,
         others.map(([, other]) => other),
       );
-      const location = locate?.(ability);
+      const location = locate?.(ability, problem.pointer);
       return { rule: rule.id, severity, ability, ...problem, ...(location && { location }) };
     });
   };

@@ -1,77 +1,108 @@
-import { join, relative } from 'node:path';
-import { type EmbeddedWordPress, startEmbeddedWordPress } from '../../embedded/index.js';
-import { availableNamespaces, newestVersions } from '../../sources/routes/namespaces.js';
-import { AdapterError } from '../../util/errors.js';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import {
+  type EmbeddedOptions,
+  type EmbeddedWordPress,
+  startEmbeddedWordPress,
+} from '../../embedded/index.js';
+import { parseAddress } from '../../sources/wordpress/address.js';
+import { Network } from '../../sources/wordpress/network.js';
+import { WordPressSource } from '../../sources/wordpress/source.js';
+import { UsageError } from '../../util/errors.js';
 import { PACKAGE_ROOT } from '../../util/optional.js';
-import { locateAbilities } from '../lint/locate.js';
-import type { Location } from '../lint/model.js';
+import { oneLine } from '../../util/text.js';
+import { Locator } from '../lint/locate.js';
 import { php } from '../lint/php.js';
-import { sourceFilesIn } from '../watch.js';
+import { PluginFiles } from './plugin-files.js';
 import { type ProbeReport, type Registration, registrationsIn } from './registration.js';
 
 const PROBE = join(PACKAGE_ROOT, 'src/authoring/plugin/probe.php');
+const TIMEOUT_MS = 60_000;
+const REQUESTS_AT_ONCE = 4;
+
+export const ENVIRONMENTS = ['production', 'staging', 'development', 'local'] as const;
+
+export interface PluginSiteOptions
+  extends Pick<EmbeddedOptions, 'setupFile' | 'mustUse' | 'copyFiles' | 'onProgress'> {
+  /** Folders or zips, of plugins and themes. */
+  readonly plugins: readonly string[];
+  readonly environment?: (typeof ENVIRONMENTS)[number] | undefined;
+}
 
 export interface Inspection extends Pick<ProbeReport, 'listed' | 'registered' | 'namespaces'> {
   readonly registrations: readonly Registration[];
-  /** Where the plugin defines each of its abilities. */
-  readonly locations: ReadonlyMap<string, Location>;
+  readonly usesOldHook: boolean;
+  /** Finds the lines that define the plugins' abilities. */
+  readonly locator: Locator;
 }
 
-/** A throwaway WordPress with one plugin linked into it, so that edits show at once. */
+/** A throwaway WordPress with an author's plugins in it. */
 export class PluginSite {
-  private constructor(
-    private readonly folder: string,
-    private readonly wordpress: EmbeddedWordPress,
-    private readonly withRoutes: boolean,
-  ) {}
+  readonly files: PluginFiles;
+  readonly #network = new Network({});
 
-  /** `withRoutes` means that abilities are derived from its routes, so that it need not register any. */
-  static async start(folder: string, withRoutes = false): Promise<PluginSite> {
+  private constructor(readonly wordpress: EmbeddedWordPress) {
+    this.files = new PluginFiles(wordpress.extensions);
+  }
+
+  static async start({ environment, mustUse = [], ...options }: PluginSiteOptions): Promise<PluginSite> {
+    const constants = { WP_ENVIRONMENT_TYPE: environment ?? 'production' };
     return new PluginSite(
-      folder,
-      await startEmbeddedWordPress({ plugins: [folder], mustUse: [PROBE] }),
-      withRoutes,
+      await startEmbeddedWordPress({ ...options, constants, mustUse: [PROBE, ...mustUse] }),
     );
   }
 
-  get url(): string {
-    return this.wordpress.url;
-  }
-
-  get administrator(): EmbeddedWordPress['users']['admin'] {
-    return this.wordpress.users.admin;
+  /** Of these paths, the ones whose edits show on a running site. */
+  static linkedOf(paths: readonly string[]): string[] {
+    return paths.filter((path) => !statSync(path, { throwIfNoEntry: false })?.isFile());
   }
 
   async inspect(): Promise<Inspection> {
     const report = await this.wordpress.php<ProbeReport>('return WP_Abilities_Probe::report();');
-    const registrations = registrationsIn(report);
-    const { listed, registered, namespaces } = report;
-    if (registrations.length === 0 && !this.withRoutes) {
-      const routes = newestVersions(availableNamespaces(namespaces)).join(',');
-      throw new AdapterError('no_abilities', `The plugin in ${this.folder} registered no abilities.`, {
-        hint: report.old_hook
-          ? 'It waits for abilities_api_init, which WordPress never fires. The hook is wp_abilities_api_init.'
-          : `Call wp_register_ability() on wp_abilities_api_init. It runs alone here, with default settings.${routes && ` To see what agents get from its REST routes, add --routes ${routes}.`}`,
-      });
-    }
-    // Many plugins register in a loop, so the line that holds the name is a better place than the call.
-    const named = locateAbilities(sourceFilesIn(this.folder).filter((file) => file.endsWith('.php')));
-    const locations = new Map(
-      registrations.map(({ name, file, line }) => [
-        name,
-        named.get(name) ?? { file: relative('', join(this.folder, file)), line },
-      ]),
-    );
-    return { listed, registered, namespaces, registrations, locations };
+    const registrations = registrationsIn(report, (file, line) => this.files.locationOf(file, line));
+    const { listed, registered, namespaces, old_hook: usesOldHook } = report;
+    const locator = new Locator(this.files.sources(), registrations);
+    return { listed, registered, namespaces, registrations, usesOldHook, locator };
   }
 
-  stop(): Promise<void> {
-    return this.wordpress.stop();
+  /** The site's roles, with those that the plugins add. */
+  roles(): Promise<string[]> {
+    return this.wordpress.php('return array_keys(wp_roles()->roles);');
+  }
+
+  /** The site as a user who has that role. */
+  async sourceAs(typed = 'administrator'): Promise<WordPressSource> {
+    const plain = (name: string) => name.trim().toLowerCase().replace(/[ -]/g, '_');
+    const wanted = plain(typed).replace(/^admin$/, 'administrator');
+    const roles = await this.roles();
+    const role = roles.find((each) => plain(each) === wanted);
+    if (!role) {
+      const aboutVisitors = /^(visitor|anonymous|guest)$/.test(wanted)
+        ? ' WordPress lists no abilities to a visitor; `check` shows which ones a visitor can run.'
+        : '';
+      throw new UsageError(
+        `The site has no role ${JSON.stringify(oneLine(typed, 40))}.`,
+        `--as is one of ${roles.join(', ')}.${aboutVisitors}`,
+      );
+    }
+    const { username, password } = await this.wordpress.userWithRole(role);
+    return new WordPressSource({
+      address: parseAddress(this.wordpress.url),
+      credentials: { username, password },
+      network: this.#network,
+      limit: pLimit(REQUESTS_AT_ONCE),
+      timeoutMs: TIMEOUT_MS,
+    });
   }
 
   /** Whether each role passes the permission callback with an empty input. */
   permissions(name: string): Promise<Record<string, boolean>> {
     const logins = Object.keys(this.wordpress.users);
     return this.wordpress.php(`return WP_Abilities_Probe::permissions(${php(name)}, ${php(logins)});`);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.#network.close(), this.wordpress.stop()]);
   }
 }

@@ -5,28 +5,31 @@ import type { Listing } from '../../catalog/listing.js';
 import { REGISTERED } from '../../catalog/origin.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import type { PreparedCall, RestClient, RestRequest, RestResponse, Source } from '../../catalog/source.js';
-import { parseAddress } from '../../sources/wordpress/address.js';
-import { Network } from '../../sources/wordpress/network.js';
-import { WordPressSource } from '../../sources/wordpress/source.js';
+import type { WordPressSource } from '../../sources/wordpress/source.js';
 import type { Inspection, PluginSite } from './plugin-site.js';
 
-const TIMEOUT_MS = 60_000;
+export interface PluginSourceOptions {
+  start(): Promise<PluginSite>;
+  /** Throws if the command cannot work with what was found. */
+  assertUsable(inspection: Inspection): void;
+  /** The role that abilities run as. By default, the administrator's. */
+  readonly role?: string | undefined;
+}
 
 export type InspectedPlugin = Inspection & { readonly site: PluginSite };
 
-/** A plugin's abilities as they were last inspected. They run in its throwaway site, as the administrator. */
+/** A plugin's abilities as they were last inspected. They run in its throwaway site. */
 export class PluginSource implements Source, RestClient {
   readonly origin = REGISTERED;
-  readonly #start: () => Promise<PluginSite>;
-  readonly #network = new Network();
+  readonly #options: PluginSourceOptions;
   readonly #inTurn = pLimit(1);
   #site: PluginSite | undefined;
   #rest: WordPressSource | undefined;
   #latest: Promise<InspectedPlugin> | undefined;
   #inspected: InspectedPlugin | undefined;
 
-  constructor(start: () => Promise<PluginSite>) {
-    this.#start = start;
+  constructor(options: PluginSourceOptions) {
+    this.#options = options;
   }
 
   /** The last inspection that succeeded. It is the same object until the plugin registers something else. */
@@ -37,9 +40,10 @@ export class PluginSource implements Source, RestClient {
   /** Looks at the plugin afresh. The site starts here, so that a watch outlives a plugin that cannot be activated yet. */
   inspect(): Promise<InspectedPlugin> {
     this.#latest = this.#inTurn(async () => {
-      this.#site ??= await this.#start();
-      this.#rest ??= this.#asAdministrator(this.#site);
+      this.#site ??= await this.#options.start();
+      this.#rest ??= await this.#site.sourceAs(this.#options.role);
       const next = { ...(await this.#site.inspect()), site: this.#site };
+      this.#options.assertUsable(next);
       if (!this.#inspected || !isDeepStrictEqual(next, this.#inspected)) this.#inspected = next;
       return this.#inspected;
     });
@@ -63,16 +67,6 @@ export class PluginSource implements Source, RestClient {
 
   async stop(): Promise<void> {
     await this.#latest?.catch(() => {});
-    await Promise.all([this.#network.close(), this.#site?.stop()]);
-  }
-
-  #asAdministrator({ url, administrator: { username, password } }: PluginSite): WordPressSource {
-    return new WordPressSource({
-      address: parseAddress(url),
-      credentials: { username, password },
-      network: this.#network,
-      limit: pLimit(1),
-      timeoutMs: TIMEOUT_MS,
-    });
+    await this.#site?.stop();
   }
 }

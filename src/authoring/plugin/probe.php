@@ -146,7 +146,7 @@ final class WP_Abilities_Probe {
 			return str_contains( $file, '/' . WPINC . '/' ) ? null : array(
 				'name'        => (string) $frame['args'][0],
 				'is_category' => 'wp_register_ability_category' === $frame['function'],
-				'file'        => plugin_basename( $file ),
+				'file'        => $file,
 				'line'        => $frame['line'] ?? 1,
 			);
 		}

@@ -1,5 +1,6 @@
 import type { AbilityDefinition } from '../../catalog/ability.js';
 import { valueAt } from '../../util/json.js';
+import type { Location } from '../lint/model.js';
 
 /** One call of `wp_register_ability()` by a plugin, and what came of it. */
 export interface Registration {
@@ -8,15 +9,14 @@ export interface Registration {
   readonly rejection?: string | undefined;
   /** Why REST does not list it. */
   readonly hidden?: string | undefined;
-  /** Where the call stands, from the plugin's folder. */
-  readonly file: string;
-  readonly line: number;
+  /** Where the call stands. */
+  readonly location?: Location | undefined;
 }
 
 interface Call {
   readonly name: string;
   readonly is_category: boolean;
-  /** From the folder of all plugins. */
+  /** As PHP knows it. */
   readonly file: string;
   readonly line: number;
 }
@@ -41,9 +41,11 @@ function whyHidden({ meta }: AbilityDefinition, keys: readonly string[]): string
   return 'meta.show_in_rest is not true.';
 }
 
-const placeOf = ({ name, file, line }: Call) => ({ name, file: file.replace(/^[^/]*\//, ''), line });
-
-export function registrationsIn(report: ProbeReport): Registration[] {
+export function registrationsIn(
+  report: ProbeReport,
+  locate: (file: string, line: number) => Location | undefined,
+): Registration[] {
+  const placeOf = ({ name, file, line }: Call) => ({ name, location: locate(file, line) });
   const { calls, complaints } = report;
   const listed = new Set(report.listed.map(({ name }) => name));
   const registered = new Map(report.registered.map((definition) => [definition.name, definition]));

@@ -1,4 +1,5 @@
 import { type ExportOptions, exportTools } from '../../authoring/export/export.js';
+import { assertReachable, missingAbilities } from '../../authoring/plugin/missing.js';
 import { writeSkills } from '../../authoring/skills.js';
 import { UsageError } from '../../util/errors.js';
 import { plural } from '../../util/text.js';
@@ -12,13 +13,15 @@ export const exportCommand: CommandAction<Options> = (context) =>
   context.options.skills === undefined ? printTools(context) : exportSkills(context, context.options.skills);
 
 function printTools(context: CommandContext<Options>): Promise<number> {
-  return withAuthorSource(context, async ({ adapter, plugin }) => {
-    const { tools, warnings } = await exportTools(adapter.session(), context.options);
-    const missing = (plugin?.registrations ?? []).flatMap(({ name, rejection, hidden }) =>
-      rejection || hidden ? `${name} is left out: ${rejection ?? hidden}` : [],
-    );
-    return { output: jsonOutput({ tools }), warnings: [...missing, ...warnings] };
-  });
+  return withAuthorSource(
+    context,
+    async ({ adapter, plugin }) => {
+      const { tools, warnings } = await exportTools(adapter.session(), context.options);
+      const missing = plugin ? missingAbilities(plugin) : [];
+      return { output: jsonOutput({ tools }), warnings: [...missing, ...warnings] };
+    },
+    assertReachable,
+  );
 }
 
 async function exportSkills(context: CommandContext<Options>, folder: string): Promise<number> {

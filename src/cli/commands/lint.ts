@@ -1,5 +1,5 @@
 import { type LintOptions, lint as lintSnapshot } from '../../authoring/lint/lint.js';
-import { locateAbilities } from '../../authoring/lint/locate.js';
+import { Locator, readSources } from '../../authoring/lint/locate.js';
 import { SEVERITIES } from '../../authoring/lint/model.js';
 import { formatLintReport, LINT_FORMATS } from '../../authoring/lint/reporters.js';
 import { LINT_RULES } from '../../authoring/lint/rules/index.js';
@@ -8,6 +8,7 @@ import { decide } from '../../policy/decide.js';
 import { UsageError } from '../../util/errors.js';
 import { type SourceOptions, type Workspace, withAuthorSource } from '../author-source.js';
 import type { CommandAction } from '../context.js';
+import { choiceOption } from '../option-values.js';
 import { type Part, styled } from '../terminal.js';
 
 interface Options extends SourceOptions {
@@ -18,12 +19,6 @@ interface Options extends SourceOptions {
 }
 
 const COLOURS = { error: 'red', warning: 'yellow', note: 'cyan' } as const;
-
-function oneOf<T extends string>(flag: string, choices: readonly T[], text: string): T {
-  const choice = choices.find((each) => each === text.trim().toLowerCase());
-  if (choice) return choice;
-  throw new UsageError(`${flag} is one of ${choices.join(', ')}.`);
-}
 
 const coloured = (text: string): Part[] =>
   text
@@ -38,16 +33,21 @@ async function targetOf({ adapter, plugin }: Workspace): Promise<[Snapshot, Lint
     ? new Snapshot({ abilities: plugin.registered, categories: [] })
     : await site.catalog.read('reloaded');
   const { caller } = session.viewOf(site, snapshot);
-  const locations = plugin?.locations ?? locateAbilities(adapter.settings.catalog ?? []);
+  const locator = plugin?.locator ?? new Locator(readSources(adapter.settings.catalog ?? []));
   const abilities = snapshot.abilities.filter(
     (ability) =>
-      (!plugin || locations.has(ability.name)) && decide(ability, caller, ['excluded', 'filtered']).visible,
+      (!plugin || locator.abilities.has(ability.name)) &&
+      decide(ability, caller, ['excluded', 'filtered']).visible,
   );
   if (abilities.length === 0 && snapshot.abilities.length > 0 && !plugin)
     throw new UsageError('The filters leave no ability to lint.');
   return [
     snapshot,
-    { abilities, registrations: plugin?.registrations, locate: (name) => locations.get(name) },
+    {
+      abilities,
+      registrations: plugin?.registrations,
+      locate: (name, pointer) => locator.locate(name, pointer),
+    },
   ];
 }
 
@@ -61,8 +61,8 @@ export const lint: CommandAction<Options> = async (context) => {
       );
     return 0;
   }
-  const format = oneOf('--format', LINT_FORMATS, options.format ?? (options.json ? 'json' : 'text'));
-  const failOn = oneOf('--fail-on', SEVERITIES, options.failOn ?? 'error');
+  const format = choiceOption('--format', LINT_FORMATS, options.format ?? (options.json ? 'json' : 'text'));
+  const failOn = choiceOption('--fail-on', SEVERITIES, options.failOn ?? 'error');
   const disabled = (options.disable?.split(/[\s,]+/) ?? []).filter(Boolean).map((id) => [id, 'off'] as const);
 
   return withAuthorSource(context, async (workspace) => {

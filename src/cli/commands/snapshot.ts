@@ -1,13 +1,14 @@
 import writeFileAtomic from 'write-file-atomic';
+import { assertReachable } from '../../authoring/plugin/missing.js';
 import { toSnapshotFile } from '../../sources/snapshot-format.js';
 import { UsageError } from '../../util/errors.js';
 import { plural } from '../../util/text.js';
-import { openAuthorSource } from '../author-source.js';
+import { openAuthorSource, type SourceOptions } from '../author-source.js';
 import type { CommandAction } from '../context.js';
 
-export const snapshot: CommandAction<{ out?: string; plugin?: string }> = async (context) => {
+export const snapshot: CommandAction<SourceOptions & { out?: string }> = async (context) => {
   const { args, options, terminal } = context;
-  const { adapter, plugin } = await openAuthorSource(context);
+  const { adapter, plugin } = await openAuthorSource(context, assertReachable);
   const file = toSnapshotFile(
     await adapter
       .session()

@@ -1,10 +1,10 @@
-import { AUTHOR_SOURCE, type CommandSpec } from './spec.js';
+import { type CommandSpec, EMBEDDED_SITE_AS_ROLE } from './spec.js';
 
 export const FOR_ADMINS: readonly CommandSpec[] = [
   {
     usage: 'console',
     summary: 'Open a local web app: see what agents see, switch abilities, approve calls',
-    options: { ...AUTHOR_SOURCE, '--watch': 'Follow edits', '--no-open': 'Only print the address' },
+    options: { ...EMBEDDED_SITE_AS_ROLE, '--watch': 'Follow edits', '--no-open': 'Only print the address' },
     examples: ['console --config abilities.jsonc', 'console --plugin ./shop --watch'],
     load: async () => (await import('../commands/console.js')).consoleCommand,
   },

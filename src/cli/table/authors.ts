@@ -1,11 +1,11 @@
-import { AUTHOR_SOURCE, type CommandSpec } from './spec.js';
+import { AUTHOR_SOURCE, type CommandSpec, EMBEDDED_SITE, EMBEDDED_SITE_AS_ROLE } from './spec.js';
 
 export const FOR_AUTHORS: readonly CommandSpec[] = [
   {
     usage: 'snapshot [file]',
     summary: "Save a site's abilities, to work on them with --catalog",
     options: {
-      '--plugin <dir>': AUTHOR_SOURCE['--plugin <dir>'],
+      ...EMBEDDED_SITE,
       '--out <file>': 'The same as the file argument. Without either, it goes to stdout',
     },
     examples: ['snapshot site.json'],
@@ -33,7 +33,11 @@ export const FOR_AUTHORS: readonly CommandSpec[] = [
   },
   {
     usage: 'diff <before> [after]',
-    summary: 'Compare two snapshots or plugin folders, or one with the site',
+    summary: 'Compare two snapshots or versions of a plugin, or one with the site',
+    options: {
+      ...EMBEDDED_SITE,
+      '--plugin <path>': 'Another plugin or theme that both versions need. Repeatable',
+    },
     examples: ['diff v1.json v2.json', 'diff ./shop-1.4 ./shop'],
     load: async () => (await import('../commands/diff.js')).diff,
   },
@@ -53,7 +57,7 @@ export const FOR_AUTHORS: readonly CommandSpec[] = [
     usage: 'eval <tasks>',
     summary: 'Measure how well abilities are found and used, on a JSON or CSV file of tasks',
     options: {
-      '--plugin <dir>': AUTHOR_SOURCE['--plugin <dir>'],
+      ...EMBEDDED_SITE_AS_ROLE,
       '--threshold <limits>': 'Exit with 1 under this hit@5, or past limits such as hit@1=70,mrr=0.8',
       '--model-url <url>': 'An OpenAI-compatible API whose model does each task with the tools of --surface',
       '--model-name <name>': 'The model to ask there; its key is WP_ABILITIES_MODEL_KEY',

@@ -1,14 +1,17 @@
-import type { CommandSpec } from './spec.js';
+import { withPlugins } from '../with-plugins.js';
+import { type CommandSpec, EMBEDDED_SITE_AS_ROLE } from './spec.js';
 
 export const FOR_EVERYONE: readonly CommandSpec[] = [
   {
     usage: 'serve',
     summary: 'Serve MCP over stdio (the default), or with --http as a service',
+    options: EMBEDDED_SITE_AS_ROLE,
     examples: [
       '--site https://example.com --profile content-editor',
       'serve --http --site https://example.com',
+      'serve --plugin ./shop --as editor',
     ],
-    load: async () => (await import('../commands/serve.js')).serve,
+    load: async () => withPlugins((await import('../commands/serve.js')).serve),
   },
   {
     usage: 'login [site]',
@@ -36,9 +39,12 @@ export const FOR_EVERYONE: readonly CommandSpec[] = [
   {
     usage: 'list',
     summary: 'List the abilities that an agent sees',
-    options: { '--hidden': 'List the hidden ones in their place, each with its reason' },
+    options: {
+      '--hidden': 'List the hidden ones in their place, each with its reason',
+      ...EMBEDDED_SITE_AS_ROLE,
+    },
     examples: ['list --groups wp-content', 'list --read-only --hidden'],
-    load: async () => (await import('../commands/list.js')).list,
+    load: async () => withPlugins((await import('../commands/list.js')).list),
   },
   {
     usage: 'search <query...>',
@@ -48,9 +54,10 @@ export const FOR_EVERYONE: readonly CommandSpec[] = [
       '--group <name>': 'Only this group',
       '--effect <effect>': 'Only read, write or destructive',
       '--explain': "Show the top 30 with each stage's score, and why",
+      ...EMBEDDED_SITE_AS_ROLE,
     },
     examples: ['search write a blog post', 'search "turn off a plugin" --explain'],
-    load: async () => (await import('../commands/search.js')).search,
+    load: async () => withPlugins((await import('../commands/search.js')).search),
   },
   {
     usage: 'explain <name>',
@@ -66,11 +73,12 @@ export const FOR_EVERYONE: readonly CommandSpec[] = [
       '--yes': 'Confirm the call, unless --require-human is set',
       '--page': 'Cut the result to --max-result-tokens, as for an agent',
       '--cursor <value>': 'Read on in a result that was cut',
+      ...EMBEDDED_SITE_AS_ROLE,
     },
     examples: [
       `run wp/list-content '{"status": "draft"}' --fields id,title`,
       'run wp/create-content @post.json',
     ],
-    load: async () => (await import('../commands/run.js')).run,
+    load: async () => withPlugins((await import('../commands/run.js')).run),
   },
 ];

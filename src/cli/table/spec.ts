@@ -11,7 +11,18 @@ export interface CommandSpec {
   load(): Promise<CommandAction<never>>;
 }
 
-export const AUTHOR_SOURCE = {
-  '--plugin <dir>': 'Use a throwaway WordPress with this plugin, in place of a site',
-  '--watch': 'Do it again after every edit',
+/** Flags that may be given several times. Their values arrive as a list. */
+export const REPEATABLE = ['--plugin <path>'];
+
+export const EMBEDDED_SITE = {
+  '--plugin <path>': 'Use a throwaway WordPress with this plugin or theme: a folder or a zip. Repeatable',
+  '--setup <file>': 'With --plugin: a PHP file to run once they are active',
+  '--environment <type>': 'With --plugin: production (default), staging, development or local',
 };
+
+export const EMBEDDED_SITE_AS_ROLE = {
+  ...EMBEDDED_SITE,
+  '--as <role>': 'With --plugin: the role to work as (default: administrator)',
+};
+
+export const AUTHOR_SOURCE = { ...EMBEDDED_SITE, '--watch': 'Do it again after every edit' };

@@ -64,7 +64,7 @@ export const ability = endpoint(named, async (workbench, input) => {
     access: view.access(found),
     confirmation: needsConfirmation(found, settings) && (settings.requireHuman ? 'by a person' : 'needed'),
     tool: toolName(found.name, settings.maxNameLength),
-    location: workbench.plugin?.inspected?.locations.get(found.name),
+    location: workbench.plugin?.inspected?.locator.locate(found.name),
     profiles: [...allProfiles(workbench.adapter.settings).keys()].map((name) => ({
       name,
       visible: workbench.session(name).viewOf(site, view.snapshot).verdict(found).visible,

@@ -8,6 +8,7 @@ import { messageOf, SiteError } from '../../util/errors.js';
 import { asObject, asStrings } from '../../util/json.js';
 import { readCategories } from '../snapshot-format.js';
 import { Visitor } from '../web/visitor.js';
+import { siteLabel } from './address.js';
 import { COMPANION_NAMESPACE, companionRunRequest, loadFromCompanion } from './companion.js';
 import { discover, homeOf, type SiteIndex } from './discovery.js';
 import { SiteHttp, type SiteHttpOptions } from './http.js';
@@ -32,6 +33,10 @@ export class WordPressSource implements Source, RestClient {
   constructor(options: SiteHttpOptions) {
     this.#options = options;
     this.#http = new SiteHttp(options);
+  }
+
+  get address(): string {
+    return siteLabel(this.#options.address);
   }
 
   /** Finds the REST API and verifies the credentials, afresh. */

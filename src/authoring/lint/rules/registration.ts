@@ -1,7 +1,22 @@
-import type { Rule } from '../model.js';
+import type { LintContext, Rule } from '../model.js';
 import { assign, php, place, register } from '../php.js';
 
+export const NOTHING_REACHABLE = {
+  id: 'nothing-reachable',
+  severity: 'error',
+  summary: 'REST lists none of the abilities.',
+  why: 'To a remote client, the plugin has no abilities at all. This is known only with `--plugin`.',
+  example: assign('/meta/show_in_rest', true),
+  *check({ registrations }: Pick<LintContext, 'registrations'>) {
+    const first = registrations.find(({ hidden }) => hidden);
+    if (!first || !registrations.every(({ hidden, rejection }) => hidden || rejection)) return;
+    const message = 'No client can reach this ability, or any other of the plugin.';
+    yield [first.name, { pointer: '/meta/show_in_rest', message, fix: assign('/meta/show_in_rest', true) }];
+  },
+} as const satisfies Rule;
+
 export const REGISTRATION_RULES: readonly Rule[] = [
+  NOTHING_REACHABLE,
   {
     id: 'not-registered',
     severity: 'error',

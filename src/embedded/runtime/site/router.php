@@ -62,7 +62,12 @@ function embedded_route(): string {
 
 	define( 'ABSPATH', realpath( __DIR__ . '/wordpress' ) . '/' );
 	define( 'WP_CONTENT_DIR', __DIR__ . '/wp-content' );
-	define( 'DB_DIR', __DIR__ . '/database' );
+	$copy = $_SERVER['HTTP_X_EMBEDDED_COPY'] ?? '';
+	define( 'EMBEDDED_IS_COPY', preg_match( '/^[0-9a-f-]{36}$/', $copy ) && is_dir( __DIR__ . "/copies/$copy" ) );
+	if ( $copy && ! EMBEDDED_IS_COPY ) {
+		embedded_answer( 404 );
+	}
+	define( 'DB_DIR', __DIR__ . ( EMBEDDED_IS_COPY ? "/copies/$copy" : '/database' ) );
 	define( 'EMBEDDED_LINKS', $site['links'] );
 	foreach ( $site['constants'] as $name => $value ) {
 		define( $name, $value );

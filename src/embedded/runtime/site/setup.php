@@ -89,3 +89,74 @@ function embedded_activate( string $slug ) {
 	add_action( 'activated_plugin', static fn( $plugin ) => "$slug/$file" === $plugin && embedded_report( array( 'value' => null ) ), PHP_INT_MIN );
 	return activate_plugin( "$slug/$file", '', is_multisite() );
 }
+
+/**
+ * Switches to a theme. Of a parent and its child, to the child.
+ *
+ * @param string ...$slugs The themes' folders.
+ * @return null|WP_Error
+ */
+function embedded_switch_theme( string ...$slugs ) {
+	$themes  = array_map( 'wp_get_theme', $slugs );
+	$parents = array_map( static fn( WP_Theme $theme ) => $theme->get( 'Template' ), $themes );
+	$chosen  = array_values( array_diff( $slugs, $parents ) );
+	if ( 1 !== count( $chosen ) ) {
+		return new WP_Error( 'several_themes', 'A site has one theme, or a child theme and its parent.' );
+	}
+	$errors = wp_get_theme( $chosen[0] )->errors();
+	// A theme that lacks only its templates still loads its functions.php.
+	if ( $errors && 'theme_no_index' !== $errors->get_error_code() ) {
+		return $errors;
+	}
+	wp_set_current_user( 1 );
+	switch_theme( $chosen[0] );
+	return null;
+}
+
+/**
+ * Runs the user's set-up file as the administrator.
+ *
+ * @return null|WP_Error
+ */
+function embedded_run_setup_file() {
+	wp_set_current_user( 1 );
+	$returned = require __DIR__ . '/user-setup.php';
+	return is_wp_error( $returned ) ? $returned : null;
+}
+
+/**
+ * Finds or makes a user who has a role, and gives them an application password.
+ *
+ * @param string $role The role.
+ * @return array|WP_Error
+ */
+function embedded_user_with_role( string $role ) {
+	add_filter( 'wp_hash_password_options', static fn() => array( 'cost' => 4 ) );
+	$name = 'administrator' === $role ? 'admin' : sanitize_key( $role );
+	$id   = username_exists( $name );
+	if ( ! $id ) {
+		$id = wp_insert_user(
+			array(
+				'user_login' => $name,
+				'user_pass'  => wp_generate_password(),
+				'user_email' => "$name@example.com",
+				'role'       => $role,
+			)
+		);
+	}
+	return is_wp_error( $id ) ? $id : array(
+		'id'       => $id,
+		'username' => $name,
+		'password' => WP_Application_Passwords::create_new_application_password( $id, array( 'name' => wp_generate_uuid4() ) )[0],
+	);
+}
+
+/**
+ * Copies the database into a folder under `copies`.
+ *
+ * @param string $id The folder's name.
+ */
+function embedded_save_database( string $id ): void {
+	$database = new PDO( 'sqlite:' . FQDB );
+	$database->exec( 'VACUUM INTO ' . $database->quote( __DIR__ . "/copies/$id/" . DB_FILE ) );
+}

@@ -14,6 +14,14 @@ add_filter(
 add_filter( 'pre_wp_mail', '__return_true', PHP_INT_MAX );
 add_filter( 'pre_option_show_avatars', '__return_zero' );
 
+// Over plain HTTP, WordPress allows them only where the environment type is `local`.
+add_filter( 'wp_is_application_passwords_available', '__return_true', PHP_INT_MIN );
+
+if ( EMBEDDED_IS_COPY ) {
+	add_filter( 'pre_option_upload_path', static fn() => DB_DIR . '/uploads' );
+	add_filter( 'pre_option_upload_url_path', static fn() => content_url( 'uploads' ) );
+}
+
 // Update checks can only fail, and warn when they do.
 foreach ( array( '_maybe_update_core', '_maybe_update_plugins', '_maybe_update_themes' ) as $embedded_check ) {
 	remove_action( 'admin_init', $embedded_check );

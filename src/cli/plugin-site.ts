@@ -1,0 +1,51 @@
+import type { AdapterOptions } from '../adapter/adapter.js';
+import { assertReachable, missingAbilities } from '../authoring/plugin/missing.js';
+import { ENVIRONMENTS, PluginSite, type PluginSiteOptions } from '../authoring/plugin/plugin-site.js';
+import { UsageError } from '../util/errors.js';
+import type { CommandContext } from './context.js';
+import { choiceOption } from './option-values.js';
+import { styled } from './terminal.js';
+import type { PluginOptions } from './with-plugins.js';
+
+/** Starts the embedded site that the command line describes. The caller stops it. */
+export function startPluginSite(
+  { options, terminal }: CommandContext<PluginOptions>,
+  more: Partial<PluginSiteOptions> = {},
+): Promise<PluginSite> {
+  const environment = options.environment && choiceOption('--environment', ENVIRONMENTS, options.environment);
+  if (terminal.interactive) terminal.note(styled('dim', 'Starting WordPress.'));
+  return PluginSite.start({
+    plugins: options.plugin ?? [],
+    setupFile: options.setup,
+    environment: environment || undefined,
+    onProgress: (message) => terminal.note(styled('dim', message)),
+    ...more,
+  });
+}
+
+export function assertSoleSource({ flags }: CommandContext): void {
+  if (flags.site || flags.catalog)
+    throw new UsageError('--plugin is a source of its own.', 'Leave out --site and --catalog.');
+}
+
+/** Runs a command on the embedded site as on a live one, with the built-in abilities. */
+export async function onPluginSite<Options extends PluginOptions, Result>(
+  context: CommandContext<Options>,
+  action: (context: CommandContext<Options>) => Promise<Result>,
+): Promise<Result> {
+  assertSoleSource(context);
+  const site = await startPluginSite(context);
+  try {
+    const inspection = await site.inspect();
+    const source = await site.sourceAs(context.options.as);
+    const open = async (more?: AdapterOptions) => {
+      const adapter = await context.open({ ...more, source });
+      if (!adapter.settings.routes?.length) assertReachable(inspection);
+      for (const message of missingAbilities(inspection)) context.terminal.warn(message);
+      return adapter;
+    };
+    return await action({ ...context, open });
+  } finally {
+    await site.stop();
+  }
+}
