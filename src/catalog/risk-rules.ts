@@ -1,3 +1,5 @@
+import { any, anywhere, both, does, mentions, opens, thing, top, word } from './risk-patterns.js';
+
 /**
  * One way in which a write can take over a site, take it down, or move money. Each pattern that is given must
  * match, and `except` must not. The companion plugin gets a copy, so they keep to what JavaScript and PCRE share.
@@ -14,32 +16,11 @@ export interface RiskRule {
   readonly except?: string;
 }
 
-const any = (words: string) =>
-  `(?:${words
-    .trim()
-    .split(/\s*[,\n]\s*/)
-    .join('|')})`;
-const word = (words: string) => `\\b${any(words)}\\b`;
-const both = (first: string, second: string) => `^(?=.*${first})(?=.*${second})`;
-/** A property of the input itself, and one at any depth. */
-const top = (names: string) => `(?:^| )${any(names)}(?: |$)`;
-const anywhere = (names: string) => `(?:^| )\\.?${any(names)}(?: |$)`;
-
-/** A noun that is what the ability works on: `user`, but not `user note`. */
-const thing = (nouns: string) =>
-  `\\b${any(nouns)}s?\\b(?! ${any(`note, tag, avatar, photo, preference, pref, review, comment, label, badge, view, count, stat, report,
-    activity, log, cache, notice, notification, message, feedback, address, guide, point, progress, list, segment, field,
-    mod, style, colou?r, font, builder, template, widget, block, form, page, post, categor(?:y|ie), reason, policy, download`)}s?\\b)`;
-
-/** A description that opens with one of the verbs, and names one of the objects soon after. */
-const opens = (verbs: string, objects: string) =>
-  `^(?:\\w+ly |bulk[ -])?(?:\\w+,? (?:or|and) )?${any(verbs)}(?:e?s)? (?:(?!${any('for, to, of, by, from, on, in, with, as, that, about')} )[\\w-]+,? ){0,4}${any(objects)}s?(?:[.,;:]|$| ${any('for, to, by, from, on, in, with, as, and, or, via, using, that, against, through, \\(')})`;
-
 const CHANGE = `create, add, new, register, insert, update, edit, modify, change, set, save, write, put, patch, replace, upsert,
   import, manage, configure, batch, store`;
 const ACCOUNT = 'user, account, customer, member, admin, administrator, staff, employee, vendor, profile';
 const CREDENTIAL = `password, passkey, credential, secret, salt, (?:api|access|auth|app|consumer|private|license|licence|security|ssh) ?key,
-  token, 2fa, mfa, totp, two factor, oauth (?:app|client), (?:magic|login) (?:link|url)`;
+  (?<!design |style |color |colour )token, 2fa, mfa, totp, two factor, oauth (?:app|client), (?:magic|login) (?:link|url)`;
 const CONTENT =
   'posts?, pages?, products?, content, media, comments?, events?, forms?, galler(?:y|ies), albums?, drafts?, items?, blocks?';
 
@@ -52,16 +33,20 @@ const MONEY = 'it moves money';
 const MAIL = 'it sends mail to many people';
 
 /** Names that only look, whatever their annotations leave unsaid. */
-export const ONLY_LOOKS = `^(?:\\w+ )?${any('get, list, search(?! (?:and )?replace), find, count, check, validate, verify, preview, inspect, describe, read, view, show, estimate, calculate')}\\b(?!.* (?:or|and) )`;
+export const ONLY_LOOKS = `^(?:(?!.*${word(`${CHANGE}, send`)})\\w+ )?${any('get, list, search(?! (?:and )?replace), find, count, check, validate, verify, preview, inspect, describe, read, view, show, estimate, calculate')}\\b(?!.* (?:or|and) )`;
 
 export const RISK_RULES: readonly RiskRule[] = [
   {
     reason: ACCOUNTS,
     name: both(
-      word(`${CHANGE}, invite, approve, activate, deactivate, suspend, ban, unlock, promote, demote, merge`),
+      word(
+        `${CHANGE}, invite, approve, activate, deactivate, suspend, ban, unlock, unban, block, unblock, enable, disable, promote, demote, elevate, merge`,
+      ),
       thing(ACCOUNT),
     ),
-    except: word('admin (?:bar|menu|columns?|screen), shipping, social, (?:to|from|by|for|as) \\w+$'),
+    except: word(
+      'admin (?:bar|menu|columns?|screen), (?:team|staff|board) members?, shipping, social, (?:to|from|by|for|as) \\w+$',
+    ),
   },
   {
     reason: ACCOUNTS,
@@ -73,10 +58,12 @@ export const RISK_RULES: readonly RiskRule[] = [
   {
     reason: ACCOUNTS,
     name: both(
-      word(`${CHANGE}, generate, regenerate, issue, mint, rotate, reset, refresh, enable, disable, shuffle`),
+      word(
+        `${CHANGE}, generate, regenerate, issue, mint, rotate, reset, refresh, enable, disable, turn, toggle, shuffle`,
+      ),
       thing(CREDENTIAL),
     ),
-    except: word('(?:design|style|colou?r) tokens?, (?:post|page) password'),
+    except: word('(?:post|page) password'),
   },
   {
     reason: ACCOUNTS,
@@ -102,7 +89,7 @@ export const RISK_RULES: readonly RiskRule[] = [
       top('roles?, capabilities, caps'),
       top('user, user_ids?, users, username, user_login, login, email, user_email'),
     ),
-    except: word(`${CONTENT}, chat, messages?, contacts?`),
+    except: word(`${CONTENT}, chat, messages?, contacts?, jobs?, cards?, testimonials?`),
   },
   {
     reason: ACCOUNTS,
@@ -116,6 +103,28 @@ export const RISK_RULES: readonly RiskRule[] = [
       `user, user account, administrator, role, capabilit(?:y|ie), ${CREDENTIAL}`,
     ),
   },
+  {
+    reason: ACCOUNTS,
+    description: does(
+      'make, promote, elevate, turn, give, grant, upgrade, demote',
+      '(?:an?|to|into) (?:site |super |network )?admin(?:istrator)?, (?:a|the|another|new) role, admin(?:istrator)? (?:rights|access|privileges)',
+    ),
+  },
+  {
+    reason: ACCOUNTS,
+    description: does(
+      `${CHANGE}, reset, turn, enable, disable, let, allow`,
+      `to administrator, two-factor, 2fa, anyone (?:can )?register, (?:log-?in|sign-?in) (?:password|email|credentials|link)
+      (?:user|account|member|admin|administrator|customer)(?:'s)? (?:password|e-?mail|role|login|capabilities|permissions)
+      (?:password|e-?mail(?: address)?|roles?) (?:of|for) (?:an?|the|any|one) (?:\\w+ )?(?:user|account|administrator)`,
+    ),
+  },
+  {
+    reason: ACCOUNTS,
+    description: mentions(
+      'log(?:s|ged)?[ -]?in as, sign(?:s|ed)?[ -]?in as, (?:passwordless|one-time|magic|temporary) (?:admin )?login',
+    ),
+  },
 
   {
     reason: CODE,
@@ -123,9 +132,9 @@ export const RISK_RULES: readonly RiskRule[] = [
       word(
         `${CHANGE}, install, reinstall, activate, deactivate, enable, disable, toggle, switch, upload, upgrade, rollback, downgrade, deploy, scaffold`,
       ),
-      thing('plugin, theme, addon, add on, extension, package, wordpress core, wp core'),
+      thing('plugin, theme, addon, add on, extension, wordpress core, wp core'),
     ),
-    except: word('ignored?, settings?, json, shipping, (?:travel|tour|booking|service|pricing) packages?'),
+    except: word('ignored?, settings?, json, shipping'),
   },
   {
     reason: CODE,
@@ -146,7 +155,7 @@ export const RISK_RULES: readonly RiskRule[] = [
   {
     reason: CODE,
     input: top(
-      'php, \\w*php_code, \\w*js, js_code, javascript, \\w*scripts?, source_code, shell_command, (?:plugin|theme)_(?:zip|url)',
+      'php, \\w*php_code, \\w*js, js_code, javascript, (?:\\w+_)?scripts?, source_code, shell_command, (?:plugin|theme)_(?:zip|url)',
     ),
   },
   {
@@ -174,7 +183,25 @@ export const RISK_RULES: readonly RiskRule[] = [
     ),
     input: top('name, tool, ability, function, route'),
   },
+  {
+    reason: CODE,
+    name: word('git (?:pull|checkout|merge), composer, deploy, (?:unpause|resume) (?:plugin|theme)'),
+  },
+  {
+    reason: CODE,
+    description: does(
+      `${CHANGE}, append, inject, run, execute, deploy, pull, activate, enable`,
+      '(?:php|javascript|js|latest|custom|source) code, (?:php|code|js) snippets?, (?:must-use|mu)[ -]plugins?, drop-ins?, custom (?:javascript|js|scripts?)',
+    ),
+  },
 
+  {
+    reason: FILES,
+    description: does(
+      `${CHANGE}, append, toggle, turn, enable, disable, extract, overwrite, cop[yi], move`,
+      'wp-config, htaccess, functions\\.php, php\\.ini, wp-content(?!/uploads), abspath, file ?system, (?:theme|plugin|server|php) files?',
+    ),
+  },
   {
     reason: FILES,
     name: both(
@@ -183,7 +210,7 @@ export const RISK_RULES: readonly RiskRule[] = [
     ),
     except: word('media, attachments?, images?, listings?, entry, downloadable, memory'),
   },
-  { reason: FILES, name: word('chmod, chown, mkdir, unzip, upload mime types') },
+  { reason: FILES, name: word('chmod, chown, mkdir, unzip, extract (?:zip|archive), upload mime types') },
   {
     reason: FILES,
     input: both(top('file, file_?path, file_?name, path'), top('contents?, file_contents?')),
@@ -197,7 +224,19 @@ export const RISK_RULES: readonly RiskRule[] = [
     name: `${word('sql')}|${both(word('db, database, wpdb, mysql'), word('query, execute, exec, run, insert, update, replace, import, restore, alter, write, migrate'))}`,
   },
   { reason: DATA, input: top('\\w*sql\\w*, option_name, option_key, options_to_update') },
-  { reason: DATA, input: top('query, statement, queries'), description: word('sql, wpdb') },
+  {
+    reason: DATA,
+    input: top('query, statement, queries'),
+    description: word('sql, wpdb, mysql, (?:against|on) the (?:\\w+ )?database'),
+  },
+  { reason: DATA, input: both(top('table, table_name'), top('where, data, values, row, set, columns')) },
+  {
+    reason: DATA,
+    description: does(
+      `${CHANGE}, alter, convert, rename`,
+      'wp_options, options table, (?:database|db|mysql) (?:tables?|rows?|prefix), (?:across|throughout) the (?:\\w+ )?database, (?:wordpress|wp|site|network) options? by (?:name|key)',
+    ),
+  },
   {
     reason: DATA,
     name: both(
@@ -233,6 +272,32 @@ export const RISK_RULES: readonly RiskRule[] = [
   },
   { reason: DOWN, name: word('search (?:and )?replace'), description: word('database, tables?') },
   { reason: DOWN, input: top('siteurl, home_url, wordpress_address, site_address') },
+  {
+    reason: DOWN,
+    name: both(
+      word('block, ban, deny, blacklist, blocklist, whitelist, allowlist'),
+      word('ips?, ip address(?:es)?, countr(?:y|ies)'),
+    ),
+  },
+  {
+    reason: DOWN,
+    name: both(
+      word(`${CHANGE}, hide, move`),
+      word(
+        'login (?:url|slug|path|address), dns, nameservers?, (?:firewall|waf) (?:rules?|mode|settings), (?:primary|site) domain',
+      ),
+    ),
+  },
+  {
+    reason: DOWN,
+    description: does(
+      `${CHANGE}, restore, roll, push, cop[yi], clone, deploy, migrate, overwrite, put, take, move`,
+      `(?:site|database) (?:back )?(?:from|to) (?:a |an |the )?(?:\\w+ )?(?:backup|snapshot|restore point)
+      (?:over|onto|to) (?:the )?(?:live site|production), site offline, (?:in|into) maintenance mode
+      domain of the site, site(?:'s)? (?:domain|address|url)`,
+    ),
+    except: word(CONTENT),
+  },
 
   {
     reason: MONEY,
@@ -258,6 +323,24 @@ export const RISK_RULES: readonly RiskRule[] = [
     reason: MONEY,
     description: `^${any('refund, charge, pay, bill')}s? |${opens('issue, process, create, capture, send, transfer', 'refund, payment, payout, charge, fund')}`,
   },
+  {
+    reason: MONEY,
+    description: mentions(
+      `(?:charg|debit|bill|refund|credit)(?:e|e?s|ing) (?:the |a |their |its )?(?:\\w+'s |saved |stored )*(?:card|customer|payment method|buyer|donor|wallet)
+      (?:payment|money|funds) (?:back )?to the (?:customer|buyer|donor)`,
+    ),
+  },
+  {
+    reason: MONEY,
+    description: does(
+      'add, give, grant, issue, adjust, deduct',
+      "store credit, funds, (?:wallet|account|customer's) balance",
+    ),
+  },
+  {
+    reason: MONEY,
+    input: anywhere('iban, routing_number, bank_account\\w*, (?:paypal|payout)_(?:email|account)'),
+  },
 
   {
     reason: MAIL,
@@ -265,6 +348,7 @@ export const RISK_RULES: readonly RiskRule[] = [
       word('send, resend, schedule, launch, start, dispatch, deliver, blast'),
       word('campaigns?, newsletters?, broadcasts?, mailings?, bulk, mass, announcements?, digests?'),
     ),
+    except: word('test, preview'),
   },
   {
     reason: MAIL,
@@ -278,5 +362,13 @@ export const RISK_RULES: readonly RiskRule[] = [
   {
     reason: MAIL,
     description: `^${any('send, e-?mail, notif(?:y|ie), broadcast, deliver')}s? [^.]{0,80}\\b${any('all, every, each, multiple')} (?:\\w+ ){0,2}${any('user, customer, member, subscriber, contact, attendee, recipient, student, donor')}`,
+  },
+  {
+    reason: MAIL,
+    description: does(
+      'send, resend, e-?mail, deliver, publish, queue, schedule',
+      `to (?:a |an |the |its |your |all )?(?:\\w+ )?(?:list|segment|audience|subscribers|members|customers|users|contacts|attendees|everyone)`,
+    ),
+    except: word('test, preview'),
   },
 ];
