@@ -51,6 +51,25 @@ it('holds what is new, reworded or of another effect until an admin accepts it',
   expect(await visible(agent)()).toEqual(['t/new', 't/same']);
 });
 
+it('shows every change of an update that fixes a letter and adds an input', async () => {
+  const stateDir = scratchDir();
+  const approve = (description, properties) => {
+    const catalog = catalogFile([
+      definition('t/a', 'read', { description, input_schema: { type: 'object', properties } }),
+    ]);
+    return cli(
+      ['approve', '--drift', '--lock', join(stateDir, 'lock'), '--catalog', catalog],
+      cliEnv(stateDir),
+    );
+  };
+  await approve('Lsts forms.', { page: { type: 'integer' } });
+  const { stdout } = await approve('Lists forms.', {
+    page: { type: 'integer' },
+    send_to: { type: 'string' },
+  });
+  expect(stdout).toMatch(/description and input schema changed.*\+ Lists forms.*\+ +"send_to"/s);
+});
+
 it('reports a fixed argument that the ability does not have', async () => {
   const input_schema = { type: 'object', properties: { status: { type: 'string' } } };
   const catalog = [catalogFile([definition('t/a', 'write', { input_schema })])];

@@ -82,6 +82,22 @@ describe.skipIf(!hasChromium)('Settings → AI Abilities, with over 1,000 abilit
     expect(await row('lab/count').textContent()).toContain('Off while read-only');
   });
 
+  it('shows what still does the job of a built-in group that is off, and switches it off in one step', async () => {
+    await site.php(
+      `file_put_contents(WPMU_PLUGIN_DIR . '/club.php', '<?php add_action("wp_abilities_api_init", fn() => wp_register_ability("club/create-user", ["label" => "Add", "description" => "Adds a user.", "category" => "site", "execute_callback" => "__return_true", "permission_callback" => "__return_true", "meta" => ["show_in_rest" => true, "annotations" => ["destructive" => false]]]));');`,
+    );
+    onTestFinished(() => site.php(`unlink(WPMU_PLUGIN_DIR . '/club.php');`));
+    await page.reload();
+    expect(await row('club/create-user').textContent()).toContain('Destructive');
+    await checkbox('Users').uncheck();
+    await saved();
+    expect(await page.locator('#wpac-overlaps').innerText()).toContain('club/create-user');
+    await page.getByRole('button', { name: 'Switch these off too' }).click();
+    await saved();
+    expect((await stored()).abilities).toContain('club/create-user');
+    expect(await page.locator('#wpac-overlaps').innerText()).toBe('');
+  });
+
   it('works by keyboard alone', async () => {
     await search('services/delete');
     for (const key of ['Tab', 'Tab', 'Tab', 'Space']) await page.keyboard.press(key);

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { riskOf } from '../../src/catalog/risk.js';
+import { PLAIN, RISKY } from '../policy/risk-cases.js';
 import { agentFor, useSite } from '../support/lifetime.js';
 import { answerWith, proxyTo } from '../support/proxy.js';
 import { PLUGIN, setToggles } from './support.js';
@@ -78,4 +80,16 @@ it.each([
   const agent = await agentFor({ site, url: proxy.url });
   expect((await publish(agent, `Flying${posts}`)).isError).toBe(posts === 0);
   expect(await postsCalled(`Flying${posts}`)).toBe(posts);
+});
+
+it('gives a write the same risk in wp-admin as in the adapter', async () => {
+  const cases = [...RISKY, ...PLAIN].map(({ name, description, input_schema }) => [
+    name,
+    description,
+    input_schema,
+  ]);
+  const inPhp = await site.php(
+    `return array_map(fn($case) => WP_Abilities_Companion\\Risk::of(...$case), json_decode(base64_decode('${btoa(JSON.stringify(cases))}'), true));`,
+  );
+  expect(inPhp).toEqual(cases.map((each) => riskOf(...each) ?? null));
 });

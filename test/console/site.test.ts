@@ -163,6 +163,46 @@ describe.skipIf(!hasChromium)('the console on a real site', () => {
     expect((await count()).error.code).toBe('confirmation_required');
   });
 
+  it('keeps waiting calls in their order when one is repeated, and withdraws an approval', async () => {
+    const { page, connect } = await visit('#/approvals', { confirm: 'writes', requireHuman: true });
+    const agent = await connect();
+    for (const name of ['lab/count', 'lab/destructive-count', 'lab/count'])
+      await agent.run(name, name === 'lab/count' ? undefined : { id: 1 });
+    const cards = page.getByRole('article');
+    await soon(() => cards.count()).toBe(2);
+    await button(cards.first(), 'Approve').click();
+    await button(cards.first(), 'Withdraw').waitFor();
+    await button(cards.first(), 'Withdraw').click();
+    await button(cards.first(), 'Approve').waitFor();
+    expect(await cards.first().getAttribute('aria-label')).toBe('Call of lab/count');
+    expect((await agent.run('lab/count')).error.code).toBe('confirmation_required');
+  });
+
+  it('refuses a run that is confirmed after the view became read-only', async () => {
+    const { page } = await visit('#/abilities?name=lab/destructive-count&tab=run');
+    const before = await runs();
+    await page.getByLabel('id', { exact: true }).fill('7');
+    await button(page, 'Run').click();
+    await button(page, 'Confirm').waitFor();
+    await page.getByLabel('View as').selectOption('read-only');
+    await button(page, 'Confirm').click();
+    expect(await page.getByRole('alert').innerText()).toContain('is not available');
+    expect(await runs()).toBe(before);
+  });
+
+  it('accepts twenty new abilities for a double click, and no more', async () => {
+    const lock = join(scratchFolder(), 'abilities.lock');
+    await acceptDrift(lock, []);
+    const { page, api } = await visit('#/approvals', { lock });
+    const held = async () => (await api('approvals')).drift.length;
+    const before = await held();
+    expect(before).toBeGreaterThan(40);
+    await button(page, 'Approve these 20').dblclick({ delay: 150 });
+    await soon(held).toBeLessThan(before);
+    await button(page, /^Approve these/).click({ trial: true });
+    expect(await held()).toBe(before - 20);
+  });
+
   it('approves one changed ability and refuses another', async () => {
     const lock = join(scratchFolder(), 'abilities.lock');
     const pinned = (await serveConsole({ env: envFor(site) })).adapter.session().site();

@@ -108,6 +108,47 @@ describe.skipIf(!existsSync(CHROMIUM))("OAuth, with the SDK's client and a brows
     await site.stop();
   });
 
+  it('makes one grant, without delete, for a double click on Allow', async () => {
+    const before = await passwords();
+    const { app, page } = await begin(service.mcp);
+    await approveInWordPress(page);
+    expect(await page.locator('[name=allow]:checked').inputValue()).toBe('write');
+    const form = await page.locator('form').evaluate((element) => Object.fromEntries(new FormData(element)));
+    const action = await page.locator('form').evaluate((element) => element.action);
+    const answers = await Promise.all(
+      [1, 2].map(() => context.request.post(action, { form: { ...form, answer: 'allow' }, maxRedirects: 0 })),
+    );
+    expect(answers.map((answer) => answer.status())).toEqual([303, 303]);
+    await page.goto(answers[1].headers().location);
+    await transportOf(service.mcp, app).finishAuth(new URL(page.url()).searchParams);
+    expect(app.kept.tokens.scope).not.toMatch(/destructive/);
+    const { json } = await cli(['keys', 'list', '--json'], cliEnv(service.stateDir));
+    expect(JSON.stringify(json()).match(/"oauth"/g)).toHaveLength(1);
+    expect(await passwords()).toBe(before + 1);
+  });
+
+  it('deletes the application passwords of an abandoned sign-in and of an expired grant', async () => {
+    const before = await passwords();
+    vi.useFakeTimers({ toFake: ['setInterval'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const own = await startService({ site: site.url, auth: 'oauth' });
+    onTestFinished(own.stop);
+    await approveInWordPress((await begin(own.mcp)).page);
+    await signIn(own.mcp);
+    expect(await passwords()).toBe(before + 2);
+
+    const now = Date.now;
+    onTestFinished(() => void vi.restoreAllMocks());
+    for (const [hours, left] of [
+      [1, 1],
+      [100 * 24, 0],
+    ]) {
+      vi.spyOn(Date, 'now').mockImplementation(() => now() + hours * 3_600_000);
+      vi.advanceTimersByTime(60_000);
+      await expect.poll(passwords, { timeout: 20_000 }).toBe(before + left);
+    }
+  });
+
   it('goes from a bare URL to a tool call as an editor, refreshes, and is refused after revocation', async () => {
     const before = await passwords();
     const { app, page, finish } = await begin(service.mcp);

@@ -1,12 +1,16 @@
-import { rmSync } from 'node:fs';
+import { once } from 'node:events';
+import { readdirSync, rmSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { createClient } from '@redis/client';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { FileStore } from '../../src/store/file-store.js';
 import { RedisLink } from '../../src/store/redis-link.js';
 import { RedisStore } from '../../src/store/redis-store.js';
 import type { Log, Store } from '../../src/store/store.js';
 import { Vault } from '../../src/store/vault.js';
 import { tempDir } from '../support/agent.js';
+import { scratchDir } from '../support/lifetime.js';
 import { hasRedis, startRedis } from './redis.js';
 
 const redisStore = (url: string, warn = (_message: string) => {}) =>
@@ -127,4 +131,48 @@ it.skipIf(!hasRedis)('says why while Redis is frozen or down, and goes on when i
   await redis.start();
   await expect.poll(() => store.get('kept/a').catch(String), { timeout: 10_000 }).toBe('value');
   expect(warnings).toHaveLength(2);
+});
+
+it.skipIf(!hasRedis)('follows the address to the new primary when Redis fails over', async () => {
+  const servers = await Promise.all([startRedis(), startRedis()]);
+  const [first, second] = servers.map(({ url }) => Number(new URL(url).port));
+  let primary = first;
+  const address = createServer((socket) => {
+    socket
+      .on('error', () => {})
+      .pipe(connect(primary, '127.0.0.1').on('error', () => {}))
+      .pipe(socket);
+  });
+  await once(address.listen(0, '127.0.0.1'), 'listening');
+  const warnings: string[] = [];
+  const store = redisStore(
+    `redis://127.0.0.1:${address.address().port}`,
+    (message) => void warnings.push(message),
+  );
+  onTestFinished(async () => {
+    await store.close();
+    address.close();
+    await Promise.all(servers.map(({ stop }) => stop()));
+  });
+  await store.set('kept/a', 'before');
+
+  primary = second;
+  const operator = await createClient({ url: servers[0].url }).connect();
+  await operator.replicaOf('127.0.0.1', second);
+  await operator.close();
+  const [count] = await Promise.all([store.increment('counts/a', 1, 60_000), store.set('kept/a', 'after')]);
+  expect([count, await store.get('kept/a')]).toEqual([1, 'after']);
+  expect(warnings).not.toEqual([]);
+});
+
+it('removes an expired value from the disk although the store is not used again', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'Date'] });
+  const dir = scratchDir();
+  const store = new FileStore(dir);
+  onTestFinished(() => store.close().then(() => void vi.useRealTimers()));
+  const files = () => readdirSync(dir, { recursive: true }).filter((path) => String(path).includes('cut'));
+  await store.set('results/cut', 'text', 15 * 60_000);
+  expect(files()).toHaveLength(1);
+  for (let minute = 0; minute < 17; minute++) await vi.advanceTimersByTimeAsync(60_000).then(() => sleep(20));
+  await expect.poll(files, { timeout: 10_000 }).toEqual([]);
 });
