@@ -11,11 +11,13 @@ import { type Concept, conceptsOf, termsOf } from './lexical/concepts.js';
 import { coverageOf } from './lexical/coverage.js';
 import { Indexes } from './lexical/indexes.js';
 import { intentOf, objectOf, verbEffects } from './lexical/intent.js';
+import type { Offers } from './lexical/missing-topics.js';
 import { joinParticles } from './lexical/particles.js';
 import { Thesaurus } from './lexical/thesaurus.js';
 import { VOCABULARY } from './lexical/vocabulary.js';
 import { spaced, words } from './lexical/words.js';
 import { Models } from './models.js';
+import { preferRegistered } from './rerank/derived.js';
 import { demoteDestructive, preferReplacements, spreadDuplicates } from './rerank/order.js';
 import { applyRules } from './rerank/rules.js';
 import { retrieve } from './retrieve.js';
@@ -72,7 +74,7 @@ export class SearchEngine {
     // A word that starts in lower case and has a capital is an identifier; "WooCommerce" is not.
     const typed = joinParticles(words(query.replace(/\b[a-z]+[A-Z]\w*/g, spaced)));
 
-    const [{ concepts, keywords }, meaning] = await Promise.all([
+    const [{ concepts, keywords, offers }, meaning] = await Promise.all([
       this.#match(abilities, typed, accepts, uses),
       typed.length > 0 && uses('meaning')
         ? this.#models.meaning({ abilities, query, accepts, routing: uses('routing') }, notes)
@@ -94,12 +96,13 @@ export class SearchEngine {
       await this.#models.rerank(query, sortCandidates(candidates).slice(0, SHORTLIST), notes, signal);
     if (uses('rules')) {
       preferReplacements(candidates);
+      preferRegistered(candidates, context);
       demoteDestructive(candidates, verbEffects(typed), context);
     }
     if (named) putFirst(named, candidates);
     sortCandidates(candidates);
 
-    const features = featuresOf(candidates, concepts, analyser, meaning);
+    const features = featuresOf({ query, typed, concepts, candidates, meaning, analyser, offers });
     const logOdds = named ? 1 : confidence(features);
     const result = {
       hits: candidates.map(({ ability, score }) => ({ ability, score })),
@@ -116,7 +119,7 @@ export class SearchEngine {
     typed: readonly string[],
     accepts: (position: number) => boolean,
     uses: (stage: Stage) => boolean,
-  ): Promise<{ concepts: Concept[]; keywords: Float32Array }> {
+  ): Promise<{ concepts: Concept[]; keywords: Float32Array; offers: Offers }> {
     const index = await this.#indexes.of(abilities).result();
     this.#thesaurus ??= new Thesaurus(VOCABULARY);
     const concepts = conceptsOf(typed, {
@@ -125,7 +128,8 @@ export class SearchEngine {
       correctsTypos: uses('typos'),
       accepts,
     });
-    return { concepts, keywords: keywordScores(uses('keywords') ? concepts : [], index) };
+    const keywords = keywordScores(uses('keywords') ? concepts : [], index);
+    return { concepts, keywords, offers: (term) => index.hasInTitle(term, accepts) };
   }
 }
 

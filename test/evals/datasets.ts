@@ -10,6 +10,7 @@ export interface Query {
   readonly style?: 'agent' | 'person' | 'impossible';
   /** Empty when nothing answers it. */
   readonly relevant: readonly string[];
+  readonly heldOut?: boolean;
 }
 
 export interface Dataset {
@@ -19,9 +20,9 @@ export interface Dataset {
 
 const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), 'utf8'));
 
-/** Half of the queries, chosen by a hash, were never used to set a weight or a word. Keep it so. */
-export function isHeldOut({ query }: Query) {
-  return createHash('sha256').update(query).digest().readUInt8() % 2 === 1;
+/** These set no weight and no word. Keep it so. Where a set is not split already, a hash chooses half. */
+export function isHeldOut({ query, heldOut }: Query) {
+  return heldOut ?? createHash('sha256').update(query).digest().readUInt8() % 2 === 1;
 }
 
 export function loadShop(dataDir: string): Dataset {

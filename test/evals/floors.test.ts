@@ -8,6 +8,8 @@ const perfect: Judged[] = [
   { ...right, dataset: 'shop', style: 'person' },
   { ...right, dataset: 'shop', style: 'impossible', relevant: [], noMatch: true },
   { ...right, dataset: 'bfcl' },
+  { ...right, dataset: 'stock', style: 'person' },
+  { ...right, dataset: 'stock', style: 'person', relevant: [], noMatch: true },
 ];
 
 describe('the floors of search quality', () => {

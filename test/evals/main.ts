@@ -5,7 +5,16 @@ import { sharedDir } from '../support/shared.js';
 import { plainMiniSearch, tunedMiniSearch } from './baselines.js';
 import { type Dataset, isHeldOut, loadPublic, loadShop } from './datasets.js';
 import { regressions } from './floors.js';
-import { baselineSetup, engineSetup, type Judged, judge, type Setup, summarise } from './measure.js';
+import { loadJobs, loadPluginJobs } from './jobs.js';
+import {
+  baselineSetup,
+  engineSetup,
+  type Judged,
+  judge,
+  type Setup,
+  type Summary,
+  summarise,
+} from './measure.js';
 
 const USAGE = 'Usage: npm run eval -- DATA_DIR [--quick] [--model NAME] [--reranker NAME]';
 const DEFAULT = 'Default';
@@ -39,10 +48,13 @@ const setups: Record<string, Setup> = {
 };
 const part = (dataset: Dataset) =>
   brief ? { ...dataset, queries: dataset.queries.filter(isHeldOut) } : dataset;
+const { stock, withShop } = loadJobs(dataDir);
 const rows = await judge(setups, {
+  stock: part(stock),
+  withShop: part(withShop),
   shop: part(loadShop(dataDir)),
   bfcl: part(loadPublic(dataDir, 'bfcl-live.json')),
-  ...(!brief && { liveMcp: loadPublic(dataDir, 'livemcpbench.json') }),
+  ...(!brief && { plugins: loadPluginJobs(dataDir), liveMcp: loadPublic(dataDir, 'livemcpbench.json') }),
 }).finally(() => engine.close());
 
 printTable('Held-out queries', isHeldOut);
@@ -60,19 +72,28 @@ if (!model && !reranker) {
 function printTable(title: string, counts: (outcome: Judged) => boolean) {
   const rate = (value: number | undefined) => value?.toFixed(1) ?? '-';
   const hits = ({ hitAt1, hitAt5 }: SearchMetrics) => `${rate(hitAt1)} / ${rate(hitAt5)}`;
-  const table = [...rows].map(([name, outcomes]) => {
-    const { agent, person, bfcl, liveMcp, impossible, shop } = summarise(outcomes.filter(counts));
-    const row = {
-      [`agent (${agent.answerable})`]: hits(agent),
-      [`person (${person.answerable})`]: hits(person),
-      [`BFCL (${bfcl.answerable})`]: hits(bfcl),
-      ...(!brief && { [`LiveMCP (${liveMcp.answerable})`]: hits(liveMcp) }),
-      [`impossible (${impossible.unanswerable})`]: rate(impossible.noMatchRate),
-      [`no answer (${shop.unanswerable})`]: rate(shop.noMatchRate),
-      [`answerable (${shop.answerable})`]: rate(shop.falseNoMatchRate),
-    };
-    return [name, row];
+  const flagged = (site: string, jobs: SearchMetrics) => ({
+    [`${site}: cannot (${jobs.unanswerable})`]: rate(jobs.noMatchRate),
+    [`can (${jobs.answerable})`]: rate(jobs.falseNoMatchRate),
   });
-  console.log(`\n${title}: hit@1 / hit@5, then the shop queries flagged as no match, in percent`);
-  console.table(Object.fromEntries(table));
+  const print = (heading: string, columns: (summary: Summary) => object) => {
+    console.log(`\n${title}: ${heading}, in percent`);
+    const table = [...rows].map(([name, outcomes]) => [name, columns(summarise(outcomes.filter(counts)))]);
+    console.table(Object.fromEntries(table));
+  };
+  print('hit@1 / hit@5', ({ agent, person, stock, plugins, bfcl, liveMcp }) => ({
+    [`agent (${agent.answerable})`]: hits(agent),
+    [`person (${person.answerable})`]: hits(person),
+    [`stock site (${stock.answerable})`]: hits(stock),
+    ...(!brief && { [`other plugins (${plugins.answerable})`]: hits(plugins) }),
+    [`BFCL (${bfcl.answerable})`]: hits(bfcl),
+    ...(!brief && { [`LiveMCP (${liveMcp.answerable})`]: hits(liveMcp) }),
+  }));
+  print('flagged as no match', ({ stock, withShop, shop, impossible, plugins }) => ({
+    ...flagged('stock site', stock),
+    ...flagged('small shop', withShop),
+    ...flagged('shop', shop),
+    ...(!brief && { [`other plugins: can (${plugins.answerable})`]: rate(plugins.falseNoMatchRate) }),
+    [`impossible (${impossible.unanswerable})`]: rate(impossible.noMatchRate),
+  }));
 }

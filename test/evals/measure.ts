@@ -48,6 +48,9 @@ export function summarise(outcomes: readonly Judged[]) {
     person: of('shop', 'person'),
     impossible: of('shop', 'impossible'),
     shop: of('shop'),
+    stock: of('stock', 'person'),
+    withShop: of('withShop', 'person'),
+    plugins: of('plugins'),
     bfcl: of('bfcl'),
     liveMcp: of('liveMcp'),
   };

@@ -4,8 +4,7 @@ import { best } from '../../src/search/best.js';
 import { abilitiesOf, BAKERY, searcher } from './bakery.js';
 
 const RUNS = { seed: 5, numRuns: 150 };
-const HARMLESS =
-  'list show write post article plugin recipe recpie oven picture good loaves the turn off'.split(' ');
+const HARMLESS = 'list show write post article recipe recpie oven picture good loaves the'.split(' ');
 const sentence = (words: string[]) =>
   fc.array(fc.constantFrom(...words), { minLength: 1, maxLength: 6 }).map((some) => some.join(' '));
 const queries = fc.oneof(

@@ -51,6 +51,21 @@ describe('no match', () => {
     });
   });
 
+  it('is the answer where a topic is in no visible ability, however well the verb fits', async () => {
+    const { search } = searcher([...BAKERY, ability('shop/create-coupon', 'write', 'Creates a coupon.')]);
+    const accept = ({ name }) => !name.startsWith('shop/');
+    expect((await search('create a discount voucher')).noMatch).toBe(false);
+    expect((await search('create a discount voucher', { accept })).noMatch).toBe(true);
+  });
+
+  it.each([
+    'write a post about our discount',
+    'create a post called "Backups"',
+    'delete the refund policy post',
+  ])('is not the answer to "%s", which only names a topic', async (query) => {
+    expect((await searcher().search(query)).noMatch).toBe(false);
+  });
+
   it('is the answer of an empty site', async () => {
     expect(await searcher([]).search('list posts')).toMatchObject({ noMatch: true, hits: [] });
   });
@@ -82,6 +97,30 @@ it('what the verb acts on counts for more than what only narrows it', async () =
   ]);
   expect((await search('list the loaves by flour')).first).toBe('bakery/list-loaves');
   expect((await search('list the flours by loaves')).first).toBe('bakery/list-flours');
+});
+
+describe('an ability that is derived from a route', () => {
+  const derived = (name: string, effect: string, description: string) =>
+    ability(name, effect, description, { meta: { route: { namespace: 'shop/v1' } } });
+  const SHOP = [
+    ...BAKERY,
+    ability(
+      'shop/orders-query',
+      'read',
+      'Finds what was bought, by date, status, buyer and many other filters.',
+    ),
+    ability('shop/set-order-status', 'write', 'Sets the status of an order, such as completed or refunded.'),
+    derived('shop-v1/list-orders', 'read', 'Lists orders (by courier).'),
+    derived('shop-v1/create-order-refund', 'write', 'Creates an order refund (amount).'),
+  ];
+
+  it.each([
+    ['follows a registered one that does the same job', 'list orders', 'shop/orders-query'],
+    ['leads where only it has what is asked for', 'list orders by courier', 'shop-v1/list-orders'],
+    ['leads one that only sets a status', 'refund an order', 'shop-v1/create-order-refund'],
+  ])('%s', async (_, query, name) => {
+    expect((await searcher(SHOP).search(query)).first).toBe(name);
+  });
 });
 
 describe('of two abilities that say the same', () => {

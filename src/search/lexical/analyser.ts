@@ -12,6 +12,8 @@ export interface Analysis {
   readonly nameTerms: readonly string[];
   /** The same, in one text that does not depend on their order. */
   readonly nameKey: string;
+  /** The terms of its whole name, its label and its groups, in order, each between spaces. */
+  readonly title: string;
   /** The effect that the verb in its name suggests. */
   readonly verb: Effect | undefined;
   /** The term for what it acts on: the last of its name that is no verb. */
@@ -87,6 +89,9 @@ export class Analyser {
       weights: [...counts.values()].map((count) => count / (count + SATURATION)),
       nameTerms,
       nameKey: nameTerms.toSorted().join(' '),
+      title: [ability.name, ability.label, ...ability.groups]
+        .map((text) => ` ${this.terms(spaced(text)).join(' ')} `)
+        .join('|'),
       verb: verbEffects(name)[0],
       object: object && this.#stems.memo(object),
     };

@@ -6,7 +6,7 @@ import type { Analyser } from './analyser.js';
 import { TermIndex } from './term-index.js';
 
 /** About 3 KB each. An evicted index is rebuilt from the abilities' analyses, which are kept. */
-const MOST_INDEXED_ABILITIES = 60_000;
+const MOST_INDEXED_ABILITIES = 30_000;
 
 /** The term indexes of the snapshots searched last. Sites and users with equal abilities share one. */
 export class Indexes {

@@ -53,11 +53,15 @@ export function isVerb(word: string): boolean {
   return verbEffects([word]).length > 0;
 }
 
-/** What the first verb acts on: the last word of the phrase after it, as "pages" in "list my old pages by date". */
+/**
+ * What the first verb acts on: the last word of the phrase after it, as "pages" in "list my old pages by date".
+ * A verb that is not in the lists names what it makes, as in "refund an order".
+ */
 export function objectOf(words: readonly string[]): string | undefined {
   const verb = words.findIndex(isVerb);
   const start = words.findIndex((word, at) => at > verb && !isStopWord(word));
-  if (verb < 0 || start < 0) return undefined;
+  if (verb < 0) return ORDER.test(words.join(' ')) ? words.find((word) => !isStopWord(word)) : undefined;
+  if (start < 0) return undefined;
   const end = words.findIndex((word, at) => at > start && isStopWord(word));
   return words.slice(start, end < 0 ? undefined : end).findLast((word) => !/\d/.test(word));
 }

@@ -56,6 +56,13 @@ export class TermIndex {
     return this.#postings.memo(term);
   }
 
+  /** Whether an accepted ability has these terms, side by side, in its name, label or groups. */
+  hasInTitle(terms: string, accepts: (position: number) => boolean): boolean {
+    return this.postings(terms.replace(/ .*/, '')).positions.some(
+      (at) => this.#analyses[at]?.title.includes(` ${terms} `) && accepts(at),
+    );
+  }
+
   /** The indexed terms that are at most this many edits from a word. */
   near(word: string, edits: number): string[] {
     return [...new Set(this.#index.search(word, { fuzzy: edits }).flatMap(({ terms }) => terms))];

@@ -39,9 +39,12 @@ assign, attach, link
 suggest, propose, come up with, brainstorm, idea = generate, suggest
 summarize, summarise, summary, shorten, tldr, sum up = summarization, summary, excerpt
 translate = translation, language
-article, blog, blog post, entry, story, news = post
-homepage, home page, front page, landing page = page, front, homepage
-picture, photo, pic, photograph, graphic, screenshot, banner = image, media
+article, blog, blog post, entry, story, news = post, content
+post, page, draft = content
+written, wrote = author, post
+anything on, anything about = search, content
+homepage, home page, front page, landing page = page, front, homepage, content
+picture, photo, pic, photograph, graphic, screenshot, headshot, portrait, illustration, banner = image, media
 image, video, audio, pdf, file, attachment, upload = media, attachment
 thumbnail, cover image, main image, hero image = featured, thumbnail
 alt text, alternative text, screen reader, accessibility = alt
@@ -62,7 +65,7 @@ permission, privilege, right, access = capability, role
 who am i, my account, my profile, logged in = current, user, me
 extension, addon, add on = plugin
 skin, design, look, appearance = theme, style
-colour, palette = color, style
+colour, palette, background, dark, red, green, blue, orange, yellow, purple, pink, grey, gray = color, style
 font, typeface, typography
 navigation, nav, navbar, menu
 sidebar = widget
@@ -98,6 +101,7 @@ social, facebook, twitter, instagram, linkedin = social, share
 submission, response, entry, lead, enquiry, inquiry = submission, response, entry
 questionnaire, survey, poll = form
 appointment, reservation, booking
+book, reserve = booking, reservation
 lesson, class = course, lesson
 shop, store, ecommerce, woo = woocommerce, store, shop
 item, goods, merchandise, sell, listing, sku = product
@@ -109,12 +113,12 @@ stock, inventory, quantity
 sold out, running low, restock = stock
 cost, charge, fee = price, cost
 revenue, earnings, income, turnover, sold, earn = sales, revenue, report
-best seller, best selling, bestseller = top, seller
+best seller, best selling, bestseller, top selling, sell best = top, seller
 money back, reimburse, return = refund
 delivery, postage, ship, courier, freight = shipping
 shipped, fulfil, fulfill, dispatch = order, status, fulfillment
 vat, gst = tax
-pay, credit card, paypal, stripe, checkout = payment, gateway
+pay, credit card, cash, bank transfer, paypal, stripe, checkout = payment, gateway
 rating, star, testimonial = review
 basket = cart
 multisite, subsite = network, site
@@ -132,7 +136,7 @@ two factor, 2fa, mfa
 snapshot, restore point = backup, snapshot
 migrate, migration, transfer = migrate, import, export
 maintenance, coming soon, under construction = maintenance
-sticky, pin = sticky
+sticky, stick, pin = sticky
 structured data, rich result, rich snippet = schema
 crawler, crawl, indexing = robots, sitemap, index
 popup, pop up, modal, lightbox

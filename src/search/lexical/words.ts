@@ -18,6 +18,8 @@ const OWN_STEMS = new Map(
   Object.entries({
     activities: 'activity',
     activity: 'activity',
+    booking: 'booking',
+    bookings: 'booking',
     customer: 'customer',
     customers: 'customer',
     general: 'general',

@@ -1,10 +1,10 @@
 import type { Ability, Effect } from '../../catalog/ability.js';
 import type { Signals } from '../../catalog/signals.js';
-import { isObject } from '../../util/json.js';
 import type { Candidate } from '../candidate.js';
 import type { Analyser, Analysis } from '../lexical/analyser.js';
 import type { Concept } from '../lexical/concepts.js';
 import type { Coverage } from '../lexical/coverage.js';
+import { isDerived } from './derived.js';
 
 export interface RuleContext {
   readonly intent: Effect | undefined;
@@ -56,7 +56,14 @@ const RULES: readonly Rule[] = [
     stage: 'derived',
     weight: -0.3,
     why: 'is derived from a route, and a registered ability is usually the better one',
-    measure: ({ meta }) => isObject(meta.route),
+    measure: isDerived,
+  },
+  {
+    stage: 'narrower',
+    weight: -0.5,
+    why: 'is derived from a route for something that the query does not name',
+    measure: (ability, { analyser, terms }) =>
+      isDerived(ability) && 1 - shareOf(analyser.analyse(ability).nameTerms.slice(1), terms),
   },
   { stage: 'deprecated', weight: -0.7, why: 'is deprecated', measure: ({ card }) => card.deprecated },
   {

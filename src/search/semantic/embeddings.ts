@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { Ability } from '../../catalog/ability.js';
 import { within } from '../../util/waiting.js';
+import { Topics } from '../lexical/missing-topics.js';
 import { blend, loadSimilarity, type Model, type Similarity, type Vector } from '../neural/index.js';
 import { SlicedJob } from '../sliced-job.js';
 import { buildClusters, type Cluster, MOST_UNCLUSTERED } from './clusters.js';
@@ -98,7 +99,11 @@ export class Embeddings {
 
   async #embedSubjects(): Promise<Reference> {
     const embedLines = (lines: string) => this.model.embed(lines.trim().split('\n'));
-    const subjects = { website: await embedLines(WEBSITE_SUBJECTS), other: await embedLines(OTHER_SUBJECTS) };
+    const subjects = {
+      website: await embedLines(WEBSITE_SUBJECTS),
+      other: await embedLines(OTHER_SUBJECTS),
+      topics: await this.model.embed(Topics.texts),
+    };
     return { subjects, similarity: await loadSimilarity((subjects.website[0] as Vector).length) };
   }
 }

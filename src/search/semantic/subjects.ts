@@ -4,6 +4,8 @@ import type { Vector } from '../neural/index.js';
 export interface Subjects {
   readonly website: readonly Vector[];
   readonly other: readonly Vector[];
+  /** In the order of `Topics.texts`. */
+  readonly topics: readonly Vector[];
 }
 
 export const WEBSITE_SUBJECTS = `

@@ -1,0 +1,93 @@
+/**
+ * What websites do only with a plugin. On the left is how people ask for it, and on the right what an ability
+ * that does it has in its name, label or group. A site with none of those words cannot do it.
+ */
+export const TOPICS = `
+product, sku, merchandise, catalogue, upsell, cross sell, variation, variant, on sale, sale price = product
+stock, inventory, sold out, restock, backorder, warehouse = stock, inventory, product
+price, pricing, cheaper = price, product, plan
+order, purchase, bought, packing slip, fulfil, fulfillment = order, purchase
+customer, buyer, shopper = customer, order
+coupon, voucher, discount, promo code, percent off, off code = coupon, discount, voucher
+refund, money back, reimburse, chargeback = refund
+sales, revenue, takings, turnover, earnings, profit, best seller, sell = sales, revenue, report, earning
+shipping, delivery, postage, courier, parcel, tracking number = shipping, delivery, shipment
+tax, vat, gst = tax
+payment, gateway, checkout, paypal, stripe, credit card, pay = payment, gateway, checkout
+currency, exchange rate = currency
+cart, basket, wishlist = cart, wishlist
+invoice, quote request = invoice, quote
+receipt, billing = invoice, billing, order
+gift card, store credit, loyalty, reward points = gift, loyalty, point, reward
+subscription, renewal, recurring = subscription
+membership, paywall, members only, paying member, member plan, paid content = membership, member
+donation, donor, donate, fundraising, crowdfunding = donation, donor
+affiliate, commission, referral, payout, vendor = affiliate, referral, commission, vendor
+booking, appointment, reservation, my availability, time slot = booking, appointment, reservation, book, reserve
+event, attendee, rsvp, venue, calendar = event, attendee, calendar
+ticket, help desk, helpdesk, support request = ticket
+course, lesson, student, enrol, enroll, enrollment, instructor, curriculum, learner = course, lesson, student
+quiz, exam, poll, survey, questionnaire, vote = quiz, poll, survey, form
+form, submission, enquiry, inquiry, lead = form, submission, feedback
+newsletter, mailing list, email campaign, email marketing, email subscriber, email all, email everyone, mailchimp, unsubscribe, autoresponder, opt in, drip = newsletter, subscriber, campaign, mailing
+crm = crm, contact
+smtp, test email, email log, outgoing mail, outgoing email, not arriving, email template, deliverability, mailbox = smtp, mail
+sms, push notification, text message = sms, push, notification
+chat, chatbot = chat, chatbot
+forum, community, private message = forum, topic, community
+redirect, redirection, 301, 302, short link, forward, old url = redirect, redirection
+404, broken link, dead link, missing page, not found error = 404, broken, redirect
+seo, meta description, meta title, keyphrase, focus keyword, canonical, noindex, open graph, serp, backlink, readability, rank, ranking, search console, search engine = seo
+sitemap, robots, robots txt = sitemap, robots, seo
+structured data, schema markup, rich snippet, breadcrumb = schema, seo, breadcrumb
+analytics, statistics, stats = analytics, statistics, stats
+traffic, visit, pageview, page view, most viewed, many visitors, visitor statistics, bounce rate, conversion rate, heatmap, referrer = traffic, visit, visitor, pageview, referrer
+tracking code, pixel, tag manager = tracking, pixel, snippet
+a b test, split test, experiment, funnel = experiment, funnel, split
+advert, advertisement, adsense, ad placement, ad slot, banner ad = advert, advertisement, ad
+popup, pop up, exit intent, notification bar, countdown = popup, countdown
+slider, carousel, slideshow = slider, carousel
+auto share, social media, social network, share button, tweet, facebook, twitter, linkedin, instagram, pinterest, mastodon, bluesky, tiktok, crosspost = social, share, publicize
+backup, back up, restore point, snapshot = backup, snapshot
+staging, migrate, migration, clone site = staging, migrate, migration, clone
+export, csv = export, csv
+rss, feed, demo content, importer, xml = import, feed, rss
+cache, cdn, minify, lazy load, preload, critical css, page speed, offload, cloudflare, redis = cache, cdn, minify, speed
+compress, webp, avif, optimize, optimise, watermark, regenerate thumbnail = compress, optimize, webp, watermark, regenerate
+database, sql, mysql, transient, autoload = database, db, sql, transient
+cron, scheduled task, background job = cron
+malware, virus, hacked, vulnerability, firewall, brute force, ip address, ip, blacklist, blocklist, ban, geoblocking, security header, xmlrpc, harden, password policy, strong password = security, malware, scan, firewall, threat, protect
+two factor, 2fa, mfa, passkey, single sign on, sso, failed login, login attempt, lockout, login url, login screen, social login, impersonate = 2fa, factor, security, login, sso
+captcha, recaptcha, honeypot = captcha, recaptcha
+ssl, dns, domain name, htaccess, ftp, hosting plan = ssl, dns, domain, htaccess, hosting
+uptime, downtime, outage, monitor = monitor, uptime
+error log, debug, audit log, activity log, access log, audit trail = log, debug, activity
+maintenance mode, coming soon, under construction = maintenance
+cookie, consent, gdpr = cookie, consent, gdpr, privacy
+translate, translation, multilingual, language switcher = translate, translation, multilingual
+field group, meta box, repeater = field
+post type, custom taxonomy, new taxonomy = cpt, taxonomy
+capability, custom role, new role, role permission = capability, role
+snippet, functions php, wp config, child theme, source code, theme file, javascript = snippet, php, filesystem, file
+webhook, api key, zapier, automation, workflow, integration = webhook, automation, workflow, flow, integration
+multisite, subsite, network = network, multisite
+podcast, episode, playlist, livestream = podcast, episode, playlist
+job listing, vacancy, applicant, job application = job, applicant
+property listing, directory, real estate, classified, auction = directory, property, auction
+map, locator = map, locator
+rating, testimonial, star review = review, rating, testimonial
+search index, reindex, autocomplete = reindex, indexer
+license key, licence key = license, licence
+page builder, elementor, divi, beaver builder = builder, elementor, divi
+giveaway, contest, raffle, badge, leaderboard, gamification = giveaway, contest, badge, leaderboard
+glossary, knowledge base, wiki, tooltip = glossary, knowledge, wiki, doc
+mobile app, amp, pwa, progressive web = app, amp, pwa
+age verification, age gate, qr code, signature, calculator = age, qr, signature, calculator
+white label, admin column, dashboard widget, admin menu = dashboard, admin
+file download, download count, digital download = download
+accessibility audit, accessibility scan, wcag, text to speech = accessibility, wcag, speech
+`;
+
+/** These hold a word of a topic, and mean something else. */
+export const NOT_TOPICS =
+  'order of, in order, sort order, menu order, alphabetical order, stock photo, stock image, going forward, bring forward, move forward';
