@@ -8,7 +8,6 @@ const BUNDLED = [
   'entities',
   'env-paths',
   'fastest-levenshtein',
-  'lru-cache',
   'p-limit',
   'stemmer',
   'zod',
@@ -41,28 +40,24 @@ export async function bundleCli(root: string, entry: string): Promise<void> {
     external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
     // What every chunk imports is not split apart, so serving starts from far fewer files.
     inject: ['commands/serve.js', '../surfaces/search/index.js'].map((path) => join(outdir, path)),
-    plugins: [keepPlaces(outdir)],
+    plugins: [leaveBundles(outdir)],
   });
   writeFileSync(join(outdir, 'chunks.LICENSE.txt'), licencesOf(root, metafile));
 }
 
-/** Workers and assets are found by their place beside a module, so each of ours keeps its own `import.meta.url`. */
-function keepPlaces(outdir: string): Plugin {
+/** Leaves out the modules that are one large file already. */
+function leaveBundles(outdir: string): Plugin {
   const placeOf = (path: string) => `./${relative(outdir, path).replaceAll(sep, '/')}`;
   return {
-    name: 'keep-places',
-    setup({ onLoad, onResolve }) {
-      // Each is one large file already.
-      onResolve({ filter: /^\..*\/(o200k(-common)?|prometheus|assets)\.js$/ }, ({ path, resolveDir }) => ({
-        path: placeOf(join(resolveDir, path)),
-        external: true,
-      }));
-      onLoad({ filter: /[\\/]dist[\\/](src|abilities)[\\/].*\.js$/ }, ({ path }) => ({
-        contents: readFileSync(path, 'utf8').replaceAll(
-          'import.meta.url',
-          `new URL(${JSON.stringify(placeOf(path))}, import.meta.url).href`,
-        ),
-      }));
+    name: 'leave-bundles',
+    setup({ onResolve }) {
+      onResolve(
+        { filter: /^\..*\/(o200k(-common)?|prometheus|wasm|assets)\.js$/ },
+        ({ path, resolveDir }) => ({
+          path: placeOf(join(resolveDir, path)),
+          external: true,
+        }),
+      );
     },
   };
 }

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import ranks from 'gpt-tokenizer/bpeRanks/o200k_base';
 import { COMMON_RANKS } from '../src/results/o200k-common.js';
 import { licencesOf, REQUIRE } from './bundle-cli.js';
@@ -14,16 +14,18 @@ const onlyCommonRanks: Plugin = {
     })),
 };
 
-/** Each needs a small part of a large package: gpt-tokenizer is 31 MB, and prom-client with its dependencies 5 MB. */
-const MODULES = {
-  'results/o200k': [],
-  'results/o200k-common': [onlyCommonRanks],
-  'server/http/prometheus': [],
+/** Each needs a small part of a large package: gpt-tokenizer is 31 MB, and the others 2 to 5 MB each. */
+const MODULES: Record<string, BuildOptions> = {
+  'results/o200k': {},
+  'results/o200k-common': { plugins: [onlyCommonRanks] },
+  'search/neural/wasm': {},
+  'server/http/prometheus': { banner: { js: REQUIRE } },
+  'util/lru-cache': {},
 };
 
 /** Replaces those compiled modules with bundles, so that users need not install the packages. */
 export async function bundleModules(root: string): Promise<void> {
-  for (const [name, plugins] of Object.entries(MODULES)) {
+  for (const [name, options] of Object.entries(MODULES)) {
     const outfile = join(root, `dist/src/${name}.js`);
     const { metafile } = await build({
       absWorkingDir: root,
@@ -34,8 +36,7 @@ export async function bundleModules(root: string): Promise<void> {
       format: 'esm',
       platform: 'node',
       metafile: true,
-      banner: { js: REQUIRE },
-      plugins,
+      ...options,
     });
     writeFileSync(`${outfile}.LICENSE.txt`, licencesOf(root, metafile));
   }

@@ -58,6 +58,12 @@ it('imports run one way between folders', () => {
   ).toEqual([]);
 });
 
+it("finds no file by a module's own place, which bundling the command moves", () => {
+  const found = sources.filter((path) => /new URL\(.*import\.meta\.url/.test(readFileSync(path, 'utf8')));
+  // The build replaces that one with its finished answer.
+  expect(found).toEqual([join('src', 'console', 'assets.ts')]);
+});
+
 it('every link between pages of the manual leads somewhere', () => {
   const pages = [
     'README.md',

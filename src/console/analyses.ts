@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { LRUCache } from 'lru-cache';
 import { type LintReport, lint } from '../authoring/lint/lint.js';
 import type { InspectedPlugin } from '../authoring/plugin/plugin-source.js';
 import { previewDialect } from '../authoring/preview/preview.js';
@@ -10,6 +9,7 @@ import type { Settings } from '../config/schema.js';
 import { loadTokenCounter } from '../results/tokens.js';
 import type { Dialect } from '../schema/index.js';
 import type { SurfaceSession } from '../surfaces/session.js';
+import { LRUCache } from '../util/lru-cache.js';
 
 const LEFT_OUT = -1;
 

@@ -1,11 +1,17 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { Worker, type WorkerOptions } from 'node:worker_threads';
+import { PACKAGE_ROOT } from './optional.js';
 
-/** Starts a worker on one of our modules, named by its `.js` address, whether we run from source or built. */
-export function startThread(module: URL, options: WorkerOptions): Worker {
-  if (!import.meta.url.endsWith('.ts')) return new Worker(module, { ...options, execArgv: [] });
-  // A worker does not inherit the TypeScript loader.
-  const entry = JSON.stringify(module.href.replace(/\.js$/, '.ts'));
+/** Starts a worker on one of our modules, named by its path under `src/` without the extension. */
+export function startThread(module: string, options: WorkerOptions): Worker {
+  const all = { ...options, execArgv: [] };
+  if (!import.meta.url.endsWith('.ts')) return new Worker(join(PACKAGE_ROOT, `dist/src/${module}.js`), all);
+  // Tests run from source, and a worker does not inherit their TypeScript loader.
+  const entry = JSON.stringify(pathToFileURL(join(PACKAGE_ROOT, `src/${module}.ts`)));
   const tsx = JSON.stringify(import.meta.resolve('tsx/esm/api'));
-  const loader = `import(${tsx}).then(({ register }) => register() && import(${entry}))`;
-  return new Worker(loader, { ...options, execArgv: [], eval: true });
+  return new Worker(`import(${tsx}).then(({ register }) => register() && import(${entry}))`, {
+    ...all,
+    eval: true,
+  });
 }

@@ -1,14 +1,15 @@
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import type { Adapter } from '../../adapter/adapter.js';
 import { Logins } from '../../settings/logins.js';
 import { UsageError } from '../../util/errors.js';
+import { PACKAGE_ROOT } from '../../util/optional.js';
 import { CLIENTS, type McpClient } from '../clients.js';
 import { equivalentFlags } from '../command-line.js';
 import type { CommandAction } from '../context.js';
 import { styled } from '../terminal.js';
 
 /** Desktop clients start servers without the shell's PATH, so both paths are absolute. */
-const ENTRY = fileURLToPath(new URL('../main.js', import.meta.url));
+const ENTRY = join(PACKAGE_ROOT, 'dist/src/cli/main.js');
 const PLACEHOLDERS = { WP_API_USERNAME: 'YOUR_USER_NAME', WP_API_PASSWORD: 'YOUR_APPLICATION_PASSWORD' };
 
 export const setup: CommandAction<{ name?: string }> = async (context) => {

@@ -1,6 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import type { Ability, Effect } from '../../catalog/ability.js';
 import { asObject, asStrings } from '../../util/json.js';
+import { LRUCache } from '../../util/lru-cache.js';
 import { isVerb, verbEffects } from './intent.js';
 import { isStopWord, spaced, stem, words } from './words.js';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { LRUCache } from 'lru-cache';
 import type { Ability } from '../../catalog/ability.js';
+import { LRUCache } from '../../util/lru-cache.js';
 import { SlicedJob } from '../sliced-job.js';
 import type { Analyser } from './analyser.js';
 import { TermIndex } from './term-index.js';

@@ -1,6 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import MiniSearch from 'minisearch';
 import type { Ability } from '../../catalog/ability.js';
+import { LRUCache } from '../../util/lru-cache.js';
 import type { Analyser, Analysis } from './analyser.js';
 
 /** The abilities that hold a term, by position in the snapshot, and the term's BM25 score in each. */

@@ -90,7 +90,7 @@ export class Model {
   }
 
   #start(): Worker {
-    const worker = startThread(new URL('./worker.js', import.meta.url), { workerData: this.#setup });
+    const worker = startThread('search/neural/worker', { workerData: this.#setup });
     const fail = (reason: string) => worker === this.#worker && this.#fail(reason);
     worker.on('error', (error) => fail(messageOf(error)));
     worker.on('exit', () => fail('its thread ended'));

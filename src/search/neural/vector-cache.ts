@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { LRUCache } from 'lru-cache';
 import writeFileAtomic from 'write-file-atomic';
+import { LRUCache } from '../../util/lru-cache.js';
 import type { Vector } from './vector.js';
 
 const KEY_BYTES = 16;

@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { LRUCache } from '../../util/lru-cache.js';
 import type { Candidate } from '../candidate.js';
 import { chat } from '../chat.js';
 import type { LlmOptions } from '../types.js';

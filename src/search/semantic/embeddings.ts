@@ -1,6 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { Ability } from '../../catalog/ability.js';
+import { LRUCache } from '../../util/lru-cache.js';
 import { within } from '../../util/waiting.js';
 import { Topics } from '../lexical/missing-topics.js';
 import { blend, loadSimilarity, type Model, type Similarity, type Vector } from '../neural/index.js';

@@ -21,7 +21,7 @@ export async function runInSandbox(
 ): Promise<unknown> {
   signal.throwIfAborted();
   // Its output is not ours: on stdio, stdout carries only the protocol.
-  const thread = startThread(new URL('./thread.js', import.meta.url), {
+  const thread = startThread('surfaces/code/thread', {
     workerData: code,
     env: {},
     stdout: true,

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import { LRUCache } from 'lru-cache';
 import { EFFECTS } from '../../catalog/ability.js';
 import { mostFitting } from '../../results/tokens.js';
 import { type FindRequest, type Found, findAbilities } from '../../sessions/finding.js';
 import { AdapterError } from '../../util/errors.js';
 import type { JsonObject } from '../../util/json.js';
+import { LRUCache } from '../../util/lru-cache.js';
 import { groupList } from '../common/groups.js';
 import { listed } from '../common/listing.js';
 import { HINTS, ownTool } from '../common/own-tool.js';
