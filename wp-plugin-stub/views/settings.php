@@ -77,7 +77,7 @@ defined( 'ABSPATH' ) || exit;
 
 			<fieldset class="card" aria-labelledby="wpac-built-in">
 				<h2 id="wpac-built-in"><?php esc_html_e( 'Built into the adapter', 'wp-abilities-companion' ); ?></h2>
-				<p class="description"><?php esc_html_e( 'The wp/* abilities use the ordinary REST API. The adapter enforces these switches; WordPress cannot.', 'wp-abilities-companion' ); ?></p>
+				<p class="description"><?php esc_html_e( 'The wp/* abilities use the ordinary REST API. These switches hold for the adapter, and not for other programs.', 'wp-abilities-companion' ); ?></p>
 				<div class="wpac-grid">
 					<?php foreach ( $args['built_in'] as $slug => $label ) : ?>
 						<label><input type="checkbox" data-kind="group" value="<?php echo esc_attr( $slug ); ?>"> <?php echo esc_html( $label ); ?></label>
