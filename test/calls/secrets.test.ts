@@ -24,6 +24,10 @@ it.each([
   { json: JSON.stringify({ client_secret: KEY }) },
   { log: `POST https://api.example/?api_key=${KEY}&page=2` },
   { database: `mysql://root:${KEY}@db.example/shop` },
+  { keys: [{ id: 1, key: KEY }] },
+  { log: `Connected. API key: ${KEY}` },
+  { xml: `<password>${KEY}</password>` },
+  { session: `eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjMifQ.${KEY}` },
   { note: `Use sk_live_${KEY} here.` },
   { text: `-----BEGIN RSA PRIVATE KEY-----\n${KEY}\n-----END RSA PRIVATE KEY-----` },
 ])('masks the secret in %j', (result) => {
@@ -41,6 +45,8 @@ it('masks by the output schema, and by what was asked for', () => {
 it.each([
   { next_page_token: KEY, cursor: KEY, nextToken: KEY },
   { confirmation_token: KEY, confirm_token: KEY, previewToken: KEY },
+  { next_cursor: `eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjMifQ.${KEY}` },
+  { key: 'field_64ab12cd34ef5', license: 'GPL-2.0-or-later' },
   { confirmation: { token: KEY } },
   { message: 'Repeat the call with this token to confirm.', token: KEY },
   { publishable_key: KEY, order_key: KEY, meta_key: KEY, api_key_id: KEY },
@@ -48,6 +54,10 @@ it.each([
   { content: 'Choose a strong password: it is your secret.' },
 ])('leaves %j as it is', (result) => {
   expect(masked(result)).toBe(result);
+});
+
+it.each(['-----BEGIN PRIVATE KEY-----', 'Bearer ', 'sk_live_'])('copes with 10 MB after %j', (start) => {
+  expect(masked(start + 'a'.repeat(1e7)).slice(0, 30)).toContain(MASK);
 });
 
 it('finds a secret at any depth, and changes nothing around it', () => {

@@ -53,6 +53,8 @@ export function maskResult(
         holdsSecret(key, child, nearHandle) ||
         (namedSecret && IS_A_VALUE.test(key)) ||
         (secret && !DESCRIBES.test(key));
+      // A paging token can have the form of a secret.
+      if (!holds && /(token|cursor)$/i.test(key) && typeof child === 'string') return [key, child];
       // As in `{confirmation: {token}}`.
       if (isObject(child) && NEAR_HANDLE.test(key) && typeof child.token === 'string') {
         const { token, ...rest } = child;

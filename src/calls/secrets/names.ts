@@ -1,6 +1,6 @@
 /** What a name must end in. `api_key` holds a secret; `api_key_id` and `password_hint` do not. */
 const SECRET =
-  /(^|_)(pass|pwd|pw|salts?|jwt|bearer|authorization|credentials?|dsn|pem)$|(password|passwd|passphrase|passcode|secret)s?$|(^|_)(api|app|access|account|auth|secret|private|priv|license|licence|consumer|client|signing|signature|encryption|activation|webhook|master|server|transaction|merchant|shared|security|hmac|nonce|logged_in|subscription|application)_?keys?$|(^|_)(recovery|backup)_codes$|connection_string$/;
+  /(^|_)(pass|pwd|pw|salts?|jwt|bearer|authorization|(auth|session|set)_cookie|credentials?|dsn|pem)$|(password|passwd|passphrase|passcode|secret)s?$|(^|_)(api|app|access|account|auth|secret|private|priv|license|licence|consumer|client|signing|signature|encryption|activation|webhook|master|server|transaction|merchant|shared|security|hmac|nonce|logged_in|subscription|application)_?keys?$|(^|_)(recovery|backup)_codes$|connection_string$/;
 /** The same value in another form or for another mode, as in `secret_key_live` or `password_hash`. */
 const VARIANT =
   /(_(live|test|sandbox|prod|production|dev|value|hash|plain|plaintext|raw|encrypted|base64|json|v?\d+))+$/;
@@ -37,5 +37,10 @@ export function holdsSecret(name: string, value: unknown, nearHandle = false): b
     return words === 'token'
       ? !nearHandle
       : /(access|refresh|auth|api|bearer)_?tokens?$/.test(words) || !HANDLE.test(words);
-  return /_key$/.test(words) && !OWN_KEY.test(words) && typeof value === 'string' && RANDOM.test(value);
+  return (
+    /(^|_)(key|sk|licen[cs]e)$/.test(words) &&
+    !OWN_KEY.test(words) &&
+    typeof value === 'string' &&
+    RANDOM.test(value)
+  );
 }
