@@ -4,6 +4,7 @@
 
 	<file>wp-plugin-stub</file>
 	<file>src/embedded/runtime</file>
+	<file>src/authoring</file>
 	<file>test</file>
 	<arg name="extensions" value="php"/>
 	<arg name="tab-width" value="4"/>

@@ -1,7 +1,9 @@
 // Usage: generate.ts [--check]. Writes the published schemas, the companion's copy of the risk rules, and the generated parts of the docs.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
-import { lintRulesMarkdown } from '../src/authoring/lint/reference.js';
+import { CHECK_RULES } from '../src/authoring/check/rules.js';
+import { rulesMarkdown } from '../src/authoring/lint/reference.js';
+import { LINT_RULES } from '../src/authoring/lint/rules/index.js';
 import { auditRecordSchema } from '../src/calls/audit/record.js';
 import { metaHintsSchema } from '../src/catalog/hints.js';
 import { ONLY_LOOKS, RISK_RULES } from '../src/catalog/risk-rules.js';
@@ -39,7 +41,8 @@ const stale = [
     'wp-plugin-stub/includes/risk-rules.json',
     `${JSON.stringify({ only_looks: ONLY_LOOKS, rules: RISK_RULES }, null, 2)}\n`,
   ],
-  page('docs/lint.md', 'rules', lintRulesMarkdown()),
+  page('docs/lint.md', 'rules', rulesMarkdown(LINT_RULES)),
+  page('docs/check.md', 'rules', rulesMarkdown(CHECK_RULES)),
   page('docs/cli.md', 'commands', commandsMarkdown()),
   page('docs/configuration.md', 'settings', settingsMarkdown()),
   page('docs/safety.md', 'profiles', profilesMarkdown()),

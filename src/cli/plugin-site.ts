@@ -4,8 +4,10 @@ import { ENVIRONMENTS, PluginSite, type PluginSiteOptions } from '../authoring/p
 import { UsageError } from '../util/errors.js';
 import type { CommandContext } from './context.js';
 import { choiceOption } from './option-values.js';
-import { styled } from './terminal.js';
+import { styled, type Terminal } from './terminal.js';
 import type { PluginOptions } from './with-plugins.js';
+
+const PROGRESS_EVERY_MS = 5000;
 
 /** Starts the embedded site that the command line describes. The caller stops it. */
 export function startPluginSite(
@@ -48,4 +50,14 @@ export async function onPluginSite<Options extends PluginOptions, Result>(
   } finally {
     await site.stop();
   }
+}
+
+/** Tells a person, every few seconds, how many abilities have been run. */
+export function trialProgress(terminal: Terminal): (done: number, total: number) => void {
+  let toldAt = Date.now();
+  return (done, total) => {
+    if (!terminal.interactive || Date.now() - toldAt < PROGRESS_EVERY_MS) return;
+    toldAt = Date.now();
+    terminal.note(styled('dim', `Ran ${done} of ${total} abilities.`));
+  };
 }

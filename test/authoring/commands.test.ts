@@ -3,7 +3,7 @@ import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startCli } from '../support/cli.js';
-import { ability, annotated, catalogFile, input, scratchFolder } from './support.js';
+import { ability, annotated, catalogFile, described, input, scratchFolder } from './support.js';
 
 const PLUGIN = 'test/authoring/faulty-plugin';
 
@@ -35,6 +35,32 @@ describe('an author with snapshots', () => {
     const { line } = JSON.parse(all.stdout).findings[0].location;
     expect(readFileSync(catalog, 'utf8').split('\n')[line - 1]).toContain('"properties": []');
     expect(strict.stdout).toContain('0 errors, 1 warning');
+  });
+
+  it('adopts lint with a baseline, and then fails only on new faults, even in an ability that had one', async () => {
+    const withLists = (...names) =>
+      catalogFile([ability(input(Object.fromEntries(names.map((name) => [name, described('array')]))))]);
+    const baseline = join(scratchFolder(), 'ci', 'baseline.json');
+    const lint = (catalog, ...more) => run('lint', '--catalog', catalog, '--baseline', baseline, ...more);
+    expect((await lint(withLists('a'))).code).toBe(2);
+    expect((await lint(withLists('a', 'b'), '--update-baseline')).code).toBe(0);
+    const [better, worse] = await Promise.all([
+      lint(withLists('b')),
+      lint(withLists('a', 'b', 'c'), '--json'),
+    ]);
+    expect(better).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('1 fault of the baseline did not show'),
+    });
+    expect(worse.code).toBe(1);
+    expect(JSON.parse(worse.stdout).findings).toMatchObject([{ pointer: '/input_schema/properties/c' }]);
+  });
+
+  it('never overwrites another file with a baseline', async () => {
+    const catalog = catalogFile([ability()]);
+    const before = readFileSync(catalog, 'utf8');
+    const { code } = await run('lint', '--catalog', catalog, '--baseline', catalog, '--update-baseline');
+    expect([code, readFileSync(catalog, 'utf8')]).toEqual([2, before]);
   });
 
   it('fails the build when a release raises an effect', async () => {

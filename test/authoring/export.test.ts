@@ -64,6 +64,13 @@ describe('someone who calls a model API directly', () => {
     ]);
   });
 
+  it('is warned past the 128 tools that Chat Completions takes', async () => {
+    const warningsFor = async (count) =>
+      (await exported('openai', many(count), { chatCompletions: true })).warnings;
+    expect(await warningsFor(128)).toEqual([]);
+    expect(await warningsFor(129)).toEqual([expect.stringContaining('allows 128 tools, and this has 129')]);
+  });
+
   it("defers all but orientation and pinned tools behind Anthropic's search", async () => {
     const { tools } = await exported(
       'anthropic',

@@ -3,8 +3,13 @@ import { annotated, described, input } from './support.js';
 
 const param = (schema) => input({ value: { description: 'What to send.', ...schema } });
 
-/** [rule, what the author did, the changes to a clean ability]. The PHP of each finding mends it as it stands. */
-export const MENDABLE = [
+export const LARGE_LIST = param({
+  type: 'array',
+  items: { type: 'object', properties: numbered(150, described('string')) },
+});
+
+/** [rule, what the author did, the changes to a clean ability]. */
+export const FAULTS = [
   ['empty-array-as-object', 'empty properties', input([])],
   [
     'empty-array-as-object',
@@ -69,10 +74,45 @@ export const MENDABLE = [
     'choices in words',
     param({ type: 'string', description: 'Sort order: "asc" (default) or "desc".' }),
   ],
-];
-
-/** These need the author's own words or judgement. */
-export const OTHERS = [
+  ['empty-array-as-object', 'an empty schema for a parameter', input({ id: [] })],
+  ['invalid-keyword', 'a type in place of a schema', input({ id: 'array' })],
+  ['unknown-type', 'a mixed type', param({ type: 'mixed' })],
+  ['large-schema', 'one large list', LARGE_LIST],
+  ['undescribed-parameter', 'many bare parameters', input(numbered(12, { type: 'string' }))],
+  [
+    'property-name',
+    'a required name with a space',
+    input({ 'first name': described('string') }, { required: ['first name'] }),
+  ],
+  ['root-not-object', 'a bare text as the input', { input_schema: { type: 'string' } }],
+  [
+    'root-union',
+    'variants with their own parameters',
+    {
+      input_schema: {
+        type: 'object',
+        oneOf: ['sku', 'code'].map((name) => ({
+          properties: { [name]: described('string') },
+          required: [name],
+        })),
+      },
+    },
+  ],
+  ['missing-type', 'choices of no type', param({ enum: [1, 2] })],
+  ['missing-type', 'a number of no type', param({ default: 5 })],
+  ['empty-enum-member', 'an empty default', param({ type: 'string', enum: ['', 'start'], default: '' })],
+  ['dangling-ref', 'only a reference', param({ $ref: '#/definitions/gone' })],
+  [
+    'unenforced-keyword',
+    'a tuple',
+    param({ type: 'array', items: [{ type: 'integer' }, { type: 'string' }] }),
+  ],
+  ['unenforced-keyword', 'allOf', param({ allOf: [{ type: 'string' }, { maxLength: 4 }] })],
+  [
+    'long-description',
+    'a manual after a short opening',
+    { description: `Lists all of the orders. ${'Each has totals and a customer. '.repeat(70)}` },
+  ],
   [
     'schema-over-limits',
     'a very deep schema',

@@ -4,7 +4,7 @@ import { lint } from '../../src/authoring/lint/lint.js';
 import { formatLintReport, LINT_FORMATS } from '../../src/authoring/lint/reporters.js';
 import { choicesIn } from '../../src/authoring/lint/wording.js';
 import { corpusDefinitions, sharedDir } from '../support/shared.js';
-import { MENDABLE, OTHERS } from './faults.js';
+import { FAULTS } from './faults.js';
 import { ability, annotated, described, input, snapshotOf } from './support.js';
 
 const asListed = (definition) => JSON.parse(JSON.stringify(definition));
@@ -16,7 +16,7 @@ describe('an author who lints', () => {
     expect(await rules(ability())).toEqual([]);
   });
 
-  it.each([...MENDABLE, ...OTHERS])('is told %s, and nothing else, for %s', async (rule, _what, changes) => {
+  it.each(FAULTS)('is told %s, and nothing else, for %s', async (rule, _what, changes) => {
     expect(await rules(ability(changes))).toEqual([rule]);
   });
 
@@ -133,6 +133,9 @@ it.each([
   ['Must be one of draft, pending, or publish.', ['draft', 'pending', 'publish']],
   ['The view (grid|list)', ['grid', 'list']],
   ['A role, e.g. editor or author.', []],
+  ['Status: open, paid or sent. Plugins may add others.', []],
+  ['One of card or cash; more can be registered.', []],
+  ['Usually one of red, green or blue.', []],
   ['The term (ID, name, or slug)', []],
   ['Searches titles, excerpts and content.', []],
 ])('reads the choices in %j', (description, choices) => {
@@ -147,7 +150,7 @@ describe('reports', () => {
   it("show a person the place, the rule and the PHP, and never a plugin's control characters", async () => {
     const text = await reported('text');
     expect(text).toMatch(
-      /^shop\/list-orders {2}my plugin\/a,b.php:7\n {2}error .*\[property-name\]\n +\$args/,
+      /^shop\/list-orders\n {2}error .*\[property-name\]\n +my plugin\/a,b.php:7\n +\$args/,
     );
     expect(text).not.toContain('\u001B');
     expect(text.endsWith('1 error, 0 warnings, 0 notes in 1 ability.')).toBe(true);

@@ -5,9 +5,10 @@ import { type JsonSchema, repairSchema, SchemaError } from '../../schema/index.j
 import { coreRunRequest } from '../../sources/wordpress/run-request.js';
 import { asObject, canonicalJson, valueAt } from '../../util/json.js';
 import { oneLine, plural } from '../../util/text.js';
+import { type AccessByVersion, compareAccess } from './access.js';
 import { compareSchemas, type Direction } from './schemas.js';
 
-export type Impact = 'breaking' | 'raises-effect' | 'compatible';
+export type Impact = 'breaking' | 'raises-effect' | 'widens-access' | 'compatible';
 
 export interface Difference {
   readonly ability: string;
@@ -110,7 +111,7 @@ const wording: Comparison = function* (before, after) {
 const COMPARISONS = [effect, reach, input, output, wording];
 
 /** What changed from one snapshot to another, and whom it can hurt. */
-export function diffSnapshots(before: Snapshot, after: Snapshot): DiffReport {
+export function diffSnapshots(before: Snapshot, after: Snapshot, access: AccessByVersion = {}): DiffReport {
   const added = after.abilities.filter(({ name }) => !before.get(name));
   const content = ({ definition }: Ability) =>
     canonicalJson([definition.description, definition.input_schema]);
@@ -129,17 +130,20 @@ export function diffSnapshots(before: Snapshot, after: Snapshot): DiffReport {
   });
   for (const { name, effect } of added)
     differences.push({ ability: name, impact: 'compatible', path: '', message: `is new (${effect})` });
+  differences.push(...compareAccess(access, after));
 
   const count = (impact: Impact) => differences.filter((difference) => difference.impact === impact).length;
   const counts = {
     breaking: count('breaking'),
     'raises-effect': count('raises-effect'),
+    'widens-access': count('widens-access'),
     compatible: count('compatible'),
   };
   return { version: 1, counts, differences };
 }
 
 const HEADINGS: Readonly<Record<Impact, string>> = {
+  'widens-access': 'Lets more users in',
   'raises-effect': 'Raises an effect',
   breaking: 'Breaks callers',
   compatible: 'Compatible',

@@ -34,13 +34,15 @@ export interface ExportedTools {
 
 const ORIENTATION = ['core/get-site-info', 'core/get-user-info', 'core/get-environment-info'];
 const MAX_STRICT_TOOLS = 20;
+const MAX_CHAT_COMPLETIONS_TOOLS = 128;
 const MAX_GEMINI_TOOLS = 512;
 
-function requestWarnings(entries: readonly Entry[], dialect: Dialect): string[] {
+function requestWarnings(entries: readonly Entry[], dialect: Dialect, chatCompletions = false): string[] {
   const total = (measure: 'optionalProperties' | 'unions') =>
     entries.reduce((sum, { definition }) => sum + measureSchema(definition.inputSchema)[measure], 0);
   const { optionalProperties = 0, unions = 0 } = RULES['anthropic-strict'].limits;
   const limits: [string, number, number][] = [];
+  if (chatCompletions) limits.push(['tools', entries.length, MAX_CHAT_COMPLETIONS_TOOLS]);
   if (dialect === 'gemini') limits.push(['tools', entries.length, MAX_GEMINI_TOOLS]);
   if (dialect === 'anthropic-strict')
     limits.push(
@@ -52,7 +54,7 @@ function requestWarnings(entries: readonly Entry[], dialect: Dialect): string[] 
     .filter(([, amount, limit]) => amount > limit)
     .map(
       ([what, amount, limit]) =>
-        `One ${dialect} request allows ${limit} ${what}, and this has ${amount}. Choose fewer with --include or --groups.`,
+        `One ${chatCompletions ? 'Chat Completions' : dialect} request allows ${limit} ${what}, and this has ${amount}. Choose fewer with --include or --groups.`,
     );
 }
 
@@ -121,7 +123,7 @@ export async function exportTools(
   const plain = () => entries.map(provider.tool);
   return {
     tools: (defer && provider.deferredList?.(entries)) || (provider.list?.(plain()) ?? plain()),
-    warnings: [...warnings, ...requestWarnings(entries, dialect)],
+    warnings: [...warnings, ...requestWarnings(entries, dialect, chatCompletions)],
     run: runner(
       session,
       provider,

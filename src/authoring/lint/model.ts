@@ -17,6 +17,8 @@ export interface Problem {
   /** Other abilities that are part of the problem. */
   readonly related?: readonly string[];
   readonly tokensSaved?: number;
+  /** Where the rule saw it. By default, it is looked up by the pointer. */
+  readonly location?: Location | undefined;
 }
 
 export interface Location {
@@ -31,7 +33,6 @@ export interface Finding extends Problem {
   readonly ability: string;
   /** Further pointers at which the ability has the same fault. */
   readonly alsoAt?: readonly string[];
-  readonly location?: Location;
 }
 
 export interface LintContext {
@@ -42,7 +43,7 @@ export interface LintContext {
   readonly countTokens: TokenCounter;
 }
 
-export interface Rule {
+export interface RuleDescription {
   /** Stable: users' configs name it. */
   readonly id: string;
   readonly severity: Severity;
@@ -50,7 +51,10 @@ export interface Rule {
   readonly why: string;
   /** A typical fix, for the reference. */
   readonly example: string;
-  check(context: LintContext): Iterable<readonly [Ability['name'], Problem]>;
+}
+
+export interface Rule<Context = LintContext> extends RuleDescription {
+  check(context: Context): Iterable<readonly [Ability['name'], Problem]>;
 }
 
 /** Makes a rule's check from one that looks at a single ability. */

@@ -1,11 +1,19 @@
 import { oneLine, plural } from '../../util/text.js';
 import { groupBy } from '../group-by.js';
 import type { LintReport } from './lint.js';
-import { type Finding, SEVERITIES } from './model.js';
+import { type Finding, type RuleDescription, SEVERITIES } from './model.js';
 import { LINT_RULES } from './rules/index.js';
 
 export const LINT_FORMATS = ['text', 'json', 'sarif', 'github'] as const;
 export type LintFormat = (typeof LINT_FORMATS)[number];
+
+/** The command that made a report. */
+interface Tool {
+  readonly name: string;
+  readonly rules: readonly RuleDescription[];
+}
+
+const MAX_FIX_LINES = 10;
 
 const line = (text: string): string => oneLine(text, 600);
 
@@ -13,7 +21,24 @@ function whereOf({ pointer, alsoAt = [] }: Finding): string {
   return alsoAt.length > 0 ? `${pointer} and ${plural(alsoAt.length, 'more place')}` : pointer;
 }
 
-function summary({ abilities, counts, findings }: LintReport): string {
+function summary(report: LintReport): string {
+  const { known = 0, gone = 0 } = report.baseline ?? {};
+  return [
+    totals(report),
+    ...(known > 0 ? [`The baseline holds ${plural(known, 'other fault')}.`] : []),
+    ...(gone > 0
+      ? [`${plural(gone, 'fault')} of the baseline did not show; --update-baseline drops them.`]
+      : []),
+  ].join(' ');
+}
+
+function fixLines({ fix }: Finding): string[] {
+  const lines = fix.split('\n');
+  const rest = lines.length - MAX_FIX_LINES;
+  return rest > 1 ? [...lines.slice(0, MAX_FIX_LINES), `// ${rest} more lines are in --json.`] : lines;
+}
+
+function totals({ abilities, counts, findings }: LintReport): string {
   const checked = plural(abilities, 'ability', 'abilities');
   if (findings.length === 0) return `No findings in ${checked}.`;
   return `${SEVERITIES.map((severity) => plural(counts[severity], severity)).join(', ')} in ${checked}.`;
@@ -21,12 +46,14 @@ function summary({ abilities, counts, findings }: LintReport): string {
 
 function asText(report: LintReport): string {
   const blocks = groupBy(report.findings, ({ ability }) => ability).map((findings) => {
-    const [{ ability, location }] = findings;
-    const heading =
-      line(ability || '(no name)') + (location ? `  ${line(location.file)}:${location.line}` : '');
+    const heading = line(findings[0].ability || '(no name)');
     const body = findings.flatMap((finding) => [
       `  ${finding.severity.padEnd(7)}  ${line(finding.message)}  [${finding.rule}]`,
-      ...[finding.alsoAt && `at ${line(whereOf(finding))}`, ...finding.fix.split('\n')]
+      ...[
+        finding.location && `${line(finding.location.file)}:${finding.location.line}`,
+        finding.alsoAt && `at ${line(whereOf(finding))}`,
+        ...fixLines(finding),
+      ]
         .filter(Boolean)
         .map((text) => `${' '.repeat(11)}${text}`),
     ]);
@@ -36,13 +63,13 @@ function asText(report: LintReport): string {
 }
 
 const fullMessage = (finding: Finding): string =>
-  `${line(finding.ability)}: ${line(finding.message)}\n${line(whereOf(finding))}\n${finding.fix}`;
+  `${line(finding.ability)}: ${line(finding.message)}\n${line(whereOf(finding))}\n${fixLines(finding).join('\n')}`;
 
 /** SARIF reads brackets as a link and braces as a placeholder. */
 const sarifText = (text: string): string => text.replace(/[[\]]/g, '\\$&').replace(/[{}]/g, '$&$&');
 
-function asSarif({ findings }: LintReport): string {
-  const rules = LINT_RULES.map(({ id, severity, summary, why, example }) => ({
+function asSarif({ findings }: LintReport, tool: Tool): string {
+  const rules = tool.rules.map(({ id, severity, summary, why, example }) => ({
     id,
     shortDescription: { text: summary },
     fullDescription: { text: why },
@@ -66,7 +93,7 @@ function asSarif({ findings }: LintReport): string {
       partialFingerprints: { 'abilityRule/v1': `${ability} ${rule}` },
     };
   });
-  const runs = [{ tool: { driver: { name: 'wp-abilities lint', rules } }, results }];
+  const runs = [{ tool: { driver: { name: `wp-abilities ${tool.name}`, rules } }, results }];
   return JSON.stringify(
     { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs },
     null,
@@ -87,13 +114,17 @@ function asGithub(report: LintReport): string {
   return [...commands, summary(report)].join('\n');
 }
 
-const REPORTERS: Readonly<Record<LintFormat, (report: LintReport) => string>> = {
+const REPORTERS: Readonly<Record<LintFormat, (report: LintReport, tool: Tool) => string>> = {
   text: asText,
   json: (report) => JSON.stringify(report, null, 2),
   sarif: asSarif,
   github: asGithub,
 };
 
-export function formatLintReport(report: LintReport, format: LintFormat = 'text'): string {
-  return REPORTERS[format](report);
+export function formatLintReport(
+  report: LintReport,
+  format: LintFormat = 'text',
+  tool: Tool = { name: 'lint', rules: LINT_RULES },
+): string {
+  return REPORTERS[format](report, tool);
 }

@@ -45,7 +45,7 @@ export const quoted = (value: unknown): string => clip(literal(value), 80);
 export const listed = (values: readonly unknown[]): string => listWithin(values.map(quoted), 200);
 
 const OPEN_ENDED =
-  /\b(e\.g|i\.e|etc|examples?|such as|like|common|including|any|comma|custom|other)\b|…|\.\.\./i;
+  /\b(e\.g|i\.e|etc|examples?|such as|like|common|including|any|comma|custom|others?|more|additional|also|plus|further|typical(ly)?|usually|often|normally|depend\w*|registered|exten\w+|add-?ons?|third-party|exhaustive|(may|can|might) (add|exist|define|provide|vary))\b|…|\.\.\./i;
 const CHOICE = String.raw`["'\x60]?[\w][\w-]{0,39}["'\x60]?(?: \([^()]{1,60}\))?`;
 const SEPARATOR = String.raw`(?:, or |, | or | ?\| ?)`;
 const CHOICE_LIST = new RegExp(
@@ -54,7 +54,7 @@ const CHOICE_LIST = new RegExp(
 );
 /** "ID or slug" lists ways to name a thing, not values. */
 const KIND_OF_VALUE =
-  /^(ids?|slugs?|names?|titles?|urls?|paths?|emails?|logins?|strings?|html|integer|username)$/i;
+  /^(ids?|slugs?|names?|titles?|urls?|paths?|emails?|logins?|strings?|html|integer|number|boolean|array|object|username)$/i;
 
 /** The closed list of values that a description spells out, if it does. */
 export function choicesIn(description = ''): string[] {

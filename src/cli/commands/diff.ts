@@ -1,25 +1,50 @@
 import { statSync } from 'node:fs';
+import { type AbilityAccess, accessOf } from '../../authoring/check/access.js';
+import { FOR_TRIALS, runTrials } from '../../authoring/check/trials.js';
 import { diffSnapshots, formatDiff } from '../../authoring/diff/diff.js';
 import type { AbilityDefinition } from '../../catalog/ability.js';
 import { Snapshot } from '../../catalog/snapshot.js';
 import { readJsonFile } from '../../config/json-file.js';
 import { fromSnapshotFile, toSnapshotFile } from '../../sources/snapshot-format.js';
 import type { CommandAction, CommandContext } from '../context.js';
-import { startPluginSite } from '../plugin-site.js';
+import { startPluginSite, trialProgress } from '../plugin-site.js';
 import type { PluginOptions } from '../with-plugins.js';
 
-/** A snapshot file, a plugin's folder, or without a path the source that the settings name. */
-async function definitionsAt(
-  context: CommandContext<PluginOptions>,
-  path: string | undefined,
-): Promise<readonly AbilityDefinition[]> {
-  if (path === undefined)
-    return toSnapshotFile(await (await context.open()).session().site().catalog.read('reloaded')).abilities;
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
-    return fromSnapshotFile(readJsonFile(path), path).abilities;
-  const site = await startPluginSite(context, { plugins: [...(context.options.plugin ?? []), path] });
+type Context = CommandContext<PluginOptions>;
+
+interface Version {
+  readonly snapshot: Snapshot;
+  readonly access?: readonly AbilityAccess[];
+}
+
+/** Without config, whose overrides would hide a change of effect. */
+const snapshotOf = (abilities: readonly AbilityDefinition[]) => new Snapshot({ abilities, categories: [] });
+
+const isPlugin = (path: string | undefined): path is string =>
+  path !== undefined && (/\.zip$/i.test(path) || !!statSync(path, { throwIfNoEntry: false })?.isDirectory());
+
+/** A snapshot file, a plugin, or without a path the source that the settings name. */
+async function versionAt(context: Context, path: string | undefined, withAccess: boolean): Promise<Version> {
+  if (path === undefined) {
+    const { catalog } = (await context.open()).session().site();
+    return { snapshot: snapshotOf(toSnapshotFile(await catalog.read('reloaded')).abilities) };
+  }
+  if (isPlugin(path)) return pluginAt(context, path, withAccess);
+  return { snapshot: snapshotOf(fromSnapshotFile(readJsonFile(path), path).abilities) };
+}
+
+async function pluginAt(context: Context, path: string, withAccess: boolean): Promise<Version> {
+  const { options, signal, terminal } = context;
+  const plugins = [...(options.plugin ?? []), path];
+  const site = await startPluginSite(context, { plugins, ...(withAccess && FOR_TRIALS) });
   try {
-    return (await site.inspect()).listed;
+    const { listed, registered, registrations } = await site.inspect();
+    const snapshot = snapshotOf(listed);
+    if (!withAccess) return { snapshot };
+    const names = new Set(registrations.map(({ name }) => name));
+    const own = snapshotOf(registered).abilities.filter(({ name }) => names.has(name) && snapshot.get(name));
+    const trials = await runTrials(site, own, { signal, onTrial: trialProgress(terminal) });
+    return { snapshot, access: trials.map(accessOf) };
   } finally {
     await site.stop();
   }
@@ -27,11 +52,14 @@ async function definitionsAt(
 
 export const diff: CommandAction<PluginOptions> = async (context) => {
   const { args, options, terminal } = context;
-  // Without config, whose overrides would hide a change of effect.
-  const read = async (path: string | undefined) =>
-    new Snapshot({ abilities: await definitionsAt(context, path), categories: [] });
-  const report = diffSnapshots(await read(args[0]), await read(args[1]));
+  const withAccess = isPlugin(args[0]) && isPlugin(args[1]);
+  const before = await versionAt(context, args[0], withAccess);
+  const after = await versionAt(context, args[1], withAccess);
+  const report = diffSnapshots(before.snapshot, after.snapshot, {
+    before: before.access,
+    after: after.access,
+  });
   if (options.json) terminal.json(report);
   else terminal.print(formatDiff(report));
-  return report.counts.breaking + report.counts['raises-effect'] > 0 ? 1 : 0;
+  return report.differences.some(({ impact }) => impact !== 'compatible') ? 1 : 0;
 };

@@ -1,5 +1,14 @@
 import { AUTHOR_SOURCE, type CommandSpec, EMBEDDED_SITE, EMBEDDED_SITE_AS_ROLE } from './spec.js';
 
+const FINDINGS = {
+  '--format <format>': 'text (default), json, sarif or github',
+  '--disable <rules>': 'Turn these rules off',
+  '--fail-on <severity>': 'Exit with 1 from this severity up: error (default), warning or note',
+  '--baseline <file>': 'Report only the findings that this file does not hold',
+  '--update-baseline': "Write today's findings to that file",
+  '--rules': 'List the rules',
+};
+
 export const FOR_AUTHORS: readonly CommandSpec[] = [
   {
     usage: 'snapshot [file]',
@@ -23,13 +32,20 @@ export const FOR_AUTHORS: readonly CommandSpec[] = [
     summary: 'Find what breaks clients or misleads agents, with fixes in PHP',
     options: {
       ...AUTHOR_SOURCE,
-      '--format <format>': 'text (default), json, sarif or github',
-      '--disable <rules>': 'Turn these rules off',
-      '--fail-on <severity>': 'Exit with 1 from this severity up: error (default), warning or note',
-      '--rules': 'List the rules',
+      ...FINDINGS,
     },
     examples: ['lint --plugin ./shop --watch', 'lint --catalog site.json --namespace shop --format sarif'],
     load: async () => (await import('../commands/lint.js')).lint,
+  },
+  {
+    usage: 'check',
+    summary: "Run a plugin's abilities as a visitor and as each role, and report what goes wrong",
+    options: { ...EMBEDDED_SITE, ...FINDINGS },
+    examples: [
+      'check --plugin ./shop',
+      'check --plugin shop.zip --plugin ./gifts --namespace gifts --setup seed.php',
+    ],
+    load: async () => (await import('../commands/check.js')).check,
   },
   {
     usage: 'diff <before> [after]',

@@ -1,23 +1,16 @@
-import type { Ability, Effect } from '../../../catalog/ability.js';
 import { nameWords } from '../../../catalog/effect.js';
 import { asObject } from '../../../util/json.js';
+import { ANNOTATIONS, annotate } from '../fixes.js';
 import { eachAbility, type Problem, type Rule } from '../model.js';
 import { assign } from '../php.js';
+import type { Subject } from '../subject.js';
 import { effectOfVerb, isFinal, quoted, verbOf } from '../wording.js';
 
-const ANNOTATIONS = '/meta/annotations';
 const MCP_SPELLING = {
   readonly: 'readOnlyHint',
   destructive: 'destructiveHint',
   idempotent: 'idempotentHint',
 };
-
-function annotate(effect: Effect, remark?: string): string {
-  return [
-    assign(`${ANNOTATIONS}/readonly`, effect === 'read', remark),
-    assign(`${ANNOTATIONS}/destructive`, effect === 'destructive'),
-  ].join('\n');
-}
 
 /** An ability may be named for a change that it only works out and hands back. */
 const ONLY_COMPUTES =
@@ -25,16 +18,20 @@ const ONLY_COMPUTES =
 const HAS_SIDE_EFFECT = /\b(creat|sav|stor|writ|updat|replac|record|send|mark|consum|refresh|generat)\w+/i;
 const CAN_BE_UNDONE = /\b(recover|restor|revers|revert|recomput|cache|session)\w*/i;
 
-function contradiction({ name, annotations, card }: Ability): Omit<Problem, 'pointer'> | undefined {
+function contradiction(subject: Subject): Omit<Problem, 'pointer'> | undefined {
+  const { name, annotations, card } = subject.ability;
   const { readonly, destructive } = annotations;
   const verb = verbOf(nameWords(name));
   const named = effectOfVerb(verb);
   if (readonly && destructive)
-    return { message: 'It is marked both read-only and destructive.', fix: annotate(named ?? 'destructive') };
+    return {
+      message: 'It is marked both read-only and destructive.',
+      fix: annotate(named ?? 'destructive', subject),
+    };
   if (!named) return undefined;
   const marked = (as: string) => ({
     message: `Its name says "${verb}", but it is marked ${as}.`,
-    fix: annotate(named),
+    fix: annotate(named, subject),
   });
   if (readonly) return named === 'read' || ONLY_COMPUTES.test(card.purpose) ? undefined : marked('read-only');
   if (destructive === false && isFinal(verb) && !CAN_BE_UNDONE.test(card.purpose))
@@ -51,12 +48,13 @@ export const ANNOTATION_RULES: readonly Rule[] = [
     summary: 'The ability does not say whether it reads, writes or destroys.',
     why: 'It then counts as a write that may destroy: read-only mode and `--allow write` hide it, and clients ask before each call.',
     example: annotate('read'),
-    check: eachAbility(function* ({ ability }) {
+    check: eachAbility(function* (subject) {
+      const { ability } = subject;
       const { readonly, destructive, dangerous } = ability.annotations;
       if (readonly || destructive !== undefined || dangerous) return;
       const named = readonly === undefined ? effectOfVerb(verbOf(nameWords(ability.name))) : undefined;
       const missing = readonly === undefined ? 'neither readonly nor destructive' : 'no destructive flag';
-      const fix = annotate(named ?? ability.effect, 'Guessed from the name.');
+      const fix = annotate(named ?? ability.effect, subject, 'Guessed from the name.');
       yield { pointer: ANNOTATIONS, message: `It declares ${missing}.`, fix };
     }),
   },
@@ -66,8 +64,8 @@ export const ANNOTATION_RULES: readonly Rule[] = [
     summary: 'The annotations contradict each other or the name.',
     why: 'Clients run a read-only tool without asking, and ask before a destructive one. If the annotation is right, the name misleads.',
     example: annotate('destructive'),
-    check: eachAbility(({ ability }) => {
-      const problem = contradiction(ability);
+    check: eachAbility((subject) => {
+      const problem = contradiction(subject);
       return problem ? [{ pointer: ANNOTATIONS, ...problem }] : [];
     }),
   },

@@ -1,6 +1,6 @@
 import { CARD_LIMITS } from '../../../catalog/card.js';
 import { nameWords } from '../../../catalog/effect.js';
-import { HIDDEN_CHARACTERS, stripHidden } from '../../../util/text.js';
+import { clip, HIDDEN_CHARACTERS, stripHidden } from '../../../util/text.js';
 import { eachAbility, type Rule } from '../model.js';
 import { assign } from '../php.js';
 import type { Parameter } from '../subject.js';
@@ -13,6 +13,10 @@ const FILLER =
 
 /** In a description this short, one word of its own is not enough. */
 const TERSE_LENGTH = 25;
+
+const ABILITY_NAME = /(?<![\w/.-])[a-z0-9-]+\/[a-z0-9]+(?:-[a-z0-9]+)+(?![\w/*-])/g;
+
+const SHORT_LENGTH = 500;
 
 /** Paging, IDs, and the words that mean one thing throughout WordPress. */
 const SELF_EVIDENT =
@@ -44,7 +48,7 @@ export const DESCRIPTION_RULES: readonly Rule[] = [
         message: description.trim()
           ? `${quoted(description)} says little more than the name.`
           : 'It has no description.',
-        fix: assign('/description', `${description.trim()} Returns … Use it when …`.trim()),
+        fix: assign('/description', `${description.trim() || '…'} Returns … Use it when …`),
       };
     }),
   },
@@ -54,12 +58,12 @@ export const DESCRIPTION_RULES: readonly Rule[] = [
     summary: `The description is over ${CARD_LIMITS.purpose.toLocaleString('en-US')} characters.`,
     why: 'Clients and this adapter cut it there. Move details to the parameters that they are about.',
     example: assign('/meta/ai/use_when', ['The customer asks for money back.']),
-    check: eachAbility(function* ({ ability, description }) {
+    check: eachAbility(function* ({ description }) {
       if (description.length <= CARD_LIMITS.purpose) return;
       yield {
         pointer: '/description',
         message: `It has ${description.length} characters, and a model sees the first ${CARD_LIMITS.purpose}.`,
-        fix: assign('/description', ability.card.summary, 'Add back what a caller must know.'),
+        fix: assign('/description', clip(description, SHORT_LENGTH), 'Add back what a caller must know.'),
       };
     }),
   },
@@ -95,14 +99,18 @@ export const DESCRIPTION_RULES: readonly Rule[] = [
           ({ pointer, schema }) => [`${pointer}/description`, schema.description ?? ''] as const,
         ),
       ];
+      // Blocks are named like abilities, so only a name that opens with a verb counts.
+      const isUnknown = (name: string) =>
+        name.startsWith(`${ability.namespace}/`) &&
+        effectOfVerb(nameWords(name)[0]) &&
+        !snapshot.get(name) &&
+        !registrations.some((other) => other.name === name);
       for (const [pointer, text] of texts) {
-        for (const [name] of text.matchAll(/(?<![\w/.-])[a-z0-9-]+\/[a-z0-9]+(?:-[a-z0-9]+)+(?![\w/*-])/g)) {
-          // Blocks are named like abilities, so only a name that opens with a verb counts.
-          if (!name.startsWith(`${ability.namespace}/`) || !effectOfVerb(nameWords(name)[0])) continue;
-          if (snapshot.get(name) || registrations.some((other) => other.name === name)) continue;
-          const fix = assign(pointer, text.replaceAll(name, '…'), 'Unless another plugin adds it.');
-          yield { pointer, message: `It mentions ${name}, which is not listed.`, fix };
-        }
+        const corrected = text.replace(ABILITY_NAME, (name) => (isUnknown(name) ? '…' : name));
+        const unknown = [...new Set(text.match(ABILITY_NAME))].filter(isUnknown);
+        if (unknown.length === 0) continue;
+        const message = `It mentions ${unknown.join(', ')}, which ${unknown.length > 1 ? 'are' : 'is'} not listed.`;
+        yield { pointer, message, fix: assign(pointer, corrected, 'Unless another plugin adds it.') };
       }
     }),
   },

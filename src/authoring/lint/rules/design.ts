@@ -3,6 +3,7 @@ import { nameWords } from '../../../catalog/effect.js';
 import type { TokenCounter } from '../../../results/tokens.js';
 import { groupBy } from '../../group-by.js';
 import { type Family, familiesOf } from '../families.js';
+import { annotate } from '../fixes.js';
 import { eachAbility, type Problem, type Rule } from '../model.js';
 import { append, assign, register } from '../php.js';
 import type { Subject } from '../subject.js';
@@ -75,7 +76,7 @@ function consolidation({ members, name, choices, parameter }: Family, countToken
   };
 }
 
-function* overloads({ ability, parameters }: Subject): Iterable<Problem> {
+function* overloads({ ability, input, parameters }: Subject): Iterable<Problem> {
   for (const { name, pointer, schema } of parameters) {
     if (!/^(action|operation|op|command|task)$/.test(name)) continue;
     const choices = schema.enum?.map(String) ?? choicesIn(schema.description);
@@ -89,9 +90,13 @@ function* overloads({ ability, parameters }: Subject): Iterable<Problem> {
     })).filter((side) => side.choices.length > 0);
     if (sides.length < 2) continue;
     const mix = sides.map(({ effect, choices }) => `${effect} (${listed(choices)})`).join(' and ');
-    const fix = sides.map(({ effect, choices }) =>
-      register(`${ability.namespace}/${choices[0]}-…`, `Annotated as ${effect}.`),
-    );
+    const fix = sides.flatMap(({ effect, choices }) => [
+      assign(`${pointer}/enum`, choices),
+      ...(schema.default === undefined ? [] : [assign(`${pointer}/default`, choices[0])]),
+      annotate(effect),
+      ...(effect === 'read' && !input?.required ? [assign('/input_schema/default', [])] : []),
+      register(`${ability.namespace}/${nameWords(choices[0] ?? '')[0]}-…`),
+    ]);
     yield { pointer, message: `${quoted(name)} chooses between effects: ${mix}.`, fix: fix.join('\n') };
   }
 }

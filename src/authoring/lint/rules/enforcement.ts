@@ -1,16 +1,28 @@
-import { nameWords } from '../../../catalog/effect.js';
 import { checkArguments } from '../../../schema/index.js';
 import { isEmptyContainer, pointerTo } from '../../../schema/json.js';
 import { asList } from '../../../schema/php.js';
 import { KNOWN_KEYWORDS } from '../../../schema/repair/repair.js';
-import { asObject, isObject } from '../../../util/json.js';
+import { asObject, asStrings, isObject } from '../../../util/json.js';
 import { likelyMeant } from '../../../util/text.js';
+import { impliedType, lacksRootDefault, writable } from '../fixes.js';
 import { eachAbility, type Rule } from '../model.js';
 import { assign, place, unset } from '../php.js';
-import { INPUT, lastKey, parentPointer } from '../subject.js';
-import { quoted, verbOf } from '../wording.js';
+import { INPUT, lastKey, parentPointer, type Subject } from '../subject.js';
+import { quoted } from '../wording.js';
 
 const move = (from: string, to: string): string => `${place(to)} = ${place(from)};\n${unset(from)}`;
+
+/** Puts what WordPress does enforce in the place of a keyword that it ignores. */
+function enforceable(subject: Subject, pointer: string): string {
+  const [keyword, parent] = [lastKey(pointer), parentPointer(pointer)];
+  if (keyword === 'const') return `${assign(`${parent}/enum`, [subject.at(pointer)])}\n${unset(pointer)}`;
+  const remark = 'Check the rest in the callback, and say it in the description.';
+  const repaired = subject.parts.find((part) => part.pointer === parent)?.schema;
+  if (repaired && keyword === 'allOf') return assign(parent, writable(repaired), remark);
+  if (keyword !== 'items') return unset(pointer, remark);
+  const types = (asList(subject.at(pointer)) ?? []).flatMap((item) => asStrings(asObject(item).type));
+  return assign(pointer, { type: types.length > 0 ? [...new Set(types)] : 'string' }, remark);
+}
 
 const TYPED_BY = ['type', 'anyOf', 'oneOf', 'allOf', '$ref'];
 
@@ -22,15 +34,8 @@ export const ENFORCEMENT_RULES: readonly Rule[] = [
     summary: 'Every parameter is optional, and a call without input still fails.',
     why: 'WordPress validates a missing input as null, which is not an object, and answers 400. A default at the root stands in for it.',
     example: assign(`${INPUT}/default`, []),
-    check: eachAbility(function* ({ ability, input, parameters }) {
-      const allOptional = input?.type === 'object' && !input.required && !input.anyOf && !input.minProperties;
-      if (!allOptional || ability.effect !== 'read' || 'default' in asObject(ability.inputSchema)) return;
-      // A read that takes an ID or a slug needs one of them, although it cannot require either.
-      if (
-        verbOf(nameWords(ability.name)) !== 'list' &&
-        parameters.some(({ name }) => /(^|_)(id|slug)$/.test(name))
-      )
-        return;
+    check: eachAbility(function* (subject) {
+      if (subject.ability.effect !== 'read' || !lacksRootDefault(subject)) return;
       const message = 'Nothing is required, yet WordPress answers 400 to a call without input.';
       yield { pointer: INPUT, message, fix: assign(`${INPUT}/default`, []) };
     }),
@@ -44,7 +49,7 @@ export const ENFORCEMENT_RULES: readonly Rule[] = [
     check: eachAbility(function* ({ parts }) {
       for (const { pointer, raw } of parts) {
         if (TYPED_BY.some((key) => key in raw) || /\/(anyOf|oneOf|allOf)\/\d+$/.test(pointer)) continue;
-        const type = raw.properties || pointer === INPUT ? 'object' : raw.items ? 'array' : 'string';
+        const type = pointer === INPUT ? 'object' : impliedType(raw, 'string');
         const fix = assign(`${pointer}/type`, type, 'Or a list of the types that it takes.');
         yield { pointer, message: `${quoted(lastKey(pointer))} has no type.`, fix };
       }
@@ -77,10 +82,7 @@ export const ENFORCEMENT_RULES: readonly Rule[] = [
       for (const { pointer } of subject.inputRepairs('unenforced-keyword', 'tuple-items', 'all-of')) {
         const keyword = lastKey(pointer);
         if (pointer.includes('/allOf/') || (keyword === 'const' && subject.parentOf(pointer).enum)) continue;
-        const fix =
-          keyword === 'const'
-            ? `${assign(`${parentPointer(pointer)}/enum`, [subject.at(pointer)])}\n${unset(pointer)}`
-            : unset(pointer, 'Check it in the callback, and say it in the description.');
+        const fix = enforceable(subject, pointer);
         yield { pointer, message: `WordPress does not enforce ${keyword} here.`, fix };
       }
     }),

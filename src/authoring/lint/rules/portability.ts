@@ -1,12 +1,65 @@
+import { distance } from 'fastest-levenshtein';
 import { RULES } from '../../../schema/index.js';
 import { own, pointerTo } from '../../../schema/json.js';
+import { asList } from '../../../schema/php.js';
 import { typesOf } from '../../../schema/tree.js';
+import { asObject, asStrings } from '../../../util/json.js';
 import { eachAbility, type Rule } from '../model.js';
 import { assign, comment, place, unset } from '../php.js';
-import { INPUT, lastKey, parentPointer } from '../subject.js';
+import { INPUT, lastKey, parentPointer, type Subject } from '../subject.js';
 import { listed, quoted } from '../wording.js';
 
 const isVariant = (pointer: string): boolean => /\/(anyOf|oneOf|allOf)\/\d+$/.test(pointer);
+
+const plainIfRefused = (name: string): string =>
+  RULES.anthropic.propertyName?.test(name)
+    ? name
+    : name.replace(/\W+/g, '_').replace(/^_|_$/g, '').slice(0, 64) || 'value';
+
+/** The property that a name stands for: in another case or with other separators, or with one slip. */
+function propertyMeantBy(name: string, properties: readonly string[]): string | undefined {
+  const letters = (text: string) => text.toLowerCase().replace(/[\W_]/g, '');
+  const within = (slips: number) =>
+    properties.find((each) => distance(letters(each), letters(name)) <= slips);
+  return within(0) ?? within(Math.min(2, Math.floor(letters(name).length / 5)));
+}
+
+/** Declares the variants' properties at the root, from where the union can then go. */
+function withoutRootUnion(subject: Subject, keyword: string): string {
+  const pointer = `${INPUT}/${keyword}`;
+  const variants = (asList(subject.at(pointer)) ?? []).map(asObject);
+  const root = asObject(subject.ability.inputSchema);
+  const names = new Map(
+    variants.flatMap(({ properties }, at) =>
+      Object.keys(asObject(properties)).map((name) => [name, at] as const),
+    ),
+  );
+  const moved = [...names]
+    .filter(([name]) => !own(asObject(root.properties), name))
+    .map(
+      ([name, at]) =>
+        `${place(pointerTo(INPUT, 'properties', name))} = ${place(pointerTo(pointer, at, 'properties', name))} + array( 'description' => '…' );`,
+    );
+  const always = (name: string) =>
+    keyword === 'allOf' || variants.every(({ required }) => asStrings(required).includes(name));
+  const required = [
+    ...new Set([
+      ...asStrings(root.required),
+      ...variants.flatMap((each) => asStrings(each.required)).filter(always),
+    ]),
+  ];
+  const takesNothing = variants.some((each) => asStrings(each.required).length === 0);
+  return [
+    ...(root.type ? [] : [assign(`${INPUT}/type`, 'object')]),
+    ...moved,
+    required.length > 0
+      ? assign(`${INPUT}/required`, required)
+      : takesNothing
+        ? assign(`${INPUT}/default`, [])
+        : assign(`${INPUT}/minProperties`, 1),
+    unset(pointer, 'Say in the description which go together, and check that in the callback.'),
+  ].join('\n');
+}
 
 /** Valid schemas that a provider refuses. This adapter repairs them; other servers pass them on. */
 export const PORTABILITY_RULES: readonly Rule[] = [
@@ -38,7 +91,7 @@ export const PORTABILITY_RULES: readonly Rule[] = [
         .map((keyword) => ({
           pointer: `${INPUT}/${keyword}`,
           message: `Providers refuse ${keyword} at the root of an input.`,
-          fix: unset(`${INPUT}/${keyword}`, "Move the variants' properties to the root."),
+          fix: withoutRootUnion(subject, keyword),
         })),
     ),
   },
@@ -51,7 +104,7 @@ export const PORTABILITY_RULES: readonly Rule[] = [
     check: eachAbility(function* ({ input }) {
       const types = input ? typesOf(input) : [];
       if (types.length === 0 || types.includes('object')) return;
-      const properties = `array( 'value' => ${place(INPUT)} )`;
+      const properties = `array( 'value' => ${place(INPUT)} + array( 'description' => '…' ) )`;
       yield {
         pointer: `${INPUT}/type`,
         message: `The input is of type ${types.join(' or ')}, and tools take an object.`,
@@ -66,15 +119,17 @@ export const PORTABILITY_RULES: readonly Rule[] = [
     why: 'Anthropic takes up to 64 letters, digits, underscores, dots and dashes, and fails the whole request otherwise.',
     example: `$args['input_schema']['properties']['post_ids'] = $args['input_schema']['properties']['post ids[]'];`,
     check: eachAbility(function* ({ parts }) {
-      for (const { pointer, schema } of parts) {
+      for (const { pointer, raw, schema } of parts) {
         for (const name of Object.keys(schema.properties ?? {})) {
-          if (RULES.anthropic.propertyName?.test(name)) continue;
-          const plain = name.replace(/\W+/g, '_').replace(/^_|_$/g, '').slice(0, 64) || 'value';
+          const plain = plainIfRefused(name);
+          if (plain === name) continue;
           const [from, to] = [
             pointerTo(pointer, 'properties', name),
             pointerTo(pointer, 'properties', plain),
           ];
-          const fix = `${place(to)} = ${place(from)};\n${unset(from)}`;
+          const required = asStrings(raw.required).map(plainIfRefused);
+          const relisted = schema.required?.includes(name) ? [assign(`${pointer}/required`, required)] : [];
+          const fix = [`${place(to)} = ${place(from)};`, unset(from), ...relisted].join('\n');
           yield { pointer: from, message: `Providers refuse the property name ${quoted(name)}.`, fix };
         }
       }
@@ -93,11 +148,24 @@ export const PORTABILITY_RULES: readonly Rule[] = [
         const holders = [schema, ...(schema.anyOf ?? []), ...(parent ? [parent.schema] : [])];
         const missing = schema.required?.filter((name) => !holders.some((it) => own(it.properties, name)));
         if (!missing?.length) continue;
-        const declare = (name: string) => assign(pointerTo(pointer, 'properties', name), { type: 'string' });
+        const unrequired = Object.keys(schema.properties ?? {}).filter(
+          (name) => !schema.required?.includes(name),
+        );
+        const meant = new Map(missing.map((name) => [name, propertyMeantBy(name, unrequired)]));
+        const declared = missing
+          .filter((name) => !meant.get(name))
+          .map((name) =>
+            assign(pointerTo(pointer, 'properties', name), {
+              type: /(^|_)id$/.test(name) ? 'integer' : 'string',
+              description: '…',
+            }),
+          );
+        const corrected = [...new Set(schema.required?.map((name) => meant.get(name) ?? name))];
+        const [guess] = [...meant.values()].filter(Boolean);
         yield {
           pointer: `${pointer}/required`,
-          message: `${listed(missing)} must be given, but properties does not declare it.`,
-          fix: missing.slice(0, 5).map(declare).join('\n'),
+          message: `${listed(missing)} must be given, but properties does not declare it${guess ? `; did you mean ${quoted(guess)}?` : '.'}`,
+          fix: [...(guess ? [assign(`${pointer}/required`, corrected)] : []), ...declared].join('\n'),
         };
       }
     }),
@@ -111,12 +179,12 @@ export const PORTABILITY_RULES: readonly Rule[] = [
     check: eachAbility(({ parts }) =>
       parts
         .filter(({ schema }) => schema.enum?.includes(''))
-        .map(({ pointer }) => {
+        .map(({ pointer, raw }) => {
           const members = place(`${pointer}/enum`);
           return {
             pointer: `${pointer}/enum`,
             message: 'Gemini refuses "" as a member of an enum.',
-            fix: `${members} = array_values( array_diff( ${members}, array( '' ) ) ); ${comment('Or name it.')}`,
+            fix: `${members} = array_values( array_diff( ${members}, array( '' ) ) ); ${comment('Or name it.')}${raw.default === '' ? `\n${unset(`${pointer}/default`)}` : ''}`,
           };
         }),
     ),

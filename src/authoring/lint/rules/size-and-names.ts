@@ -3,6 +3,7 @@ import { toolName } from '../../../catalog/names.js';
 
 import { eachAbility, type Rule } from '../model.js';
 import { assign, register } from '../php.js';
+import { shrinkingFix } from '../shrink.js';
 import { INPUT } from '../subject.js';
 import { quoted } from '../wording.js';
 
@@ -20,12 +21,13 @@ export const SIZE_AND_NAME_RULES: readonly Rule[] = [
     id: 'large-schema',
     severity: 'warning',
     summary: `The input schema is over ${MAX_SCHEMA_CHARACTERS.toLocaleString('en-US')} characters.`,
-    why: 'Some clients strip the descriptions from a schema of this size, and every call pays for reading it. Take a rarely used part as a free-form object, and offer a read that describes it.',
+    why: 'Some clients strip the descriptions from a schema of this size, and every call pays for reading it. List only the top level of a large part, check the rest in the callback, and offer a read that describes it.',
     example: assign('/input_schema/properties/fields', {
       type: 'object',
       description: 'See shop/get-field-types.',
     }),
-    check: eachAbility(function* ({ input, parameters }, { countTokens }) {
+    check: eachAbility(function* (subject, { countTokens }) {
+      const { input, parameters } = subject;
       const text = JSON.stringify(input ?? {});
       if (text.length <= MAX_SCHEMA_CHARACTERS) return;
       const [largest] = parameters
@@ -33,15 +35,10 @@ export const SIZE_AND_NAME_RULES: readonly Rule[] = [
         .sort((a, b) => b.size - a.size);
       const share =
         largest && `; ${quoted(largest.name)} is ${Math.round((100 * largest.size) / text.length)}% of it`;
-      const outline = { type: largest?.schema.type ?? 'object', description: '…' };
       yield {
         pointer: INPUT,
         message: `The schema costs about ${countTokens(text)} tokens${share ?? ''}.`,
-        fix: assign(
-          largest?.pointer ?? INPUT,
-          outline,
-          'Or move rare parameters to an ability of their own.',
-        ),
+        fix: shrinkingFix(subject, MAX_SCHEMA_CHARACTERS),
       };
     }),
   },

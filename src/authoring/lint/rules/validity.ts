@@ -1,12 +1,19 @@
 import { isEmptyContainer } from '../../../schema/json.js';
 import { asList, asNumber } from '../../../schema/php.js';
 import { repairSchema } from '../../../schema/repair/repair.js';
+import { impliedType, SCALAR_TYPES } from '../fixes.js';
 import { eachAbility, type Rule } from '../model.js';
 import { append, assign, place, unset } from '../php.js';
-import { lastKey, parentPointer } from '../subject.js';
+import { INPUT, lastKey, parentPointer } from '../subject.js';
 import { quoted } from '../wording.js';
 
 const ANY_TYPE = ['string', 'number', 'boolean', 'object', 'array', 'null'];
+
+/** A schema for a place that has none. In the input, an array needs items and a parameter needs words. */
+function anyValue(pointer: string, type: string | string[] = ANY_TYPE) {
+  if (!pointer.startsWith(INPUT)) return { type };
+  return { type, ...(type.includes('array') && { items: { type: SCALAR_TYPES } }), description: '…' };
+}
 
 /** Schemas that are not JSON Schema. A client that validates them drops every tool of the server. */
 export const VALIDITY_RULES: readonly Rule[] = [
@@ -18,7 +25,11 @@ export const VALIDITY_RULES: readonly Rule[] = [
     example: assign('/input_schema/properties/layout', { type: 'object' }, 'Check the rest in the callback.'),
     check: eachAbility(function* ({ refusals }) {
       for (const [pointer, message] of refusals)
-        yield { pointer, message, fix: assign(pointer, { type: 'object' }, 'Declare only the top levels.') };
+        yield {
+          pointer,
+          message,
+          fix: assign(pointer, { type: 'object', default: [] }, 'Declare only the top levels.'),
+        };
     }),
   },
   {
@@ -31,7 +42,7 @@ export const VALIDITY_RULES: readonly Rule[] = [
       for (const { pointer } of subject.repairs('list-for-object')) {
         const key = lastKey(pointer);
         if (key === 'default' || !isEmptyContainer(subject.at(pointer))) continue;
-        const fix = key === 'properties' ? unset(pointer) : assign(pointer, { type: ANY_TYPE });
+        const fix = key === 'properties' ? unset(pointer) : assign(pointer, anyValue(pointer));
         yield { pointer, message: `${quoted(key)} is sent as [], where clients need an object.`, fix };
       }
     }),
@@ -58,8 +69,12 @@ export const VALIDITY_RULES: readonly Rule[] = [
       for (const { pointer } of subject.repairs('not-a-schema')) {
         const value = subject.at(pointer);
         if (typeof value === 'boolean') continue;
-        const type = ANY_TYPE.concat('integer').find((name) => name === value) ?? ANY_TYPE;
-        yield { pointer, message: `${quoted(value)} is not a schema.`, fix: assign(pointer, { type }) };
+        const type = ANY_TYPE.concat('integer').find((name) => name === value);
+        yield {
+          pointer,
+          message: `${quoted(value)} is not a schema.`,
+          fix: assign(pointer, anyValue(pointer, type)),
+        };
       }
     }),
   },
@@ -73,7 +88,12 @@ export const VALIDITY_RULES: readonly Rule[] = [
       subject.repairs('unknown-type').map(({ pointer }) => {
         const written = subject.at(pointer);
         const { type = ANY_TYPE, format } = repairSchema({ type: written }).schema ?? {};
-        const hint = format ? [assign(`${parentPointer(pointer)}/format`, format)] : [];
+        const parent = parentPointer(pointer);
+        const lacksItems = [type].flat().includes('array') && !subject.parentOf(pointer).items;
+        const hint = [
+          ...(format ? [assign(`${parent}/format`, format)] : []),
+          ...(lacksItems ? [assign(`${parent}/items`, { type: SCALAR_TYPES })] : []),
+        ];
         const fix = [assign(pointer, type), ...hint].join('\n');
         return { pointer, message: `${quoted(written)} is not a JSON Schema type.`, fix };
       }),
@@ -106,7 +126,12 @@ export const VALIDITY_RULES: readonly Rule[] = [
       subject.repairs('dangling-ref').map(({ pointer }) => ({
         pointer,
         message: `${quoted(subject.at(pointer))} points at nothing in this schema.`,
-        fix: unset(pointer, 'Put the schema that it meant in its place.'),
+        fix: [
+          ...(subject.parentOf(pointer).type
+            ? []
+            : [assign(`${parentPointer(pointer)}/type`, impliedType(subject.parentOf(pointer), 'object'))]),
+          unset(pointer, 'Put the schema that it meant in its place.'),
+        ].join('\n'),
       })),
     ),
   },

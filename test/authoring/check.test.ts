@@ -1,0 +1,125 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { beforeAll, describe, expect, it } from 'vitest';
+import type { CheckReport } from '../../src/authoring/check/check.js';
+import { madeUpInputs } from '../../src/authoring/check/inputs.js';
+import { formatCheckReport } from '../../src/authoring/check/text.js';
+import { checkArguments } from '../../src/schema/index.js';
+import { tempDir } from '../support/agent.js';
+import { cli, cliEnv } from '../support/cli.js';
+import { ability, input, scratchFolder, snapshotOf } from './support.js';
+
+const PLUGIN = 'test/authoring/unsafe-plugin';
+const run = (...args) => cli(args, { ...process.env, ...cliEnv(tempDir()) });
+
+describe('an author who checks a plugin', () => {
+  let code: number;
+  let report: CheckReport;
+  beforeAll(async () => {
+    const outcome = await run('check', '--plugin', PLUGIN, '--json');
+    [code, report] = [outcome.code, outcome.json()];
+  });
+
+  it('is told each planted fault, and nothing about the sound abilities that look like them', () => {
+    expect(code).toBe(1);
+    expect(report.findings.map(({ ability, rule }) => `${ability} ${rule}`)).toEqual([
+      'unsafe/count-visit not-idempotent',
+      'unsafe/delete-page visitor-can-write',
+      'unsafe/get-declared unknown-capability',
+      'unsafe/get-everything large-result',
+      'unsafe/get-exit crash',
+      'unsafe/get-limit php-notice',
+      'unsafe/get-locked unknown-capability',
+      'unsafe/get-memory crash',
+      'unsafe/get-missing crash',
+      'unsafe/get-printed printed-output',
+      'unsafe/get-report readonly-writes',
+      'unsafe/get-ticket readonly-writes',
+      'unsafe/get-total invalid-output',
+      'unsafe/promote-me subscriber-can-write',
+      'unsafe/purge-log visitor-can-write',
+      'unsafe/set-motto subscriber-can-write',
+    ]);
+  });
+
+  it('gets the line, the role and the input of a fault', () => {
+    const source = readFileSync(join(PLUGIN, 'unsafe-plugin.php'), 'utf8').split('\n');
+    for (const { ability, location } of report.findings) expect(source[location.line - 1]).toContain(ability);
+    expect(report.findings[1].message).toMatch(/wp_posts \(page\).*as visitor, with \{"id":2\}/);
+  });
+
+  it('sees who gets in, and what could not be exercised, apart from the findings', () => {
+    const allowed = (name) => report.access.find(({ ability }) => ability === name).allowed;
+    expect(allowed('sound/add-once')).toEqual(['administrator', 'editor', 'author', 'contributor']);
+    expect(allowed('sound/get-hours')).toContain('visitor');
+    expect(allowed('sound/reset')).toEqual(['administrator']);
+    expect(report.unexercised).toEqual([
+      { ability: 'unsafe/get-locked', reason: expect.stringContaining('Nobody got in') },
+      { ability: 'sound/get-rates', reason: expect.stringContaining('rates.example') },
+    ]);
+  });
+
+  it('has the same report as SARIF', () => {
+    const [{ tool, results }] = JSON.parse(formatCheckReport(report, 'sarif')).runs;
+    expect(results.map(({ ruleIndex }) => tool.driver.rules[ruleIndex].id)).toEqual(
+      report.findings.map(({ rule }) => rule),
+    );
+  });
+
+  it('cannot point it at a live site', async () => {
+    const { code, stderr } = await run('check', '--site', 'http://127.0.0.1:1');
+    expect([code, stderr]).toEqual([2, expect.stringContaining('never runs on a live site')]);
+  });
+});
+
+it('diff tells who gained access when a permission check is removed, and leaves both folders as they were', async () => {
+  const version = (permission) => {
+    const folder = scratchFolder();
+    writeFileSync(
+      join(folder, 'notes.php'),
+      `<?php /* Plugin Name: Notes */ add_action('wp_abilities_api_init', fn () => wp_register_ability('notes/get-note', [
+        'label' => 'Note', 'description' => 'Gets the note.', 'category' => 'site', 'permission_callback' => ${permission},
+        'execute_callback' => fn () => touch(__DIR__ . '/touched'), 'meta' => ['show_in_rest' => true],
+      ]));`,
+    );
+    return folder;
+  };
+  const folders = [version("fn () => current_user_can('edit_posts')"), version("'__return_true'")];
+  const { code, stdout } = await run('diff', ...folders);
+  expect([code, stdout]).toEqual([
+    1,
+    expect.stringContaining('notes/get-note access: subscriber, visitor can now run it'),
+  ]);
+  expect(() => readFileSync(join(folders[1], 'touched'))).toThrow('ENOENT');
+});
+
+it('makes up input that its schema allows', () => {
+  const bound = fc.integer({ min: -50, max: 50 });
+  const { schema } = fc.letrec((tie) => ({
+    schema: fc.oneof(
+      { maxDepth: 3 },
+      bound.map((minimum) => ({ type: 'integer', minimum, maximum: minimum + 3 })),
+      bound.map((minimum) => ({ type: 'number', exclusiveMinimum: minimum, exclusiveMaximum: minimum + 1 })),
+      fc.nat(30).map((minLength) => ({ type: 'string', minLength, maxLength: minLength + 1 })),
+      fc
+        .constantFrom('email', 'uri', 'date-time', 'uuid', 'ip', 'hex-color')
+        .map((format) => ({ type: 'string', format })),
+      fc.constantFrom(
+        { type: ['null', 'boolean'] },
+        { type: 'string', enum: ['a', 'b'] },
+        { type: 'string', pattern: '^[A-Z]{3}$' },
+      ),
+      fc.record({ type: fc.constant('array'), items: tie('schema'), minItems: fc.nat(3) }),
+      tie('schema').map((inner) => ({ type: 'object', properties: { inner }, required: ['inner'] })),
+    ),
+  }));
+  fc.assert(
+    fc.property(schema, schema, (post_id, other) => {
+      const [subject] = snapshotOf(ability(input({ post_id, other }, { required: ['post_id'] }))).abilities;
+      for (const made of madeUpInputs(subject, { post: 7 }))
+        expect(checkArguments(subject.inputSchema, made)).toMatchObject({ ok: true });
+    }),
+    { seed: 19 },
+  );
+});
