@@ -7,6 +7,6 @@
 
 $folder    = getenv( 'SITE_FOLDER' );
 $constants = json_decode( file_get_contents( "$folder/site.json" ), true )['constants'];
-foreach ( [ 'WP_CONTENT_DIR' => "$folder/wp-content", 'DB_DIR' => "$folder/database" ] + $constants as $name => $value ) {
+foreach ( [ 'WP_CONTENT_DIR' => "$folder/wp-content", 'DB_DIR' => "$folder/database", 'EMBEDDED_IS_COPY' => false ] + $constants as $name => $value ) {
 	define( $name, $value );
 }

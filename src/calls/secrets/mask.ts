@@ -5,7 +5,7 @@ import { MASK, maskText } from './text.js';
 
 const MAX_DEPTH = 200;
 /** Settings named after a secret often say only whether there is one. */
-const NO_SECRET = /^(|yes|no|on|off|true|false|none|0|1|\*+)$/i;
+const NO_SECRET = /^(|yes|no|on|off|true|false|none|0|1|\*+|\[redacted\])$/i;
 /** In a list or an object that is named as a secret, these still only describe it. */
 const DESCRIBES =
   /(^|_)(id|uuid|name|label|title|description|type|status|user|username|host|url|scopes?|prefix|created|used|expires|at|ip)$/i;
