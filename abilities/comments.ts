@@ -1,9 +1,13 @@
 import type { Builtin } from '../src/catalog/builtin.js';
+import { createStep, updateStep } from '../src/plans/steps.js';
+import { COMMENTS, COMMENTS_ROUTE } from './records/comments.js';
 import { defineAbility } from './support/define.js';
-import { can, fetchPage, fetchRecord, PAGING, type Paging, pageOf } from './support/rest.js';
+import { fetchPage, fetchVisiblePage, mapPage, PAGING, type Paging, pageOf } from './support/paging.js';
+import { planOf, planRemoval } from './support/plans.js';
+import { can } from './support/rest.js';
 import { boolean, choice, id, integer, object, string } from './support/schema.js';
+import { decoded } from './support/text.js';
 
-const ROUTE = '/wp/v2/comments';
 const OUTCOME = { id: integer(), post: integer(), status: string() };
 const COMMENT = { ...OUTCOME, parent: integer(), author_name: string(), date: string(), content: string() };
 const STATUSES = ['approved', 'hold', 'spam'];
@@ -29,13 +33,22 @@ export const COMMENT_ABILITIES: readonly Builtin[] = [
       examples: [{ status: 'hold' }],
       keywords: ['pending', 'moderation queue', 'spam', 'feedback', 'discussion'],
     },
-    run: ({ status = 'all', ...query }, context) =>
-      fetchPage(context.rest, COMMENT, ROUTE, {
-        context: can(context, 'moderate_comments') ? 'edit' : 'view',
-        // The list wants one spelling, and the comments in it have the other.
+    async run({ status = 'all', ...filters }, context) {
+      const seesAll = can(context, 'moderate_comments');
+      // The list wants one spelling, and the comments in it have the other.
+      const query = {
+        context: seesAll ? 'edit' : 'view',
         status: status === 'approved' ? 'approve' : status,
-        ...query,
-      }),
+        ...filters,
+      };
+      const page = await (seesAll ? fetchPage : fetchVisiblePage)(
+        context.rest,
+        COMMENT,
+        COMMENTS_ROUTE,
+        query,
+      );
+      return mapPage(page, (comment) => decoded(comment, 'author_name'));
+    },
   }),
 
   defineAbility<{ post: number; content: string; parent?: number }>({
@@ -59,7 +72,7 @@ export const COMMENT_ABILITIES: readonly Builtin[] = [
       errors: { rest_comment_closed: 'Comments on this post are closed.' },
       keywords: ['reply', 'answer', 'respond'],
     },
-    run: (body, { rest }) => fetchRecord(rest, OUTCOME, { route: ROUTE, method: 'POST', body }),
+    plan: async (fields) => planOf(createStep(COMMENTS, fields), OUTCOME),
   }),
 
   defineAbility<{ id: number; status: string }>({
@@ -81,8 +94,8 @@ export const COMMENT_ABILITIES: readonly Builtin[] = [
       examples: [{ id: 7, status: 'spam' }],
       keywords: ['approve', 'unapprove', 'spam', 'hide', 'pending'],
     },
-    run: ({ id, status }, { rest }) =>
-      fetchRecord(rest, OUTCOME, { route: `${ROUTE}/${id}`, method: 'POST', body: { status } }),
+    plan: async ({ id, status }, { read }) =>
+      planOf(updateStep(await read(COMMENTS, id), { status }), OUTCOME),
   }),
 
   defineAbility<{ id: number; force?: boolean }>({
@@ -102,9 +115,6 @@ export const COMMENT_ABILITIES: readonly Builtin[] = [
       examples: [{ id: 7 }],
       keywords: ['trash', 'remove'],
     },
-    async run({ id, force = false }, { rest }) {
-      await rest.request({ route: `${ROUTE}/${id}`, method: 'DELETE', query: { force } });
-      return { id, status: force ? 'deleted' : 'trash' };
-    },
+    plan: async ({ id, force = false }, { read }) => planRemoval(await read(COMMENTS, id), force),
   }),
 ];

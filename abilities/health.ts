@@ -3,8 +3,8 @@ import { messageOf } from '../src/util/errors.js';
 import { asObject } from '../src/util/json.js';
 import { clip } from '../src/util/text.js';
 import { defineAbility } from './support/define.js';
-import { plainText } from './support/rest.js';
 import { choice, list, object, string } from './support/schema.js';
+import { plainText } from './support/text.js';
 
 /** All that core offers over REST. The rest of Site Health runs only inside wp-admin. */
 const TESTS = [

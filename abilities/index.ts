@@ -1,12 +1,26 @@
 import type { Builtin, BuiltinSet } from '../src/catalog/builtin.js';
+import { listChanges } from './changes/list.js';
+import { undoChange } from './changes/undo.js';
 import { COMMENT_ABILITIES } from './comments.js';
-import { getContent, listContent } from './content-reading.js';
-import { createContent, deleteContent, updateContent } from './content-writing.js';
+import { createContent } from './content/create.js';
+import { deleteContent } from './content/delete.js';
+import { getContent } from './content/get.js';
+import { listContent } from './content/list.js';
+import { listRevisions, restoreRevision } from './content/revisions.js';
+import { updateContent } from './content/update.js';
 import { getSiteHealth } from './health.js';
 import { MEDIA_ABILITIES } from './media.js';
 import { MENU_ABILITIES } from './menus.js';
 import { PLUGIN_ABILITIES } from './plugins.js';
-import { listRevisions, restoreRevision } from './revisions.js';
+import { COMMENTS } from './records/comments.js';
+import { MEDIA_FILES } from './records/media.js';
+import { MENU_ITEMS, MENUS } from './records/menus.js';
+import { PLUGINS } from './records/plugins.js';
+import { postRecords } from './records/posts/index.js';
+import { SETTINGS } from './records/settings.js';
+import { STYLES } from './records/styles/index.js';
+import { termRecords } from './records/terms.js';
+import { USERS } from './records/users.js';
 import { SETTINGS_ABILITIES } from './settings.js';
 import { type SiteModel, surveySite } from './support/site-model.js';
 import { termAbilities } from './terms.js';
@@ -36,6 +50,7 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
     { slug: 'wp-plugins', label: 'Plugins', description: 'Installed plugins.' },
     { slug: 'wp-themes', label: 'Themes', description: 'Installed themes and global styles.' },
     { slug: 'wp-health', label: 'Health', description: 'Site Health tests.' },
+    { slug: 'wp-changes', label: 'Changes', description: 'What this agent has changed, and undoing it.' },
   ],
   survey: surveySite,
   abilities: (model): Builtin[] => [
@@ -49,5 +64,12 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
     ...PLUGIN_ABILITIES,
     ...THEME_ABILITIES,
     getSiteHealth,
+    listChanges,
+    undoChange,
+  ],
+  recordTypes: (model) => [
+    ...(model?.postTypes.map(({ slug }) => postRecords(model, slug)) ?? []),
+    ...(model?.taxonomies.map(({ slug }) => termRecords(model, slug)) ?? []),
+    ...[MEDIA_FILES, COMMENTS, USERS, MENUS, MENU_ITEMS, SETTINGS, PLUGINS, STYLES],
   ],
 };

@@ -1,10 +1,14 @@
 import type { Builtin } from '../src/catalog/builtin.js';
-import { AdapterError } from '../src/util/errors.js';
+import { createStep, updateStep } from '../src/plans/steps.js';
+import { MEDIA_FILES, MEDIA_ROUTE } from './records/media.js';
 import { defineAbility } from './support/define.js';
-import { can, fetchPage, fetchRecord, hasCode, PAGING, type Paging, pageOf } from './support/rest.js';
+import { fetchPage, fetchVisiblePage, mapPage, PAGING, type Paging, pageOf } from './support/paging.js';
+import { planOf, planRemoval } from './support/plans.js';
+import { can } from './support/rest.js';
 import { boolean, choice, id, integer, object, string } from './support/schema.js';
+import { readableTitle } from './support/text.js';
+import { decodeBase64, requireWholeFile } from './support/uploads.js';
 
-const ROUTE = '/wp/v2/media';
 const MEDIA = {
   id: integer(),
   title: string(),
@@ -50,12 +54,12 @@ export const MEDIA_ABILITIES: readonly Builtin[] = [
       examples: [{ media_type: 'image', search: 'logo' }],
       keywords: ['images', 'photos', 'pictures', 'attachments', 'uploads', 'library'],
     },
-    run: ({ id, ...query }, context) =>
-      fetchPage(context.rest, MEDIA, ROUTE, {
-        context: can(context, 'edit_others_posts') ? 'edit' : 'view',
-        include: id,
-        ...query,
-      }),
+    async run({ id, ...filters }, context) {
+      const seesAll = can(context, 'edit_others_posts');
+      const query = { context: seesAll ? 'edit' : 'view', include: id, ...filters };
+      const page = await (seesAll ? fetchPage : fetchVisiblePage)(context.rest, MEDIA, MEDIA_ROUTE, query);
+      return mapPage(page, (file) => ({ ...file, title: readableTitle(file.title) }));
+    },
   }),
 
   defineAbility<Labels & { filename: string; data: string }>({
@@ -82,14 +86,11 @@ export const MEDIA_ABILITIES: readonly Builtin[] = [
       },
       keywords: ['image', 'photo', 'picture', 'attachment', 'file', 'add'],
     },
-    run: ({ filename, data, ...labels }, { rest }) =>
-      fetchRecord(rest, MEDIA, {
-        route: ROUTE,
-        method: 'POST',
-        query: { ...labels },
-        body: bytesOf(data),
-        headers: { 'content-type': 'application/octet-stream', 'content-disposition': disposition(filename) },
-      }),
+    async plan({ filename, data, ...labels }) {
+      const bytes = decodeBase64(data);
+      requireWholeFile(bytes);
+      return planOf(createStep(MEDIA_FILES, labels, { filename, bytes }), MEDIA);
+    },
   }),
 
   defineAbility<Labels & { id: number }>({
@@ -109,8 +110,8 @@ export const MEDIA_ABILITIES: readonly Builtin[] = [
       examples: [{ id: 12, alt_text: 'The shop front at dusk' }],
       keywords: ['image', 'photo', 'picture', 'alt text', 'accessibility', 'caption'],
     },
-    run: ({ id, ...body }, { rest }) =>
-      fetchRecord(rest, MEDIA, { route: `${ROUTE}/${id}`, method: 'POST', body }),
+    plan: async ({ id, ...labels }, { read }) =>
+      planOf(updateStep(await read(MEDIA_FILES, id), labels), MEDIA),
   }),
 
   defineAbility<{ id: number; force?: boolean }>({
@@ -134,34 +135,11 @@ export const MEDIA_ABILITIES: readonly Builtin[] = [
       examples: [{ id: 12, force: true }],
       keywords: ['image', 'photo', 'picture', 'attachment', 'remove'],
     },
-    async run({ id, force = false }, { rest }) {
-      await rest.request({ route: `${ROUTE}/${id}`, method: 'DELETE', query: { force } }).catch((error) => {
-        if (!hasCode(error, /^rest_trash_not_supported$/)) throw error;
-        throw new AdapterError(error.code, 'This site has no trash for media. Nothing was deleted.', {
-          hint: 'Set force to delete it for good.',
-        });
-      });
-      return { id, status: force ? 'deleted' : 'trash' };
+    async plan({ id, force = false }, { read }) {
+      const file = await read(MEDIA_FILES, id);
+      return force
+        ? planRemoval(file, true)
+        : planOf(updateStep(file, { status: 'trash' }), { id: integer(), status: string() });
     },
   }),
 ];
-
-/** Node's decoder skips what is not base64, which would upload a damaged file. */
-function bytesOf(data: string): Uint8Array {
-  const text = data
-    .replace(/^data:[^,]{0,200};base64,/i, '')
-    .replace(/\s/g, '')
-    .replace(/={1,2}$/, '');
-  if (text === '' || /[^\w+/-]/.test(text) || text.length % 4 === 1) {
-    throw new AdapterError('invalid_arguments', 'input.data is not base64.', {
-      hint: "Send the file's bytes; an address or a path cannot be fetched.",
-    });
-  }
-  return Buffer.from(text, 'base64');
-}
-
-/** A header carries bytes, and WordPress splits this one at semicolons and reads it as UTF-8. */
-function disposition(filename: string): string {
-  const name = (filename.split(/[\\/]/).at(-1) ?? '').replace(/[\p{Cc}";=]/gu, '-');
-  return `attachment; filename="${Buffer.from(name).toString('latin1')}"`;
-}

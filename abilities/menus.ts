@@ -1,25 +1,19 @@
 import type { Builtin } from '../src/catalog/builtin.js';
-import { AdapterError } from '../src/util/errors.js';
 import { asObject } from '../src/util/json.js';
+import { type ItemInput, planItemRemoval, planItemSave } from './menus/items.js';
+import { planMenuSave } from './menus/menu.js';
+import { ITEMS_ROUTE, MENUS_ROUTE } from './records/menus.js';
 import { defineAbility } from './support/define.js';
-import { fetchPage, fetchRecord, PAGING, type Paging } from './support/rest.js';
+import { fetchPage, mapPage, PAGING, type Paging } from './support/paging.js';
+import { planOf } from './support/plans.js';
+import { fetchList, unlessMissing } from './support/rest.js';
 import { id, integer, list, object, string } from './support/schema.js';
+import { decoded, readableTitle } from './support/text.js';
 
-const MENUS = '/wp/v2/menus';
-const ITEMS = '/wp/v2/menu-items';
+const NAVIGATION = { id: integer(), title: string() };
 const MENU = { id: integer(), name: string(), locations: list(undefined, string()) };
 const ITEM = { id: integer(), title: string(), url: string(), parent: integer(), menu_order: integer() };
 const BLOCK_THEMES = 'The theme is a block theme: its menus are content of the type wp_navigation.';
-
-interface ItemInput {
-  id?: number;
-  menu?: number;
-  title?: string;
-  url?: string;
-  post?: number;
-  parent?: number;
-  menu_order?: number;
-}
 
 export const MENU_ABILITIES: readonly Builtin[] = [
   defineAbility<Paging & { menu?: number }>({
@@ -36,20 +30,28 @@ export const MENU_ABILITIES: readonly Builtin[] = [
       next_page: integer(),
       items: list(undefined, object({ ...MENU, ...ITEM })),
       locations: list(undefined, string()),
+      navigation: list(undefined, object(NAVIGATION)),
+      note: string(),
     }),
     ai: {
       use_when: 'You want to see the navigation, or need the id of a menu or of a link in it.',
-      avoid_when: BLOCK_THEMES,
       examples: [{}, { menu: 4 }],
       keywords: ['navigation', 'header', 'footer', 'links'],
     },
     async run({ menu, ...paging }, { rest }) {
-      if (menu) return fetchPage(rest, ITEM, ITEMS, { menus: menu, ...paging });
-      const [menus, places] = await Promise.all([
-        fetchPage(rest, MENU, MENUS, { ...paging }),
+      if (menu) {
+        const links = await fetchPage(rest, ITEM, ITEMS_ROUTE, { menus: menu, ...paging });
+        return mapPage(links, (link) => ({ ...link, title: readableTitle(link.title) }));
+      }
+      const [menus, places, navigation] = await Promise.all([
+        fetchPage(rest, MENU, MENUS_ROUTE, { ...paging }),
         rest.request({ route: '/wp/v2/menu-locations' }),
+        fetchList(rest, NAVIGATION, { route: '/wp/v2/navigation' }).catch(unlessMissing),
       ]);
-      return { ...menus, locations: Object.keys(asObject(places.body)) };
+      const locations = Object.keys(asObject(places.body));
+      const note = 'The theme shows no classic menu. Its navigation is content of the type wp_navigation.';
+      const page = mapPage(menus, (each) => decoded(each, 'name'));
+      return { ...page, locations, ...(locations.length === 0 && { navigation, note }) };
     },
   }),
 
@@ -72,8 +74,7 @@ export const MENU_ABILITIES: readonly Builtin[] = [
       examples: [{ name: 'Footer' }],
       keywords: ['navigation', 'create', 'location'],
     },
-    run: ({ id, ...body }, { rest }) =>
-      fetchRecord(rest, MENU, { route: id ? `${MENUS}/${id}` : MENUS, method: 'POST', body }),
+    plan: async (input, context) => planOf(await planMenuSave(input, context), MENU),
   }),
 
   defineAbility<ItemInput>({
@@ -90,7 +91,7 @@ export const MENU_ABILITIES: readonly Builtin[] = [
       url: string('The address that it leads to.'),
       post: id('The page or post that it leads to, in place of a url.'),
       parent: integer('The link that it goes under, or 0 for the top level.', { minimum: 0 }),
-      menu_order: integer('Its position, from 1. A new link goes last.', { minimum: 1 }),
+      menu_order: integer('Its position in the list of links, from 1. A new link goes last.', { minimum: 1 }),
     },
     output: object(ITEM),
     ai: {
@@ -102,21 +103,7 @@ export const MENU_ABILITIES: readonly Builtin[] = [
       ],
       keywords: ['navigation', 'link', 'add', 'reorder'],
     },
-    async run({ id, menu, post, ...fields }, { rest }) {
-      if (!id && !menu)
-        throw new AdapterError(
-          'invalid_arguments',
-          'Give the menu to add to, or the id of a link to change.',
-        );
-      const target = post ? { type: 'post_type', object_id: post } : fields.url ? { type: 'custom' } : {};
-      // WordPress would put every new link first.
-      const last =
-        !id &&
-        !fields.menu_order &&
-        (await fetchPage(rest, { id: integer() }, ITEMS, { menus: menu, per_page: 1 })).total;
-      const body = { ...(last !== false && { menu_order: last + 1 }), ...fields, ...target, menus: menu };
-      return fetchRecord(rest, ITEM, { route: id ? `${ITEMS}/${id}` : ITEMS, method: 'POST', body });
-    },
+    plan: async (input, context) => planOf(await planItemSave(input, context), ITEM),
   }),
 
   defineAbility<{ id: number }>({
@@ -135,9 +122,9 @@ export const MENU_ABILITIES: readonly Builtin[] = [
       examples: [{ id: 90 }],
       keywords: ['navigation', 'link', 'remove'],
     },
-    async run({ id }, { rest }) {
-      await rest.request({ route: `${ITEMS}/${id}`, method: 'DELETE', query: { force: true } });
-      return { id, status: 'deleted' };
-    },
+    plan: async ({ id }, context) => ({
+      steps: await planItemRemoval(id, context),
+      result: () => ({ id, status: 'deleted' }),
+    }),
   }),
 ];

@@ -1,18 +1,15 @@
 import type { Builtin } from '../src/catalog/builtin.js';
-import type { RestClient } from '../src/catalog/source.js';
-import { AdapterError } from '../src/util/errors.js';
-import { nearest } from '../src/util/text.js';
+import { deleteStep, updateStep } from '../src/plans/steps.js';
+import { findPlugin, listPlugins } from './records/plugins.js';
 import { defineAbility } from './support/define.js';
-import { fetchPage, fetchRecord, pageOf } from './support/rest.js';
+import { pageOf } from './support/paging.js';
+import { planOf } from './support/plans.js';
+import { lean } from './support/rest.js';
 import { choice, object, string } from './support/schema.js';
 
-const ROUTE = '/wp/v2/plugins';
 const PLUGIN = { plugin: string(), name: string(), version: string(), status: string() };
 const WHICH = string('Its plugin value from wp/list-plugins, or its name.');
 const STATUSES = ['active', 'inactive'];
-
-/** The companion is known by its text domain, since its folder can have any name. */
-export const COMPANION_TEXT_DOMAIN = 'wp-abilities-companion';
 
 export const PLUGIN_ABILITIES: readonly Builtin[] = [
   defineAbility<{ status?: string; search?: string }>({
@@ -32,7 +29,14 @@ export const PLUGIN_ABILITIES: readonly Builtin[] = [
       examples: [{ status: 'active' }],
       keywords: ['extensions', 'add-ons', 'installed'],
     },
-    run: (query, { rest }) => fetchPage(rest, PLUGIN, ROUTE, { ...query }),
+    async run({ status, search }, { rest }) {
+      // A plugin that is active for a whole network has a status of its own.
+      const wanted = status === 'active' ? ['active', 'network-active'] : status;
+      const items = (await listPlugins(rest, { status: wanted, search })).map((plugin) =>
+        lean(plugin, PLUGIN),
+      );
+      return { total: items.length, items };
+    },
   }),
 
   defineAbility<{ plugin: string; status: string }>({
@@ -53,8 +57,11 @@ export const PLUGIN_ABILITIES: readonly Builtin[] = [
       errors: { plugin_protected: 'The companion plugin cannot be changed from here.' },
       keywords: ['activate', 'deactivate', 'enable', 'disable', 'turn on', 'turn off'],
     },
-    run: async ({ plugin, status }, { rest }) =>
-      fetchRecord(rest, PLUGIN, { route: await routeOf(rest, plugin), method: 'POST', body: { status } }),
+    async plan({ plugin, status }, context) {
+      const found = await findPlugin(plugin, context);
+      const isOnAlready = status === 'active' && found.fields.status === 'network-active';
+      return planOf(updateStep(found, isOnAlready ? {} : { status }), PLUGIN);
+    },
   }),
 
   defineAbility<{ plugin: string }>({
@@ -76,44 +83,9 @@ export const PLUGIN_ABILITIES: readonly Builtin[] = [
       errors: { rest_cannot_delete_active_plugin: 'Deactivate it first.' },
       keywords: ['uninstall', 'remove'],
     },
-    async run({ plugin }, { rest }) {
-      await rest.request({ route: await routeOf(rest, plugin), method: 'DELETE' });
-      return { plugin, status: 'deleted' };
-    },
+    plan: async ({ plugin }, context) => ({
+      steps: [deleteStep(await findPlugin(plugin, context))],
+      result: () => ({ plugin, status: 'deleted' }),
+    }),
   }),
 ];
-
-/** The route comes from the site's own list, so that no spelling of a name can reach the companion or another route. */
-async function routeOf(rest: RestClient, typed: string): Promise<string> {
-  const { items } = await fetchPage(rest, { ...PLUGIN, textdomain: string() }, ROUTE, {});
-  const wanted = typed
-    .trim()
-    .toLowerCase()
-    .replace(/\.php$/, '');
-  const reads = (value: unknown) => String(value).toLowerCase() === wanted;
-  const exact = items.filter(({ plugin }) => reads(plugin));
-  const [found, another] =
-    exact.length > 0
-      ? exact
-      : items.filter(({ plugin, name }) => reads(name) || reads(String(plugin).split('/')[0]));
-  if (!found || another) {
-    const meant = nearest(
-      wanted,
-      items.map(({ plugin }) => String(plugin)),
-    );
-    throw new AdapterError(
-      'rest_plugin_not_found',
-      `${another ? 'More than one' : 'No'} installed plugin has that name.`,
-      {
-        hint: meant && `The nearest is ${meant}.`,
-      },
-    );
-  }
-  if (found.textdomain === COMPANION_TEXT_DOMAIN) {
-    throw new AdapterError(
-      'plugin_protected',
-      'That plugin enforces the limits on agents, so only a person in wp-admin can change it.',
-    );
-  }
-  return `${ROUTE}/${found.plugin}`;
-}

@@ -1,9 +1,13 @@
 import type { Builtin } from '../src/catalog/builtin.js';
-import type { JsonObject } from '../src/util/json.js';
+import { createStep, updateStep } from '../src/plans/steps.js';
+import { AdapterError } from '../src/util/errors.js';
+import { termRecords } from './records/terms.js';
 import { defineAbility } from './support/define.js';
-import { decoded, fetchPage, fetchRecord, PAGING, type Paging, pageOf } from './support/rest.js';
+import { fetchPage, mapPage, PAGING, type Paging, pageOf } from './support/paging.js';
+import { planOf, planRemoval } from './support/plans.js';
 import { choice, id, integer, object, string } from './support/schema.js';
 import { kindNamed, type SiteModel, slugsOf } from './support/site-model.js';
+import { decoded, storedName } from './support/text.js';
 
 const TERM = {
   id: integer(),
@@ -26,11 +30,10 @@ const FIELDS = {
   parent: integer('The id of its parent, or 0 for none.', { minimum: 0 }),
 };
 
-const readable = (term: JsonObject) => decoded(term, 'name');
-
-export function termAbilities({ taxonomies }: SiteModel): Builtin[] {
+export function termAbilities(model: SiteModel): Builtin[] {
+  const { taxonomies } = model;
   const taxonomy = choice('The kind of term. Tags are post_tag.', slugsOf(taxonomies));
-  const routeOf = (slug: string) => kindNamed(taxonomies, slug).route;
+  const recordsOf = (slug: string) => termRecords(model, slug);
   return [
     defineAbility<Paging & { taxonomy: string; search?: string; parent?: number; post?: number }>({
       name: 'wp/list-terms',
@@ -55,8 +58,13 @@ export function termAbilities({ taxonomies }: SiteModel): Builtin[] {
         keywords: ['categories', 'tags', 'taxonomy', 'topics'],
       },
       async run({ taxonomy, ...query }, { rest }) {
-        const page = await fetchPage(rest, TERM, routeOf(taxonomy), { context: 'view', ...query });
-        return { ...page, items: page.items.map(readable) };
+        const { route, hierarchical = true } = kindNamed(taxonomies, taxonomy);
+        // WordPress would ignore the filter, and list everything.
+        if (query.parent && !hierarchical)
+          throw new AdapterError('invalid_arguments', `The terms of ${taxonomy} have no parents.`);
+        const search = query.search && storedName(query.search);
+        const page = await fetchPage(rest, TERM, route, { context: 'view', ...query, search });
+        return mapPage(page, (term) => decoded(term, 'name'));
       },
     }),
 
@@ -77,8 +85,7 @@ export function termAbilities({ taxonomies }: SiteModel): Builtin[] {
         errors: { term_exists: 'There is one of that name. data.term_id is its id.' },
         keywords: ['category', 'tag', 'add', 'new'],
       },
-      run: async ({ taxonomy, ...body }, { rest }) =>
-        readable(await fetchRecord(rest, TERM, { route: routeOf(taxonomy), method: 'POST', body })),
+      plan: async ({ taxonomy, ...fields }) => planOf(createStep(recordsOf(taxonomy), fields), TERM),
     }),
 
     defineAbility<TermFields & { taxonomy: string; id: number; name?: string }>({
@@ -102,10 +109,8 @@ export function termAbilities({ taxonomies }: SiteModel): Builtin[] {
         examples: [{ taxonomy: 'category', id: 3, name: 'Announcements' }],
         keywords: ['category', 'tag', 'rename', 'edit'],
       },
-      run: async ({ taxonomy, id, ...body }, { rest }) =>
-        readable(
-          await fetchRecord(rest, TERM, { route: `${routeOf(taxonomy)}/${id}`, method: 'POST', body }),
-        ),
+      plan: async ({ taxonomy, id, ...fields }, { read }) =>
+        planOf(updateStep(await read(recordsOf(taxonomy), id), fields), TERM),
     }),
 
     defineAbility<{ taxonomy: string; id: number }>({
@@ -125,10 +130,7 @@ export function termAbilities({ taxonomies }: SiteModel): Builtin[] {
         examples: [{ taxonomy: 'post_tag', id: 8 }],
         keywords: ['category', 'tag', 'remove'],
       },
-      async run({ taxonomy, id }, { rest }) {
-        await rest.request({ route: `${routeOf(taxonomy)}/${id}`, method: 'DELETE', query: { force: true } });
-        return { id, status: 'deleted' };
-      },
+      plan: async ({ taxonomy, id }, { read }) => planRemoval(await read(recordsOf(taxonomy), id), true),
     }),
   ];
 }

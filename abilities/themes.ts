@@ -1,10 +1,13 @@
 import type { Builtin } from '../src/catalog/builtin.js';
-import type { RestClient } from '../src/catalog/source.js';
-import { AdapterError } from '../src/util/errors.js';
-import { asObject, isObject, type JsonObject, valueAt } from '../src/util/json.js';
+import { recordAfter, updateStep } from '../src/plans/steps.js';
+import type { JsonObject } from '../src/util/json.js';
+import { activeStyles, readThemeDefaults, stylesOf } from './records/styles/index.js';
+import { mergeStyles } from './records/styles/merge.js';
 import { defineAbility } from './support/define.js';
-import { can, changesTo, fetchPage, fetchRecord, pageOf } from './support/rest.js';
+import { pageOf } from './support/paging.js';
+import { can, fetchList } from './support/rest.js';
 import { boolean, choice, map, object, string } from './support/schema.js';
+import { decoded } from './support/text.js';
 
 const THEMES = '/wp/v2/themes';
 const THEME = {
@@ -16,7 +19,7 @@ const THEME = {
 };
 const STYLES = {
   styles: map('As under "styles" in theme.json. It is merged into what is there, and null removes a value.'),
-  settings: map('As under "settings" in theme.json, merged in the same way.'),
+  settings: map('As under "settings" in theme.json, merged in the same way. Presets merge by slug.'),
 };
 
 export const THEME_ABILITIES: readonly Builtin[] = [
@@ -36,28 +39,32 @@ export const THEME_ABILITIES: readonly Builtin[] = [
       examples: [{ status: 'active' }],
       keywords: ['design', 'appearance', 'template', 'installed'],
     },
-    run: ({ status }, context) =>
-      fetchPage(context.rest, THEME, THEMES, {
-        status: status ?? (can(context, 'switch_themes') ? undefined : 'active'),
-      }),
+    async run({ status }, context) {
+      const query = { status: status ?? (can(context, 'switch_themes') ? undefined : 'active') };
+      const themes = await fetchList(context.rest, THEME, { route: THEMES, query });
+      return { total: themes.length, items: themes.map((theme) => decoded(theme, 'name')) };
+    },
   }),
 
   defineAbility<Record<never, never>>({
     name: 'wp/get-theme-styles',
     label: 'Get theme styles',
     description:
-      "Reads the site's own colours, fonts and spacing: what has been set on top of the active block theme.",
+      "Reads the site's colours, fonts and spacing: what has been set on top of the active block theme, and the theme's own.",
     category: 'wp-themes',
     effect: 'read',
     capability: 'edit_theme_options',
     input: {},
-    output: object(STYLES),
+    output: object({ ...STYLES, theme: map() }),
     ai: {
-      use_when: 'You are about to change the look of the site, and want to be able to put it back.',
+      use_when: 'You are about to change the look of the site, or need the slug of a colour or a font.',
       examples: [{}],
       keywords: ['global styles', 'colors', 'typography', 'design', 'css'],
     },
-    run: async (_input, { rest }) => (await readStyles(rest)).present,
+    async run(_input, context) {
+      const [own, theme] = await Promise.all([activeStyles(context), readThemeDefaults(context)]);
+      return { ...stylesOf(own), theme: theme.summary };
+    },
   }),
 
   defineAbility<{ styles?: JsonObject; settings?: JsonObject }>({
@@ -76,33 +83,15 @@ export const THEME_ABILITIES: readonly Builtin[] = [
       examples: [{ styles: { color: { background: '#fffaf0' } } }],
       keywords: ['global styles', 'colors', 'background', 'typography', 'design', 'css'],
     },
-    async run(changes, { rest }) {
-      const { route, present } = await readStyles(rest);
-      return fetchRecord(rest, STYLES, { route, method: 'POST', body: merged(present, changes) });
-    },
-    async preview(changes, { rest }) {
-      const { present } = await readStyles(rest);
-      return changesTo(present, merged(present, changes));
+    async plan(changes, context) {
+      const [own, theme] = await Promise.all([
+        activeStyles(context),
+        changes.settings && readThemeDefaults(context),
+      ]);
+      return {
+        steps: [updateStep(own, mergeStyles(own.fields, changes, theme?.settings ?? {}))],
+        result: ([outcome]) => stylesOf(recordAfter(outcome)),
+      };
     },
   }),
 ];
-
-async function readStyles(rest: RestClient): Promise<{ route: string; present: JsonObject }> {
-  const { body } = await rest.request({ route: THEMES, query: { status: 'active' } });
-  const link = decodeURIComponent(String(valueAt(body, '0._links.wp:user-global-styles.0.href')));
-  const id = /global-styles\/(\d+)/.exec(link)?.[1];
-  if (!id) throw new AdapterError('no_theme_styles', 'The active theme has no global styles.');
-  const route = `/wp/v2/global-styles/${id}`;
-  return { route, present: await fetchRecord(rest, STYLES, { route }) };
-}
-
-/** WordPress replaces styles whole, which would drop all that the caller did not repeat. */
-function merged(present: JsonObject, changes: JsonObject): JsonObject {
-  const changed = Object.entries(changes).map(([key, value]) => [
-    key,
-    isObject(value) ? merged(asObject(present[key]), value) : value,
-  ]);
-  return Object.fromEntries(
-    Object.entries({ ...present, ...Object.fromEntries(changed) }).filter(([, value]) => value !== null),
-  );
-}

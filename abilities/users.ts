@@ -1,10 +1,11 @@
-import { randomBytes } from 'node:crypto';
 import type { Builtin } from '../src/catalog/builtin.js';
+import { createStep, deleteStep, updateStep } from '../src/plans/steps.js';
+import { defaultRoles, listUsers, USERS } from './records/users.js';
 import { defineAbility } from './support/define.js';
-import { changesTo, fetchPage, fetchRecord, PAGING, type Paging, pageOf } from './support/rest.js';
+import { PAGING, type Paging, pageOf } from './support/paging.js';
+import { planOf } from './support/plans.js';
 import { id, integer, list, object, string } from './support/schema.js';
 
-const ROUTE = '/wp/v2/users';
 const USER = {
   id: integer(),
   username: string(),
@@ -55,7 +56,7 @@ export const USER_ABILITIES: readonly Builtin[] = [
       examples: [{ roles: ['administrator'] }],
       keywords: ['accounts', 'people', 'members', 'authors', 'admins'],
     },
-    run: (query, { rest }) => fetchPage(rest, USER, ROUTE, { ...query }),
+    run: (query, context) => listUsers(USER, { ...query }, context),
   }),
 
   defineAbility<Profile & { username: string; email: string }>({
@@ -79,12 +80,8 @@ export const USER_ABILITIES: readonly Builtin[] = [
       },
       keywords: ['account', 'add', 'invite', 'register'],
     },
-    run: (input, { rest }) =>
-      fetchRecord(rest, USER, {
-        route: ROUTE,
-        method: 'POST',
-        body: { ...input, password: randomBytes(24).toString('base64url') },
-      }),
+    plan: async (input, context) =>
+      planOf(createStep(USERS, { ...input, roles: input.roles ?? (await defaultRoles(context)) }), USER),
   }),
 
   defineAbility<Profile & { id: number; email?: string }>({
@@ -104,15 +101,7 @@ export const USER_ABILITIES: readonly Builtin[] = [
       examples: [{ id: 5, roles: ['editor'] }],
       keywords: ['account', 'role', 'promote', 'demote', 'permissions', 'profile'],
     },
-    run: ({ id, ...body }, { rest }) =>
-      fetchRecord(rest, USER, { route: `${ROUTE}/${id}`, method: 'POST', body }),
-    async preview({ id, ...changes }, { rest }) {
-      const user = await fetchRecord(rest, { ...USER, ...PROFILE }, { route: `${ROUTE}/${id}` });
-      return changesTo(user, changes).map((change) => ({
-        ...change,
-        field: `${user.username}: ${change.field}`,
-      }));
-    },
+    plan: async ({ id, ...fields }, { read }) => planOf(updateStep(await read(USERS, id), fields), USER),
   }),
 
   defineAbility<{ id: number; reassign: number }>({
@@ -133,9 +122,13 @@ export const USER_ABILITIES: readonly Builtin[] = [
       errors: { rest_cannot_delete: 'On a multisite network, users cannot be deleted this way.' },
       keywords: ['account', 'remove'],
     },
-    async run({ id, reassign }, { rest }) {
-      await rest.request({ route: `${ROUTE}/${id}`, method: 'DELETE', query: { force: true, reassign } });
-      return { id, status: 'deleted' };
+    async plan({ id, reassign }, { read }) {
+      const [user, heir] = await Promise.all([read(USERS, id), read(USERS, reassign)]);
+      return {
+        steps: [deleteStep(user, { reassign })],
+        summary: `Their posts go to ${heir.title}.`,
+        result: () => ({ id, status: 'deleted' }),
+      };
     },
   }),
 ];

@@ -3,7 +3,7 @@ import { dirname, join, sep } from 'node:path';
 import { expect, it } from 'vitest';
 
 const BASE = ['schema', 'util', 'store', 'catalog'];
-const CORE = [...BASE, 'plans', 'sources', 'policy', 'search', 'sessions', 'results'];
+const CORE = [...BASE, 'plans', 'changes', 'sources', 'policy', 'search', 'sessions', 'results'];
 const SERVING = [...CORE, 'calls', 'surfaces', 'config', 'settings', 'adapter'];
 const MAY_IMPORT = {
   schema: [],
@@ -12,6 +12,7 @@ const MAY_IMPORT = {
   config: [],
   catalog: ['schema', 'util'],
   plans: BASE,
+  changes: BASE,
   abilities: ['util', 'catalog', 'plans'],
   embedded: ['util'],
   sources: [...BASE, 'plans'],

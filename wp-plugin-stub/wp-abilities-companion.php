@@ -50,6 +50,10 @@ function start(): void {
 	$guard->add_hooks();
 	( new Write_Guard() )->add_hooks();
 	( new Self_Protection() )->add_hooks();
+	( new Post_Details() )->add_hooks();
+	( new Posts_Route() )->add_hooks();
+	( new Html_Filter() )->add_hooks();
+	( new Comment_Status() )->add_hooks();
 	( new Catalog_Route( $inventory ) )->add_hooks();
 	( new Run_Route( $inventory, $guard ) )->add_hooks();
 

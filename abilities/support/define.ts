@@ -1,8 +1,8 @@
 import type { Effect } from '../../src/catalog/ability.js';
-import type { Builtin, BuiltinContext } from '../../src/catalog/builtin.js';
-import type { TextChange } from '../../src/catalog/source.js';
+import type { Builtin } from '../../src/catalog/builtin.js';
+import type { Plan, PlanContext } from '../../src/catalog/plan.js';
 import type { JsonObject } from '../../src/util/json.js';
-import { object, type Properties } from './schema.js';
+import { object, type Properties, string } from './schema.js';
 
 /** The `meta.ai` hints, which any plugin can give its own abilities too. */
 interface Hints<Input> {
@@ -14,34 +14,43 @@ interface Hints<Input> {
   readonly keywords: readonly string[];
 }
 
-interface Specification<Input> {
+interface Description<Input> {
   readonly name: `wp/${string}`;
   readonly label: string;
   readonly description: string;
   readonly category: `wp-${string}`;
-  readonly effect: Effect;
-  /** Repeating it changes nothing more. Reads always are. */
-  readonly idempotent?: boolean;
   /** The least that a user needs to run it on anything. WordPress still checks each object. */
   readonly capability: string;
   readonly input: { readonly [Key in keyof Input]-?: JsonObject };
   readonly required?: readonly (keyof Input & string)[];
   readonly output: JsonObject;
   readonly ai: Hints<Input>;
-  run(input: Input, context: BuiltinContext): Promise<unknown>;
-  preview?(input: Input, context: BuiltinContext): Promise<readonly TextChange[]>;
+}
+
+interface Read<Input> extends Description<Input> {
+  readonly effect: 'read';
+  run(input: Input, context: PlanContext): Promise<unknown>;
+}
+
+/** A write only plans. Shared code checks, confirms, sends, verifies and records the plan. */
+interface Write<Input> extends Description<Input> {
+  readonly effect: Exclude<Effect, 'read'>;
+  /** Repeating it changes nothing more. */
+  readonly idempotent?: boolean;
+  plan(input: Input, context: PlanContext): Promise<Plan>;
 }
 
 /** Gives the definition that `wp_register_ability()` would, beside the code that carries it out. */
-export function defineAbility<Input>(specification: Specification<Input>): Builtin {
+export function defineAbility<Input>(specification: Read<Input> | Write<Input>): Builtin {
   const { name, label, description, category, effect, capability, input, required, output, ai } =
     specification;
+  const isRead = specification.effect === 'read';
   const annotations = {
-    readonly: effect === 'read',
+    readonly: isRead,
     destructive: effect === 'destructive',
-    idempotent: specification.idempotent ?? effect === 'read',
+    idempotent: isRead || (specification.idempotent ?? false),
   };
-  const definition = {
+  const fullDefinition = {
     name,
     label,
     description,
@@ -51,13 +60,12 @@ export function defineAbility<Input>(specification: Specification<Input>): Built
       additionalProperties: false,
       default: required ? undefined : {},
     },
-    output_schema: output,
+    output_schema: isRead ? output : object({ ...(output.properties as Properties), note: string() }),
     meta: { annotations, capability, ai },
   };
-  return {
-    // As JSON, which is how every other definition arrives: the keywords that were left undefined go.
-    definition: JSON.parse(JSON.stringify(definition)),
-    run: specification.run as Builtin['run'],
-    preview: specification.preview as Builtin['preview'],
-  };
+  // As JSON, which is how every other definition arrives: the keywords that were left undefined go.
+  const definition = JSON.parse(JSON.stringify(fullDefinition));
+  return isRead
+    ? { definition, run: (given, context) => specification.run(given as Input, context) }
+    : { definition, plan: (given, context) => specification.plan(given as Input, context) };
 }

@@ -1,6 +1,7 @@
 import type { RestClient } from '../../src/catalog/source.js';
 import { AdapterError } from '../../src/util/errors.js';
-import { asObject, asStrings } from '../../src/util/json.js';
+import { asObject, asStrings, type JsonObject } from '../../src/util/json.js';
+import { unlessMissing } from './rest.js';
 
 /** A post type or a taxonomy. */
 export interface Kind {
@@ -8,10 +9,22 @@ export interface Kind {
   readonly route: string;
   /** For a taxonomy, the field of a post that holds its terms. */
   readonly field: string;
+  readonly hierarchical?: boolean;
+}
+
+export interface PostType extends Kind {
+  readonly taxonomies?: readonly string[];
+  /** Absent if the user may edit none of this type, since WordPress then does not tell. */
+  readonly editing?: {
+    /** Features such as `editor` and `thumbnail`. */
+    readonly supports: readonly string[];
+    /** The capability to edit other users' items. */
+    readonly othersCapability: string;
+  };
 }
 
 export interface SiteModel {
-  readonly postTypes: readonly Kind[];
+  readonly postTypes: readonly PostType[];
   readonly taxonomies: readonly Kind[];
 }
 
@@ -21,16 +34,27 @@ const SPECIAL =
 const PLAIN_ROUTE = /^(\/[\w-][\w.-]*)+$/;
 
 export async function surveySite(rest: RestClient): Promise<SiteModel> {
-  const [postTypes, taxonomies] = await Promise.all([
-    kindsAt(rest, '/wp/v2/types'),
-    kindsAt(rest, '/wp/v2/taxonomies'),
+  const read = async (route: string, context: string) =>
+    asObject((await rest.request({ route, query: { context } })).body);
+  const [types, editable = {}, taxonomies] = await Promise.all([
+    read('/wp/v2/types', 'view'),
+    read('/wp/v2/types', 'edit').catch(unlessMissing),
+    read('/wp/v2/taxonomies', 'view'),
   ]);
-  return { postTypes, taxonomies };
+  const postTypes = kindsIn(types).map((kind) => {
+    const { supports, capabilities } = asObject(editable[kind.slug]);
+    const [othersCapability] = asStrings(asObject(capabilities).edit_others_posts);
+    const editing = othersCapability
+      ? { supports: Object.keys(asObject(supports)), othersCapability }
+      : undefined;
+    return { ...kind, taxonomies: asStrings(asObject(types[kind.slug]).taxonomies), editing };
+  });
+  return { postTypes, taxonomies: kindsIn(taxonomies) };
 }
 
 export const slugsOf = (kinds: readonly Kind[]): string[] => kinds.map(({ slug }) => slug);
 
-export function kindNamed(kinds: readonly Kind[], slug: string): Kind {
+export function kindNamed<Found extends Kind>(kinds: readonly Found[], slug: string): Found {
   const kind = kinds.find((each) => each.slug === slug || each.field === slug);
   if (kind) return kind;
   throw new AdapterError(
@@ -39,13 +63,17 @@ export function kindNamed(kinds: readonly Kind[], slug: string): Kind {
   );
 }
 
-async function kindsAt(rest: RestClient, route: string): Promise<Kind[]> {
-  const { body } = await rest.request({ route });
-  return Object.entries(asObject(body))
+export function taxonomiesOf({ taxonomies }: SiteModel, type: PostType): Kind[] {
+  return taxonomies.filter(({ slug }) => type.taxonomies?.includes(slug) ?? true);
+}
+
+function kindsIn(listed: JsonObject): Kind[] {
+  return Object.entries(listed)
     .map(([slug, kind]) => {
-      const [field = slug] = asStrings(asObject(kind).rest_base);
-      const [namespace = 'wp/v2'] = asStrings(asObject(kind).rest_namespace);
-      return { slug, field, route: `/${namespace}/${field}` };
+      const { rest_base, rest_namespace, hierarchical } = asObject(kind);
+      const [field = slug] = asStrings(rest_base);
+      const [namespace = 'wp/v2'] = asStrings(rest_namespace);
+      return { slug, field, route: `/${namespace}/${field}`, hierarchical: hierarchical === true };
     })
     .filter(({ slug, route }) => !SPECIAL.test(slug) && PLAIN_ROUTE.test(route));
 }

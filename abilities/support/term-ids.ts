@@ -1,7 +1,7 @@
-import type { BuiltinContext } from '../../src/catalog/builtin.js';
+import { decodeHTML } from 'entities/decode';
+import type { PlanContext } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
-import type { JsonObject } from '../../src/util/json.js';
-import { decoded, fetchPage } from './rest.js';
+import { fetchAll } from './paging.js';
 import { integer, list, map, string } from './schema.js';
 import { type Kind, kindNamed, type SiteModel, slugsOf } from './site-model.js';
 
@@ -14,6 +14,7 @@ export interface TermInput {
 }
 
 const TERM = { type: ['string', 'integer'] };
+const NAMED = { id: integer(), name: string(), slug: string() };
 
 export const termInput = ({ taxonomies }: SiteModel, advice: string) => ({
   categories: list(`Categories, by name or id. ${advice}`, TERM),
@@ -23,42 +24,60 @@ export const termInput = ({ taxonomies }: SiteModel, advice: string) => ({
   }),
 });
 
-/** The REST fields for the terms that an input names. */
+/** The ids of the terms that an input names, under their taxonomies' REST fields. A string is always a name. */
 export async function termFields(
   model: SiteModel,
-  input: TermInput,
-  context: BuiltinContext,
-): Promise<JsonObject> {
-  const wanted = Object.entries({ category: input.categories, post_tag: input.tags, ...input.terms });
-  const fields: JsonObject = {};
-  for (const [slug, terms] of wanted.filter(([, each]) => each)) {
+  { categories, tags, terms }: TermInput,
+  context: PlanContext,
+): Promise<Record<string, number[]>> {
+  const wanted = Object.entries({ category: categories, post_tag: tags, ...terms });
+  const fields = wanted.flatMap(([slug, named]) => {
+    if (!named) return [];
     const taxonomy = kindNamed(model.taxonomies, slug);
-    fields[taxonomy.field] = await Promise.all((terms ?? []).map((term) => termId(taxonomy, term, context)));
-  }
-  return fields;
+    return idsOf(taxonomy, named, context).then((ids) => [taxonomy.field, ids] as const);
+  });
+  return Object.fromEntries(await Promise.all(fields));
 }
 
-async function termId(
-  { route, slug }: Kind,
-  term: number | string,
-  { rest }: BuiltinContext,
-): Promise<unknown> {
-  if (typeof term === 'number') return term;
-  const name = term.trim().toLowerCase();
-  const query = { context: 'view', search: name.replaceAll('&', '&amp;'), per_page: 100 };
-  const { items } = await fetchPage(rest, { id: integer(), name: string(), slug: string() }, route, query);
-  const matches = items.filter(
-    (item) => item.slug === name || String(decoded(item, 'name').name).toLowerCase() === name,
-  );
-  if (matches.length === 1) return matches[0]?.id;
-  if (matches.length === 0 && /^\d+$/.test(name)) return Number(name);
+async function idsOf(taxonomy: Kind, terms: Terms, context: PlanContext): Promise<number[]> {
+  const idOf = (term: number | string) =>
+    context.once(`term ${taxonomy.slug} ${JSON.stringify(term)}`, async () => {
+      const found = await findTerms(taxonomy, term, context);
+      if (found[0] !== undefined && found.length === 1) return found[0];
+      throw notFound(taxonomy, term, found);
+    });
+  return [...new Set(await Promise.all(terms.map(idOf)))].sort((a, b) => a - b);
+}
+
+async function findTerms({ route }: Kind, term: number | string, { rest }: PlanContext): Promise<number[]> {
+  const find = async (query: object) =>
+    (await fetchAll(rest, NAMED, route, { context: 'view', ...query })).items;
+  if (typeof term === 'number')
+    return (await find({ include: [term] })).flatMap(({ id }) => (id === term ? id : []));
+
+  const wanted = comparable(term);
+  // WordPress searches the names as it stores them, with entities, so only a plain part of the name is sent.
+  const [search = ''] = wanted.split(/[&<>"'%\\]/).sort((a, b) => b.length - a.length);
+  const candidates = await find({ search: search.trim() || undefined });
+  const tests = [
+    ({ name }: { name?: unknown }) => comparable(name) === wanted,
+    ({ name }: { name?: unknown }) => comparable(name).toLowerCase() === wanted.toLowerCase(),
+    ({ slug }: { slug?: unknown }) => slug === wanted.toLowerCase(),
+  ];
+  const matches = tests.map((test) => candidates.filter(test)).find(({ length }) => length > 0) ?? [];
+  return matches.map(({ id }) => Number(id));
+}
+
+const comparable = (name: unknown): string =>
+  decodeHTML(String(name)).normalize().replace(/\s+/g, ' ').trim();
+
+function notFound({ slug }: Kind, term: number | string, found: readonly number[]): AdapterError {
+  const which = typeof term === 'number' ? `with the id ${term}` : `named ${JSON.stringify(term)}`;
+  const asId =
+    /^\d+$/.test(String(term)) && typeof term === 'string' ? ' An id is a number, without quotes.' : '';
   const [fault, hint] =
-    matches.length === 0
-      ? ['There is no', 'Look for it with wp/list-terms, or make it with wp/create-term.']
-      : ['There is more than one', `Give its id: ${matches.map(({ id }) => id).join(' or ')}.`];
-  throw new AdapterError(
-    'term_not_found',
-    `${fault} ${slug} named ${JSON.stringify(term)}. Nothing was changed.`,
-    { hint },
-  );
+    found.length === 0
+      ? ['There is no', `Look for it with wp/list-terms, or make it with wp/create-term.${asId}`]
+      : ['There is more than one', `Give its id: ${found.join(' or ')}.`];
+  return new AdapterError('term_not_found', `${fault} ${slug} ${which}. Nothing was changed.`, { hint });
 }

@@ -7,6 +7,7 @@ import { Confirmations } from '../calls/confirmation/confirmations.js';
 import { Health } from '../calls/health/health.js';
 import { Pipeline } from '../calls/pipeline.js';
 import { callSteps } from '../calls/steps.js';
+import { ChangeJournal } from '../changes/journal.js';
 import type { Environment } from '../config/resolve.js';
 import type { Settings } from '../config/schema.js';
 import { ResultCache } from '../results/cache.js';
@@ -24,6 +25,7 @@ export interface AdapterServices extends SurfaceServices {
   readonly audit: AuditTrail;
   readonly health: Health;
   readonly approvals: Approvals;
+  readonly journal: ChangeJournal;
 }
 
 export function buildServices(
@@ -39,12 +41,14 @@ export function buildServices(
   const health = new Health(audit);
   const budgets = new Budgets(store);
   const confirmations = new Confirmations(store, fingerprint, approvals);
+  const journal = new ChangeJournal(store);
   return {
     search: new SearchEngine({ ...searchOptionsOf(settings, env), warn }),
     audit,
     approvals,
     health,
-    pipeline: new Pipeline(audit, callSteps({ health, budgets, confirmations })),
+    journal,
+    pipeline: new Pipeline(audit, callSteps({ health, budgets, confirmations, store, journal })),
     usageOf: (address) => health.usageOf(address),
     results: new ResultCache(store),
     sandboxes: pLimit(SCRIPTS_AT_ONCE),

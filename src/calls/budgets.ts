@@ -15,7 +15,7 @@ export class Budgets {
   /** Throws if the call would not fit. */
   async check(call: Call): Promise<void> {
     for (const budget of call.settings.budgets) {
-      const price = priceOf(call.ability, budget);
+      const price = call.count * priceOf(call.ability, budget);
       if (price > 0 && (await this.#add(call, budget, 0)) + price > budget.limit)
         throw exceeded(budget, price);
     }
@@ -24,7 +24,7 @@ export class Budgets {
   /** Counts the call, and throws if another got there since the check. */
   async spend(call: Call): Promise<void> {
     for (const budget of call.settings.budgets) {
-      const price = priceOf(call.ability, budget);
+      const price = call.count * priceOf(call.ability, budget);
       if (price > 0 && (await this.#add(call, budget, price)) > budget.limit) throw exceeded(budget, price);
     }
   }
@@ -45,7 +45,7 @@ function exceeded({ counts, limit, windowMs }: Budget, price: number): AdapterEr
   const seconds = Math.ceil((windowMs - (Date.now() % windowMs)) / 1000);
   return price > limit
     ? new AdapterError('budget_exceeded', message, {
-        hint: 'Only the person who runs this server can raise it.',
+        hint: `It counts as ${price}. Only the person who runs this server can raise it.`,
       })
     : new AdapterError('budget_exceeded', message, {
         hint: `The budget is renewed in ${seconds} s.`,

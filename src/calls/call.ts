@@ -1,5 +1,7 @@
 import type { Ability, Effect } from '../catalog/ability.js';
 import type { PreparedCall } from '../catalog/source.js';
+import type { PlannedWrite } from '../plans/planned-write.js';
+import type { Preview } from '../plans/preview.js';
 import type { View } from '../policy/view.js';
 import type { SessionSettings } from '../sessions/settings.js';
 import type { Site } from '../sessions/site.js';
@@ -25,11 +27,18 @@ export interface CallContext {
   /** Questions go through an MCP client, which may answer by itself or never show them. */
   readonly relayed?: boolean | undefined;
   readonly answer?: Answer | undefined;
+  /** The person who runs this server, at its console or terminal. They see every caller's changes. */
+  readonly isOperator?: boolean | undefined;
+  onProgress?: ((done: number, total: number) => void) | undefined;
 }
 
 export interface CallRequest {
   readonly name: string;
   readonly input?: unknown;
+  /** In place of `input`, a list with one input for each item of a write. */
+  readonly inputs?: unknown;
+  /** Says what the write would do, and sends none. */
+  readonly dryRun?: boolean | undefined;
   readonly site?: string | undefined;
   /** The value from a `confirmation_required` error. */
   readonly confirm?: string | undefined;
@@ -39,6 +48,12 @@ export interface CallRequest {
   readonly ceiling?: { readonly effect: Effect; hint(needed: Effect): string } | undefined;
 }
 
+export interface CallItem {
+  /** With the types that WordPress expects. Undefined for no arguments. */
+  readonly input: unknown;
+  readonly prepared: PreparedCall;
+}
+
 /** A call that has passed policy and the checks of its arguments. */
 export interface Call {
   readonly caller: string;
@@ -46,12 +61,20 @@ export interface Call {
   readonly site: Site;
   readonly view: View;
   readonly ability: Ability;
-  /** With the types that WordPress expects. Undefined for no arguments. */
+  /** One, unless the request has `inputs`. */
+  readonly items: readonly CallItem[];
+  /** The item's input or, with `inputs`, the list of them all. */
   readonly input: unknown;
-  readonly prepared: PreparedCall;
+  /** How many calls it counts as against budgets. */
+  readonly count: number;
   readonly request: CallRequest;
   readonly context: CallContext;
   readonly entry: AuditEntry;
+  /** Oddities that do not stop the call, such as a PHP notice before the JSON. */
+  readonly warnings: Set<string>;
+  /** The planning step sets these two, if the ability makes a plan. */
+  readonly write?: PlannedWrite;
+  readonly preview?: Preview;
   /** Who agreed to the call. The confirmation step sets it. */
   readonly admission?: Admission;
 }
@@ -65,4 +88,6 @@ export interface CallResult {
   readonly site: Site;
   readonly value: unknown;
   readonly warnings: readonly string[];
+  /** The id of what a write changed. */
+  readonly change?: string | undefined;
 }

@@ -3,30 +3,66 @@ import type { RunResult } from '../catalog/source.js';
 import { SiteError } from '../util/errors.js';
 import { asObject, asStrings } from '../util/json.js';
 import { oneLine } from '../util/text.js';
-import type { Call, CallResult } from './call.js';
+import type { Call, CallItem, CallResult } from './call.js';
+import { environmentOf, type PlanServices } from './plan-context.js';
 import { LONGEST_WAIT_MS, type RetryAfterGate } from './retry-after.js';
 
 const BACKOFF_MS = [200, 800];
 const MAX_DATA_LENGTH = 1000;
 
-/** Sends a call. A read is tried again after a passing fault; a write is sent once. */
+export interface DeliveryServices extends PlanServices {
+  readonly retryAfter: RetryAfterGate;
+}
+
+export async function sendRead(call: Call, services: DeliveryServices): Promise<CallResult> {
+  const { ability, site, items, entry, warnings, admission = 'allowed' } = call;
+  await entry.admit(admission);
+  const [value] = await Promise.all(items.map((item) => deliver(call, item, services)));
+  return { ability, site, value, warnings: [...warnings] };
+}
+
+/** Sends one item that has no plan, and gives its value. A read is tried again after a passing fault; a write is sent once. */
 export async function deliver(
-  { site, ability, prepared, context: { signal } }: Call,
+  call: Call,
+  { prepared }: CallItem,
+  services: DeliveryServices,
+): Promise<unknown> {
+  const { site, ability, context } = call;
+  const send = async (): Promise<RunResult> => {
+    if ('send' in prepared) return prepared.send(context.signal);
+    if ('run' in prepared)
+      return { value: await prepared.run(environmentOf(call, prepared.client, services).planContext()) };
+    throw new Error(`${ability.name} was not planned.`);
+  };
+  try {
+    const { value, warnings = [] } = unlessReportedFailure(
+      await attempt(call, services.retryAfter, isRepeatable(ability), send),
+    );
+    for (const warning of warnings) call.warnings.add(warning);
+    site.observe(ability, undefined);
+    return value;
+  } catch (error) {
+    site.observe(ability, error);
+    throw error;
+  }
+}
+
+/** Runs `work` when the site will take it, and again after a passing fault if it `repeats`. */
+export async function attempt<Result>(
+  { site, context }: Call,
   retryAfter: RetryAfterGate,
-): Promise<CallResult> {
-  const backoffs = isRepeatable(ability) ? [...BACKOFF_MS] : [];
+  repeats: boolean,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const backoffs = repeats ? [...BACKOFF_MS] : [];
   for (let backoffMs: number | undefined = 0; ; ) {
-    await retryAfter.wait(site.address, backoffMs * (0.5 + Math.random()), signal);
+    await retryAfter.wait(site.address, backoffMs * (0.5 + Math.random()), context.signal);
     try {
-      const result = await prepared.send(signal);
-      site.observe(ability, undefined);
-      return { ability, site, warnings: [], ...unlessReportedFailure(result) };
+      return await work();
     } catch (error) {
       if (error instanceof SiteError) retryAfter.note(site.address, error);
       backoffMs = isPassing(error) ? backoffs.shift() : undefined;
-      if (backoffMs !== undefined) continue;
-      site.observe(ability, error);
-      throw error;
+      if (backoffMs === undefined) throw error;
     }
   }
 }

@@ -18,12 +18,11 @@ export function explainFailure(
   sent: boolean,
 ): AdapterError {
   const ability = view?.lookup(name);
-  if (!(error instanceof SiteError) || !view || !ability || !sent) return error;
+  if (!(error instanceof SiteError) || !view || !ability) return error;
   const documented = ability.card.errors
     .find((line) => line.startsWith(`${error.code}: `))
     ?.slice(error.code.length + 2);
-  // Core gives some plain refusals a 500. Those that a built-in ability documents come before any change.
-  if (mayHaveHappened(ability, error) && !(documented && ability.origin.shipped)) {
+  if (sent && mayHaveHappened(ability, error)) {
     const reader = readerFor(ability, view);
     const check = reader ? `with ${reader.name}` : 'by reading it back';
     return error.withHint(`The write may have happened. Check ${check} before you repeat it.`, {
@@ -39,7 +38,7 @@ export function explainFailure(
 }
 
 /** A 500 can come after the work is done: from a later hook, or from checking the output. */
-function mayHaveHappened(ability: Ability, { fault, status = 0 }: SiteError): boolean {
+export function mayHaveHappened(ability: Ability, { fault, status = 0 }: SiteError): boolean {
   return ability.effect !== 'read' && fault !== 'unreached' && (fault !== 'refused' || status >= 500);
 }
 

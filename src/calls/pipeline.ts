@@ -1,14 +1,16 @@
-import { type Ability, exceeds } from '../catalog/ability.js';
+import type { Ability } from '../catalog/ability.js';
 import { ORIENTATION_RULES } from '../policy/decide.js';
 import type { View } from '../policy/view.js';
 import type { Session } from '../sessions/session.js';
 import { AdapterError, asAdapterError } from '../util/errors.js';
-import { checkedInput, liftConfirmation } from './arguments.js';
+import { liftConfirmation } from './arguments.js';
 import type { AuditRecord } from './audit/record.js';
 import type { AuditTrail } from './audit/trail.js';
 import type { Call, CallContext, CallRequest, CallResult, Step } from './call.js';
+import { requireFittingTool } from './ceiling.js';
 import { QuestionForPerson } from './confirmation/confirmations.js';
 import { explainFailure, isAbilityFailing } from './failures.js';
+import { checkedItems } from './items.js';
 
 /** The one way that an ability runs, whoever asks: policy and arguments first, then the steps, all of it recorded. */
 export class Pipeline {
@@ -51,7 +53,13 @@ export class Pipeline {
     const { name, orientation } = request;
     const { caller, settings } = session;
     const site = session.site(request.site);
-    const entry = this.#audit.begin({ caller, site, client: context.client, name, input: request.input });
+    const entry = this.#audit.begin({
+      caller,
+      site,
+      client: context.client,
+      name,
+      input: request.inputs ?? request.input,
+    });
     let view: View | undefined;
     try {
       view = await session.viewForCall(site, name);
@@ -59,11 +67,21 @@ export class Pipeline {
       entry.identify(ability, view.snapshot.facts.user);
       if (!ability) throw view.notFound(name);
       view.requireVisible(ability, orientation && ability.effect === 'read' ? ORIENTATION_RULES : undefined);
-      requireFittingTool(session, ability, request);
-      const input = checkedInput(ability, request.input);
-      const prepared = site.prepare(ability, input, view.snapshot);
-      const call = { caller, settings, site, view, ability, input, prepared, request, context, entry };
-      const result = await this.#runFrom(0, call);
+      requireFittingTool(ability, request);
+      requireNamedSite(session, ability, request);
+      const items = checkedItems(request, ability, site, view.snapshot);
+      const input = request.inputs ? items.map((item) => item.input) : items[0]?.input;
+      const what = { ability, items, input, count: items.length, request };
+      const result = await this.#runFrom(0, {
+        caller,
+        settings,
+        site,
+        view,
+        context,
+        entry,
+        warnings: new Set(),
+        ...what,
+      });
       await entry.finish();
       return result;
     } catch (error) {
@@ -82,17 +100,7 @@ export class Pipeline {
   }
 }
 
-function requireFittingTool(session: Session, { name, effect }: Ability, request: CallRequest): void {
-  const { ceiling } = request;
-  if (ceiling && exceeds(effect, ceiling.effect)) {
-    throw new AdapterError(
-      'wrong_tool',
-      `The effect of ${name} is ${effect}, which this tool does not run.`,
-      {
-        hint: ceiling.hint(effect),
-      },
-    );
-  }
+function requireNamedSite(session: Session, { effect }: Ability, request: CallRequest): void {
   if (effect !== 'read' && request.site === undefined && session.sites.length > 1) {
     throw new AdapterError('site_required', 'There are several sites, so a write must name its site.', {
       hint: 'Repeat the call with the site argument.',

@@ -1,30 +1,36 @@
 import type { Budgets } from './budgets.js';
 import type { Call, Step } from './call.js';
 import type { Confirmations } from './confirmation/confirmations.js';
-import { deliver } from './delivery.js';
+import { sendRead } from './delivery.js';
 import type { Health } from './health/health.js';
+import type { PlanServices } from './plan-context.js';
 import { RetryAfterGate } from './retry-after.js';
 import { maskSecrets } from './secrets/step.js';
-import { guardWrites } from './switches.js';
+import { askForSwitches, guardWrites } from './switches.js';
+import { answerDryRun } from './writes/dry-run.js';
+import { planCall } from './writes/planning.js';
+import { sendWrite } from './writes/sending.js';
 
-export interface StepServices {
+export interface StepServices extends PlanServices {
   readonly health: Health;
   readonly budgets: Budgets;
   readonly confirmations: Confirmations;
 }
 
 /** In order. Nobody is asked to confirm a call that would then be refused, and a refused call spends no budget. */
-export function callSteps({ health, budgets, confirmations }: StepServices): Step[] {
-  const retryAfter = new RetryAfterGate();
+export function callSteps({ health, budgets, confirmations, ...planServices }: StepServices): Step[] {
+  const services = { ...planServices, retryAfter: new RetryAfterGate() };
   return [
     maskSecrets,
-    guardWrites,
+    before(askForSwitches),
     before((call) => health.check(call)),
+    async (call, next) => next(await planCall(call, services)),
     before((call) => budgets.check(call)),
+    answerDryRun,
     async (call, next) => next({ ...call, ...(await confirmations.require(call)) }),
     before((call) => budgets.spend(call)),
-    before(({ entry, admission = 'allowed' }) => entry.admit(admission)),
-    (call) => deliver(call, retryAfter),
+    guardWrites,
+    (call) => (call.write || call.ability.effect !== 'read' ? sendWrite : sendRead)(call, services),
   ];
 }
 

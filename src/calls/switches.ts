@@ -2,15 +2,19 @@ import type { Snapshot } from '../catalog/snapshot.js';
 import { View } from '../policy/view.js';
 import { type WriteGuard, writeGuard } from '../sources/write-guard.js';
 import type { Call, Step } from './call.js';
+import { withStepEffects } from './writes/delegation.js';
+
+const isUnguardedWrite = ({ ability }: Call): boolean => ability.effect !== 'read' && !ability.origin.guarded;
+
+/** Asks without waiting, so that the answer comes while the write is being planned. */
+export function askForSwitches(call: Call): void {
+  if (isUnguardedWrite(call))
+    call.site.catalog.switches({ isElsewhere: Boolean(call.ability.origin.server) }).catch(() => {});
+}
 
 /** Holds each request of a write to the switches that wp-admin has when that request is sent. */
-export const guardWrites: Step = (call, next) => {
-  const { effect, origin } = call.ability;
-  if (effect === 'read' || origin.guarded) return next(call);
-  // Asked now, so that the answer comes while the write is being planned.
-  call.site.catalog.switches({ isElsewhere: Boolean(origin.server) }).catch(() => {});
-  return writeGuard.run(guardOf(call), () => next(call));
-};
+export const guardWrites: Step = (call, next) =>
+  isUnguardedWrite(call) ? writeGuard.run(guardOf(call), () => next(call)) : next(call);
 
 function guardOf(call: Call): WriteGuard {
   return {
@@ -22,8 +26,11 @@ function guardOf(call: Call): WriteGuard {
   };
 }
 
-function judgeAgain({ site, view, ability, input }: Call, snapshot: Snapshot): void {
-  new View({ ...view.caller, snapshot }).requireVisible(ability, ['switched-off']);
+function judgeAgain(call: Call, snapshot: Snapshot): void {
+  const { site, ability, items, write } = call;
+  const view = new View({ ...call.view.caller, snapshot });
+  view.requireVisible(ability, ['switched-off']);
+  if (write) withStepEffects({ ...call, view }, write.plans);
   // A source may have switches of its own, such as those of REST namespaces.
-  site.prepare(ability, input, snapshot);
+  site.prepare(ability, items[0]?.input, snapshot);
 }

@@ -11,6 +11,7 @@ export interface SiteFacts {
   readonly name: string;
   readonly url: string;
   readonly description?: string;
+  /** A city, or an offset such as `UTC-8`. */
   readonly timezone?: string;
 }
 
@@ -19,7 +20,7 @@ export interface UserFacts {
   readonly login: string;
   readonly name: string;
   readonly roles: readonly string[];
-  /** As stored on the user: without super-admin grants, or those that a plugin adds by filter. */
+  /** As stored on the user, without those that a plugin adds by filter. Empty for a super admin, who has them all. */
   readonly capabilities: readonly string[];
 }
 
@@ -41,6 +42,8 @@ export interface SiteToggles {
 /** What only the companion plugin can tell. */
 export interface CompanionFacts {
   readonly version: string;
+  /** What it can do for the built-in abilities. */
+  readonly features?: readonly string[];
   /** False when the plugin has vanished, and these are its last toggles. */
   readonly active: boolean;
   /** It is not `active` because its route failed, so its toggles may have changed. */
@@ -61,6 +64,8 @@ export interface Listing {
   readonly abilities: readonly AbilityDefinition[];
   readonly categories: readonly Category[];
   readonly site?: SiteFacts;
+  /** The address of wp-admin, ending in a slash. */
+  readonly adminUrl?: string;
   readonly user?: UserFacts;
   readonly companion?: CompanionFacts;
   /** The site's REST namespaces. */

@@ -1,7 +1,9 @@
+import type { SiteError } from '../util/errors.js';
 import type { JsonObject } from '../util/json.js';
 import type { Ability, AbilityDefinition } from './ability.js';
 import type { Listing } from './listing.js';
 import type { Origin } from './origin.js';
+import type { PlanContext, Planner, RecordType } from './plan.js';
 import type { Snapshot } from './snapshot.js';
 
 export interface RunResult {
@@ -10,19 +12,13 @@ export interface RunResult {
   readonly warnings?: readonly string[];
 }
 
-/** One field's text before and after a write. */
-export interface TextChange {
-  readonly field: string;
-  readonly before: string;
-  readonly after: string;
-}
-
 /** A call that has passed the source's own checks and has not been sent. */
-export interface PreparedCall {
-  send(signal?: AbortSignal): Promise<RunResult>;
-  /** What the call would change, for the person who is asked to approve it. It only reads. */
-  preview?(signal?: AbortSignal): Promise<readonly TextChange[]>;
-}
+export type PreparedCall =
+  | { send(signal?: AbortSignal): Promise<RunResult> }
+  /** A read that needs a context. `client` is what the context's requests go through. */
+  | { readonly client: RestClient; run(context: PlanContext): Promise<unknown> }
+  /** A write that says what it will do. It gets checks, a dry run, verification and undo from shared code. */
+  | { readonly client: RestClient; readonly plan: Planner };
 
 /** Where abilities come from and where they run, for one caller. */
 export interface Source {
@@ -40,6 +36,8 @@ export interface Source {
    * when there are no arguments.
    */
   prepare(ability: Ability, input: unknown, snapshot: Snapshot): PreparedCall;
+  /** The type of record with this name, if the source's plans write it. Undo finds types by it. */
+  recordType?(name: string, snapshot: Snapshot): RecordType | undefined;
   /** An ability that the source can run for orientation although it does not list it. */
   unlisted?(name: string): AbilityDefinition | undefined;
   /** What it would list if an admin turned it on. Asked when a search finds nothing. */
@@ -67,4 +65,9 @@ export interface RestResponse {
 /** One site's REST API as one user. Rejects with a `SiteError`. */
 export interface RestClient {
   request(request: RestRequest): Promise<RestResponse>;
+}
+
+export interface BatchClient extends RestClient {
+  /** Sends writes in one request, and gives each one's answer or error. */
+  batch(requests: readonly RestRequest[]): Promise<(RestResponse | SiteError)[]>;
 }

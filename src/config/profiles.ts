@@ -9,6 +9,8 @@ const CODE_AND_ACCOUNTS =
 const CONFIGURATION = 'plugin theme option setting network cron';
 const COMMERCE =
   'product order coupon customer refund stock inventory shipping tax variation sale subscription';
+/** Each of their steps is held to the rest of the profile. */
+const UNDO = ['wp/list-changes', 'wp/undo-change'];
 
 const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
   'read-only': { description: 'Reads and nothing else.', allow: 'read' },
@@ -18,6 +20,7 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
     allowWrites: [
       'wp/set-plugin-status',
       'wp/restore-revision',
+      'wp/undo-change',
       'wp/moderate-comment',
       '*/deactivate-plugin',
       '/[/-](flush|clear|purge)-([a-z]+-)?cache$/',
@@ -33,6 +36,7 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
       about(
         'content post page draft revision block media image term tag category categories comment excerpt seo',
       ),
+      ...UNDO,
     ],
     exclude: [
       about(`${CODE_AND_ACCOUNTS} ${CONFIGURATION} ${COMMERCE}`),
@@ -46,7 +50,7 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
   },
   'store-manager': {
     description: 'Products, orders, customers, coupons and their images.',
-    include: [about(`${COMMERCE} report review media`)],
+    include: [about(`${COMMERCE} report review media`), ...UNDO],
     exclude: [about(`${CODE_AND_ACCOUNTS} ${CONFIGURATION} gateway webhook`)],
     confirm: 'destructive',
     maxWrites: 500,
@@ -59,6 +63,7 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
       about(`${CONFIGURATION} health cache transient backup environment log rewrite permalink`),
       'core/*',
       '*updates*',
+      ...UNDO,
     ],
     exclude: [about(`${CODE_AND_ACCOUNTS} ${COMMERCE}`)],
     confirm: 'writes',

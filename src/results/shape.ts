@@ -25,6 +25,10 @@ export interface Shapeable {
   readonly ability?: { readonly name: string } | undefined;
   readonly value: unknown;
   readonly warnings?: readonly string[];
+  /** The id of what a write changed. */
+  readonly change?: string | undefined;
+  /** The same for a script that made several. */
+  readonly changes?: readonly string[] | undefined;
 }
 
 export interface ShapeOptions {
@@ -51,7 +55,12 @@ export async function shapeResult(
   const { value, images } = liftImages(result.value ?? null);
   const selection = selectFields(value, fields);
   const warnings = [...(result.warnings ?? []), ...(selection.warning ? [selection.warning] : [])];
-  const notes = warnings.length > 0 ? { warnings } : {};
+  const { change, changes } = result;
+  const notes = {
+    ...(change && { change }),
+    ...(changes && { changes }),
+    ...(warnings.length > 0 && { warnings }),
+  };
   const whole = { ...wrap(selection.value), ...notes };
   if (await fitsBudget(whole, maxResultTokens)) return { body: whole, images };
 

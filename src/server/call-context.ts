@@ -36,6 +36,21 @@ export function callContextOf(server: Server, { mcpReq }: ServerContext): CallCo
     canAsk: isObject(elicitation) && ('form' in elicitation || !('url' in elicitation)),
     relayed: true,
     answer: answerIn(mcpReq),
+    onProgress: progressOf(mcpReq),
+  };
+}
+
+function progressOf(request: ServerContext['mcpReq']): CallContext['onProgress'] {
+  const progressToken = request._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  let last = 0;
+  return (progress, total) => {
+    if (progress <= last) return;
+    last = progress;
+    // It fails only if the client has gone.
+    request
+      .notify({ method: 'notifications/progress', params: { progressToken, progress, total } })
+      .catch(() => {});
   };
 }
 

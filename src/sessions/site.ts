@@ -43,7 +43,7 @@ export class Site {
   }
 
   /** Learns from a call that was sent. `error` is undefined if it succeeded. */
-  observe(ability: Ability, error: unknown): void {
+  observe(ability: Ability, error: unknown, { isPlanned = false } = {}): void {
     const refusal = error instanceof SiteError && error.fault === 'refused' ? error : undefined;
     if (!error) this.#recent = [ability.name, ...this.#recent].slice(0, RECENT_CALLS);
     // Other 403s come from the ability's own code, which the user was allowed to run.
@@ -55,7 +55,8 @@ export class Site {
       );
     const wrote = ability.effect !== 'read' && !refusal;
     const likely = vanished || RESHAPES_SITE.test(ability.name);
-    if (vanished || wrote) this.catalog.invalidate(ability.origin, { likely });
+    // What a planned write changes is known, so only the likely ones cost a reload.
+    if (vanished || (wrote && (likely || !isPlanned))) this.catalog.invalidate(ability.origin, { likely });
   }
 
   #setRefusal(name: string, refused: boolean): void {

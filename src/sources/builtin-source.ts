@@ -1,7 +1,8 @@
 import type { Ability, AbilityDefinition } from '../catalog/ability.js';
-import type { BuiltinSet } from '../catalog/builtin.js';
+import type { Builtin, BuiltinSet } from '../catalog/builtin.js';
 import type { Listing } from '../catalog/listing.js';
 import { BUILT_IN } from '../catalog/origin.js';
+import type { RecordType } from '../catalog/plan.js';
 import type { Snapshot } from '../catalog/snapshot.js';
 import type { PreparedCall, RestClient, Source } from '../catalog/source.js';
 import { AdapterError, messageOf } from '../util/errors.js';
@@ -14,6 +15,7 @@ export class BuiltinSource<Model> implements Source {
   readonly #site: RestClient;
   readonly #builtins: BuiltinSet<Model>;
   readonly #listed: boolean;
+  #made: { readonly model: Model | undefined; readonly abilities: readonly Builtin[] } | undefined;
 
   constructor(site: RestClient, builtins: BuiltinSet<Model>, listed: boolean) {
     this.#site = site;
@@ -25,10 +27,11 @@ export class BuiltinSource<Model> implements Source {
   async load(previous: Snapshot | undefined, signal?: AbortSignal): Promise<Listing> {
     if (!this.#listed) return { abilities: [], categories: [] };
     const warnings: string[] = [];
-    const model = await this.#builtins.survey(this.#rest(signal, [])).catch((error) => {
+    const rest: RestClient = { request: (request) => this.#site.request({ ...request, signal }) };
+    const model = await this.#builtins.survey(rest).catch((error) => {
       signal?.throwIfAborted();
       warnings.push(`The built-in abilities could not read the site's types: ${messageOf(error)}`);
-      return previous?.stateOf(this.origin) as Model | undefined;
+      return this.#modelIn(previous);
     });
     const abilities = this.#builtins.abilities(model).map(({ definition }) => definition);
     return { abilities, categories: this.#builtins.categories, state: model, warnings };
@@ -39,31 +42,25 @@ export class BuiltinSource<Model> implements Source {
   }
 
   prepare(ability: Ability, input: unknown, snapshot: Snapshot): PreparedCall {
-    const builtin = this.#find(ability.name, snapshot.stateOf(this.origin) as Model | undefined);
+    const builtin = this.#find(ability.name, this.#modelIn(snapshot));
     if (!builtin) throw new AdapterError('ability_not_found', `This release has no ${ability.name}.`);
-    const { user } = snapshot.facts;
-    return {
-      send: async (signal) => {
-        const warnings: string[] = [];
-        const value = await builtin.run(asObject(input), { rest: this.#rest(signal, warnings), user });
-        return { value, warnings: [...new Set(warnings)] };
-      },
-      preview: async (signal) =>
-        (await builtin.preview?.(asObject(input), { rest: this.#rest(signal, []), user })) ?? [],
-    };
+    const client = this.#site;
+    return 'plan' in builtin
+      ? { client, plan: (context) => builtin.plan(asObject(input), context) }
+      : { client, run: (context) => builtin.run(asObject(input), context) };
   }
 
-  #find(name: string, model: Model | undefined) {
-    return this.#builtins.abilities(model).find(({ definition }) => definition.name === name);
+  recordType(name: string, snapshot: Snapshot): RecordType | undefined {
+    return this.#builtins.recordTypes(this.#modelIn(snapshot)).find((type) => type.name === name);
   }
 
-  #rest(signal: AbortSignal | undefined, warnings: string[]): RestClient {
-    return {
-      request: async (request) => {
-        const response = await this.#site.request({ ...request, signal });
-        warnings.push(...response.warnings);
-        return response;
-      },
-    };
+  #modelIn(snapshot: Snapshot | undefined): Model | undefined {
+    return snapshot?.stateOf(this.origin) as Model | undefined;
+  }
+
+  #find(name: string, model: Model | undefined): Builtin | undefined {
+    if (!this.#made || this.#made.model !== model)
+      this.#made = { model, abilities: this.#builtins.abilities(model) };
+    return this.#made.abilities.find(({ definition }) => definition.name === name);
   }
 }

@@ -1,6 +1,7 @@
 import type { Ability } from '../catalog/ability.js';
 import type { AbilityFactory } from '../catalog/factory.js';
 import type { Origin } from '../catalog/origin.js';
+import type { RecordType } from '../catalog/plan.js';
 import { Snapshot } from '../catalog/snapshot.js';
 import type { PreparedCall } from '../catalog/source.js';
 import { AdapterError } from '../util/errors.js';
@@ -56,6 +57,10 @@ export class Catalog {
 
   prepare(ability: Ability, input: unknown, snapshot: Snapshot): PreparedCall {
     return this.#find(ability.origin).source.prepare(ability, input, snapshot);
+  }
+
+  recordType(name: string, snapshot: Snapshot): RecordType | undefined {
+    return this.#site.sources.flatMap((source) => source.recordType?.(name, snapshot) ?? [])[0];
   }
 
   /** An ability that a source can run for `site_info` although it does not list it. */

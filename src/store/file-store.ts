@@ -3,6 +3,7 @@ import { closeSync, fstatSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { releaseLease, takeLease } from './file-lease.js';
 import { FileLog, type LogLimits } from './file-log.js';
 import { PRIVATE_FILE, PRIVATE_FOLDER, unlessMissing } from './files.js';
 import { parseKey, type Store } from './store.js';
@@ -13,7 +14,7 @@ const SWEEP_EVERY_MS = 60_000;
 const ABANDONED_AFTER_MS = 3_600_000;
 
 /**
- * The embedded store: a file for each key. It takes no lock, so a killed process leaves none behind. Values are
+ * The embedded store: a file for each key. It takes no lock of its own, so a killed process leaves none behind. Values are
  * replaced and taken by renaming, and a counter is the length of a file that is only appended to.
  */
 export class FileStore implements Store {
@@ -63,6 +64,14 @@ export class FileStore implements Store {
       closeSync(file);
       this.#sweepSoon();
     }
+  }
+
+  lease(key: string, holder: string, ttlMs: number): Promise<boolean> {
+    return takeLease(`${this.#path(key)}.lease`, holder, ttlMs);
+  }
+
+  release(key: string, holder: string): Promise<void> {
+    return releaseLease(`${this.#path(key)}.lease`, holder);
   }
 
   async list(area: string): Promise<string[]> {

@@ -6,6 +6,11 @@ const PREFIX = 'wp-abilities:v1:';
 const LOG_KEY = `${PREFIX}audit`;
 const KEPT_LINES = 500_000;
 const PAGE_LINES = 2000;
+const TAKE_LEASE = `
+  if (redis.call('GET', KEYS[1]) or ARGV[1]) ~= ARGV[1] then return 0 end
+  redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2])
+  return 1`;
+const RELEASE_LEASE = `if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end`;
 
 /** The store that instances on several machines share: Redis 6.2 or later, or Valkey. */
 export class RedisStore implements Store {
@@ -40,6 +45,17 @@ export class RedisStore implements Store {
       redis.multi().incrBy(name, amount).pExpire(name, wholeMs(ttlMs)).exec(),
     );
     return Number(total);
+  }
+
+  async lease(key: string, holder: string, ttlMs: number): Promise<boolean> {
+    const options = { keys: [nameOf(key, 'lease:')], arguments: [holder, String(wholeMs(ttlMs))] };
+    return (await this.#link.run((redis) => redis.eval(TAKE_LEASE, options))) === 1;
+  }
+
+  async release(key: string, holder: string): Promise<void> {
+    await this.#link.run((redis) =>
+      redis.eval(RELEASE_LEASE, { keys: [nameOf(key, 'lease:')], arguments: [holder] }),
+    );
   }
 
   async list(area: string): Promise<string[]> {

@@ -9,6 +9,10 @@ export interface Store {
   take(key: string): Promise<string | undefined>;
   /** Adds a whole number, which may be 0, and gives the total. A counter's key is not read any other way. */
   increment(key: string, amount: number, ttlMs: number): Promise<number>;
+  /** Takes or renews a lease, unless another holder has it. A lease's key is not read any other way. */
+  lease(key: string, holder: string, ttlMs: number): Promise<boolean>;
+  /** Ends a lease, if this holder still has it. */
+  release(key: string, holder: string): Promise<void>;
   /** The values of all keys in an area. */
   list(area: string): Promise<string[]>;
   readonly log: Log;

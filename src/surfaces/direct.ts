@@ -1,5 +1,5 @@
 import { AbilityTools, alwaysLoaded } from './common/ability-tool.js';
-import { readTool } from './common/run-tools.js';
+import { runTools } from './common/run-tools.js';
 import { siteInfoTool } from './common/site-info.js';
 import type { Surface, SurfaceContext } from './surface.js';
 
@@ -8,14 +8,14 @@ const CLIENT_LIMITS = { Cursor: 40, 'VS Code': 128, Gemini: 512 };
 
 /** Every visible ability as a tool of its own, for small catalogues and for clients that defer tools themselves. */
 export function directSurface({ session }: SurfaceContext): Surface {
-  const orientation = [siteInfoTool(session), readTool(session)].map(alwaysLoaded);
   const abilityTools = new AbilityTools(session);
   let warned = 0;
   return {
-    usage: 'Each ability is a tool of its own.',
+    usage: 'Each ability is a tool of its own. For many items at once, or a dry run, use the run tools.',
     needsCatalog: true,
     tools(view) {
-      const tools = [...orientation, ...abilityTools.of(view?.abilities ?? [])];
+      const always = [siteInfoTool(session), ...runTools(session)].map(alwaysLoaded);
+      const tools = [...always, ...abilityTools.of(view?.abilities ?? [])];
       const passed = Object.entries(CLIENT_LIMITS).filter(([, limit]) => tools.length > limit);
       if (passed.length > warned) {
         const limits = passed.map(([client, limit]) => `${client} (${limit})`).join(', ');

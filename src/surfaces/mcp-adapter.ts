@@ -5,7 +5,14 @@ import { SchemaError } from '../schema/index.js';
 import { asObject, asStrings } from '../util/json.js';
 import { describeAbility, repaired } from './common/card.js';
 import { ownTool } from './common/own-tool.js';
-import { abilityInput, abilityName, parseEmbedded, text } from './common/parameters.js';
+import {
+  abilityInput,
+  abilityName,
+  parseEmbedded,
+  text,
+  writeOptions,
+  writeRequest,
+} from './common/parameters.js';
 import type { SurfaceSession } from './session.js';
 import type { Surface, SurfaceContext, Tool } from './surface.js';
 
@@ -90,14 +97,19 @@ function executeTool(session: SurfaceSession): Tool {
     parameters: {
       ability_name: abilityName(),
       parameters: abilityInput(),
+      ...writeOptions(),
       [CONFIRM]: text().optional().describe('From a confirmation_required error'),
     },
     required: ['ability_name', 'parameters'],
-    async call({ ability_name: name, parameters: input, site, [CONFIRM]: confirm }, context) {
+    async call({ ability_name: name, parameters: input, site, [CONFIRM]: confirm, ...options }, context) {
       const [cursor] = asStrings(asObject(parseEmbedded(input))._cursor);
       const shaped = cursor
         ? await continueResult(session, cursor, SHAPING)
-        : await shapeResult(session, await session.runCall({ name, input, site, confirm }, context), SHAPING);
+        : await shapeResult(
+            session,
+            await session.runCall({ name, input, ...writeRequest(options), site, confirm }, context),
+            SHAPING,
+          );
       return { ...shaped, structured: true };
     },
   });

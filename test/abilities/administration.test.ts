@@ -71,8 +71,9 @@ it('manages media and comments', async () => {
 
 it('changes settings and styles, and keeps what it was not asked to change', async () => {
   const before = await must('get-settings');
-  const { note } = await must('update-settings', { posts_per_page: 7, timezone: 'Mars/Base' });
-  expect(note).toMatch(/save timezone as/);
+  const { error } = await agent.run('wp/update-settings', { posts_per_page: 3, timezone: 'Mars/Base' });
+  expect([error.code, await must('get-settings')]).toEqual(['invalid_arguments', before]);
+  await must('update-settings', { posts_per_page: 7 });
   expect(await must('get-settings')).toEqual({ ...before, posts_per_page: 7 });
 
   await must('update-theme-styles', { styles: { color: { text: '#111111' } } });

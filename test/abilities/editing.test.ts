@@ -120,10 +120,10 @@ it('schedules only for a date to come, and never publishes in its place', async 
   expect((await agent.must('update-content', { id, title: 'Still later' })).status).toBe('future');
 });
 
-it('says which ids WordPress dropped', async () => {
-  const { must } = await as('editor');
-  const { note } = await must('create-content', { title: 'T', categories: [99999], featured_media: 99999 });
-  expect(note).toMatch(/featured_media and categories/);
+it('refuses ids that WordPress would drop', async () => {
+  const { must, run } = await as('editor');
+  for (const ids of [{ categories: [99999] }, { featured_media: 99999 }])
+    expect((await run('wp/create-content', { title: 'T', ...ids })).error.message).toContain('99999');
   expect(
     (await must('create-content', { title: 'T', categories: [1], featured_media: 0 })).note,
   ).toBeUndefined();

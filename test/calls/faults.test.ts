@@ -116,7 +116,9 @@ it('leaves the store and the log whole when a server is killed at random points'
       JSON.parse((await lines.next()).value).result.isError,
       'it works after the last kill',
     ).toBeUndefined();
+    const before = arrived.length;
     for (let each = 0; each < 40; each++) write();
+    await expect.poll(() => arrived.length, { interval: 5, timeout: 30_000 }).toBeGreaterThan(before);
     await sleep(delayMs);
     server.kill('SIGKILL');
     await once(server, 'close');

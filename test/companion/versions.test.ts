@@ -15,6 +15,7 @@ it('takes what an older plugin leaves out as unknown and switched on', async () 
     etag: undefined,
     companion: {
       version: 'unknown',
+      features: [],
       active: true,
       access: {},
       plugins: {},

@@ -86,6 +86,7 @@ it('finishes work that a script did not wait for, and says what failed', async (
   const code = `[1].forEach(async () => { await abilities.run('lab/count'); await abilities.run('lab/wp-error'); }); return 'done'`;
   expect((await agent.call('execute', { code })).body).toEqual({
     result: 'done',
+    change: expect.any(String),
     warnings: ['A call of lab/wp-error failed (slot_taken).'],
   });
   expect(runsOn(site)).toEqual(['lab/count', 'lab/wp-error']);

@@ -10,7 +10,7 @@ const offline = (catalog: string[], settings = {}) => agentFor({ settings: { cat
 
 async function expectSmallOpening(client) {
   const { tools, instructions } = await openingTokens(client);
-  expect(tools).toBeLessThanOrEqual(750);
+  expect(tools).toBeLessThanOrEqual(700);
   expect(instructions).toBeLessThanOrEqual(250);
 }
 

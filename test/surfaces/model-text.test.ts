@@ -7,7 +7,7 @@ const site = useSite();
 const steady = (text: string) =>
   text
     .replaceAll(site.url, 'SITE')
-    .replace(/"(confirm|approval|next_cursor|version)":"(?!destructive)[^"]+"/g, '"$1":"…"')
+    .replace(/"(confirm|approval|next_cursor|version|time|change)":"(?!destructive)[^"]+"/g, '"$1":"…"')
     .replace(/approve \w{16}/, 'approve …');
 
 it.each(['search', 'toolsets', 'facades', 'code', 'direct', 'mcp-adapter'])(

@@ -26,6 +26,11 @@ final class Catalog_Route {
 	const MIN_FORMAT = 1;
 
 	/**
+	 * What this plugin can do for the adapter's built-in abilities.
+	 */
+	const FEATURES = array( 'posts', 'html-filter', 'comments' );
+
+	/**
 	 * The site's abilities.
 	 *
 	 * @var Inventory
@@ -85,6 +90,7 @@ final class Catalog_Route {
 		$catalog = array(
 			'version'    => VERSION,
 			'min_format' => self::MIN_FORMAT,
+			'features'   => self::FEATURES,
 			'categories' => array_map( array( self::class, 'category' ), array_values( wp_get_ability_categories() ) ),
 			'plugins'    => (object) $plugins,
 			'toggles'    => $toggles->to_array(),

@@ -83,6 +83,7 @@ final class Inventory {
 			'wp-settings' => __( 'Settings', 'wp-abilities-companion' ),
 			'wp-plugins'  => __( 'Plugins', 'wp-abilities-companion' ),
 			'wp-themes'   => __( 'Themes', 'wp-abilities-companion' ),
+			'wp-changes'  => __( 'Changes and undo', 'wp-abilities-companion' ),
 			'wp-health'   => __( 'Site health', 'wp-abilities-companion' ),
 		);
 	}

@@ -1,13 +1,13 @@
 import type { Ability } from '../../catalog/ability.js';
+import type { Target } from '../../catalog/change.js';
 import type { UserFacts } from '../../catalog/listing.js';
 import type { Site } from '../../sessions/site.js';
 import { AdapterError, messageOf, SiteError } from '../../util/errors.js';
-import { isObject } from '../../util/json.js';
-import { clip, oneLine } from '../../util/text.js';
+import { asObject } from '../../util/json.js';
+import { oneLine } from '../../util/text.js';
+import { abridged, auditTargets } from './abridge.js';
 import { type Admission, AUDIT_VERSION, type AuditRecord, UNKNOWN_OUTCOME } from './record.js';
 import { type Redaction, redact } from './redact.js';
-
-const LIMITS = { text: 300, members: 30, input: 4000 };
 
 export interface Attempt {
   readonly caller: string;
@@ -16,6 +16,13 @@ export interface Attempt {
   /** As the caller typed it. */
   readonly name: string;
   readonly input: unknown;
+}
+
+/** What becomes known of a call on its way. */
+export interface CallDetails {
+  readonly targets?: readonly Target[] | undefined;
+  readonly change?: string | undefined;
+  readonly isDryRun?: boolean | undefined;
 }
 
 export interface RecordSink {
@@ -36,6 +43,8 @@ export class AuditEntry {
   #user: string | undefined;
   #admission: Admission | undefined;
   #redaction: Redaction | undefined;
+  #details: CallDetails = {};
+  #isSplit = false;
 
   constructor(id: string, attempt: Attempt, sink: RecordSink) {
     this.#id = id;
@@ -51,6 +60,25 @@ export class AuditEntry {
   identify(ability: Ability | undefined, user: UserFacts | undefined): void {
     this.#ability = ability;
     this.#user = user?.login;
+  }
+
+  /** Adds to what is known. A member that is undefined changes nothing. */
+  describe(details: CallDetails): void {
+    this.#details = {
+      ...this.#details,
+      ...Object.fromEntries(Object.entries(details).filter(([, value]) => value !== undefined)),
+    };
+  }
+
+  /** Gives an entry for each item of a batch. They take the place of this one. */
+  split(inputs: readonly unknown[]): AuditEntry[] {
+    this.#isSplit = true;
+    return inputs.map((input, index) => {
+      const item = new AuditEntry(`${this.#id}.${index}`, { ...this.#attempt, input }, this.#sink);
+      item.#ability = this.#ability;
+      item.#user = this.#user;
+      return item;
+    });
   }
 
   /** The last step before sending. A write whose intent cannot be recorded is not sent. */
@@ -70,9 +98,12 @@ export class AuditEntry {
     this.#startedAt = performance.now();
   }
 
-  finish(error?: AdapterError): Promise<void> {
-    return this.#sink.write({
-      ...this.#record(),
+  async finish(error?: AdapterError): Promise<void> {
+    if (this.#isSplit) return;
+    const record = this.#record();
+    await this.#sink.write({
+      ...record,
+      decision: error?.code === 'confirmation_required' && !this.sent ? 'waiting' : record.decision,
       outcome: error?.code ?? 'ok',
       fault: error instanceof SiteError ? error.fault : undefined,
       duration_ms: Math.round(performance.now() - this.#startedAt),
@@ -86,15 +117,19 @@ export class AuditEntry {
 
   #redacted(): Redaction {
     const ability = this.#ability;
+    const { input } = this.#attempt;
+    // A list is the inputs of a batch, or the input of an ability that takes a list.
+    const schema = { items: ability?.inputSchema, ...asObject(ability?.inputSchema) };
     this.#redaction ??= {
-      ...redact(this.#attempt.input, ability?.inputSchema),
-      scrub: redact([this.#attempt.input, ability?.fixedArguments], { items: ability?.inputSchema }).scrub,
+      ...redact(input, schema),
+      scrub: redact([input, ability?.fixedArguments], { items: schema }).scrub,
     };
     return this.#redaction;
   }
 
   #record(): AuditRecord {
     const { caller, site, client, name } = this.#attempt;
+    const { targets, change, isDryRun } = this.#details;
     return {
       version: AUDIT_VERSION,
       id: this.#id,
@@ -107,24 +142,10 @@ export class AuditEntry {
       server: this.#ability?.origin.server,
       effect: this.#ability?.effect,
       input: abridged(this.#redacted().value),
-      decision: this.#admission ?? 'refused',
+      targets: targets?.length ? auditTargets(targets) : undefined,
+      change,
+      decision: this.#admission ?? (isDryRun ? 'dry-run' : 'refused'),
       outcome: UNKNOWN_OUTCOME,
     };
   }
-}
-
-/** Enough to tell what was done, without the log keeping whole posts and files. */
-function abridged(input: unknown): unknown {
-  const short = shorten(input);
-  const text = JSON.stringify(short) ?? '';
-  return text.length <= LIMITS.input ? short : clip(text, LIMITS.input);
-}
-
-function shorten(value: unknown): unknown {
-  if (typeof value === 'string') return clip(value, LIMITS.text);
-  if (isObject(value))
-    return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, shorten(child)]));
-  if (!Array.isArray(value)) return value;
-  const rest = value.length - LIMITS.members;
-  return [...value.slice(0, LIMITS.members).map(shorten), ...(rest > 0 ? [`… ${rest} more`] : [])];
 }

@@ -40,7 +40,7 @@ export function needsConfirmation(
   return confirm === 'writes' ? effect !== 'read' : confirm === 'destructive' && effect === 'destructive';
 }
 
-/** Every yes is single-use, expires, and is bound to the caller, the site, the ability and the input. A person's is also bound to the stored state that they were shown. */
+/** Every yes is single-use, expires, and is bound to the caller, the site, the ability, the input and the stored state. */
 export class Confirmations {
   readonly #store: Store;
   readonly #fingerprint: Fingerprint;
@@ -67,10 +67,11 @@ export class Confirmations {
     const earlier = await this.#store.get(`reviews/${key}`);
     if (earlier || settings.requireHuman || context.answer)
       return this.#requirePerson(call, key, canAsk, earlier);
-    if (!canAsk && request.confirm && (await this.#redeem(key, 'agent', request.confirm)))
+    const subject = this.#fingerprint(key, call.preview?.state);
+    if (!canAsk && request.confirm && (await this.#redeem(subject, 'agent', request.confirm)))
       return { admission: 'confirmed' };
     if (canAsk) return this.#requirePerson(call, key, canAsk, earlier);
-    throw unconfirmed(call, await this.#issue(key, 'agent'));
+    throw unconfirmed(call, await this.#issue(subject, 'agent'));
   }
 
   /** `earlier` is the id under which this call was last put to a person. */
@@ -81,8 +82,8 @@ export class Confirmations {
     earlier: string | undefined,
   ): Promise<Pick<Call, 'admission'>> {
     const { answer, relayed, client } = call.context;
-    const review = await reviewOf(call);
-    const id = this.#fingerprint(key, review.diff).slice(0, APPROVAL_ID_LENGTH);
+    const review = reviewOf(call);
+    const id = this.#fingerprint(key, call.preview?.state).slice(0, APPROVAL_ID_LENGTH);
     const lapsed = earlier !== undefined && earlier !== id;
     if (lapsed) await this.#approvals.forget(earlier);
     const reply = answer && (await this.#redeem(id, 'person', answer.ticket)) ? answer : undefined;

@@ -1,5 +1,12 @@
+import { describeTarget } from '../../catalog/change.js';
+import type { Preview } from '../../plans/preview.js';
 import { AdapterError } from '../../util/errors.js';
+import { clip } from '../../util/text.js';
 import type { Call } from '../call.js';
+import { cautionsOf } from './cautions.js';
+
+const TARGETS_NAMED = 3;
+const MAX_CAUTIONS_LENGTH = 600;
 
 const howToApprove = (id: string) =>
   `run \`wp-abilities approve ${id}\` at a terminal, or approve it in the console. Then repeat the same call.`;
@@ -17,23 +24,34 @@ export function declined({ ability }: Call, id?: string): AdapterError {
   );
 }
 
-export function unconfirmed({ ability, request }: Call, ticket: string): AdapterError {
+export function unconfirmed({ ability, request, preview }: Call, ticket: string): AdapterError {
   const stale =
-    request.confirm === undefined ? '' : ' The _confirm value given is used up, expired or for another call.';
+    request.confirm === undefined
+      ? ''
+      : ' The _confirm value given is used up, expired or for another call, or what it covered has changed.';
   return new AdapterError(
     'confirmation_required',
     `${ability.name} needs confirmation. Nothing was sent.${stale}`,
     {
       hint: 'If the user wants this, repeat the same call with _confirm set to the confirm value.',
-      details: { confirm: ticket },
+      details: { confirm: ticket, plan: summaryOf(preview) },
     },
   );
 }
 
-export function unapproved({ ability }: Call, id: string, reason?: string): AdapterError {
+export function unapproved({ ability, preview }: Call, id: string, reason?: string): AdapterError {
   const message = `A person must approve ${ability.name}. Nothing was sent.${reason ? ` ${reason}` : ''}`;
   return new AdapterError('confirmation_required', message, {
     hint: `Ask them to ${howToApprove(id)}`,
-    details: { approval: id },
+    details: { approval: id, plan: summaryOf(preview) },
   });
+}
+
+/** What the agent should tell the user before it asks. */
+function summaryOf(preview: Preview | undefined): string {
+  const targets = preview?.targets ?? [];
+  const named = targets.slice(0, TARGETS_NAMED).map(describeTarget).join(', ');
+  const more = targets.length > TARGETS_NAMED ? ` and ${targets.length - TARGETS_NAMED} more` : '';
+  const what = preview && (named ? `It would ${named}${more}.` : 'It would change nothing.');
+  return [what, clip(cautionsOf(preview).join(' '), MAX_CAUTIONS_LENGTH)].filter(Boolean).join(' ');
 }

@@ -42,8 +42,8 @@ export class AbilityHealth {
       this.#failuresInRow = 0;
       return;
     }
-    // Being asked to confirm is a step of a call, and says nothing of how it goes.
-    if (record.outcome === 'confirmation_required') return;
+    // These say nothing of how a call goes.
+    if (/^(confirmation_required|not_sent)$/.test(record.outcome) || record.decision === 'dry-run') return;
     const kind = kindOf(record);
     const reached = record.decision !== 'refused' && record.fault !== 'unreached';
     this.samples.push({ time: endedAt, kind, ms: reached ? record.duration_ms : undefined });

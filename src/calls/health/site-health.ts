@@ -1,4 +1,4 @@
-import type { AuditRecord } from '../audit/record.js';
+import { type AuditRecord, wasAdmitted } from '../audit/record.js';
 import { AbilityHealth } from './ability-health.js';
 
 const FAILURES_TO_DEGRADE = 5;
@@ -19,7 +19,7 @@ export class SiteHealth {
     const health = this.abilities.get(record.ability) ?? new AbilityHealth();
     this.abilities.set(record.ability, health);
     health.add(record, endedAt);
-    if (record.decision === 'refused' || record.decision === 'released') return;
+    if (!wasAdmitted(record)) return;
     if (record.outcome === 'ok') this.#noteRun(record, endedAt);
     if (record.outcome === 'ok' || record.fault === 'refused') this.#failing.delete(record.server);
     else if (record.fault && record.fault !== 'unreached' && record.outcome !== 'cancelled') {

@@ -45,6 +45,7 @@ export async function loadFromCompanion(
     categories: readCategories(body.categories),
     companion: {
       version,
+      features: asStrings(body.features),
       active: true,
       access: entriesWhere(body.access, isAccess),
       plugins: entriesWhere(body.plugins, (plugin) => typeof plugin === 'string'),

@@ -8,13 +8,14 @@ import { interpret, plainText } from './response.js';
 import { WordPressRest } from './rest-client.js';
 
 /** Unfiltered, the index is 190 KB. */
-const INDEX_FIELDS = 'name,description,url,home,namespaces,authentication,timezone_string';
+const INDEX_FIELDS = 'name,description,url,home,namespaces,authentication,timezone_string,gmt_offset';
 const API_LINK = /<([^>]+)>\s*;\s*rel="?https:\/\/api\.w\.org\/"?/;
 const MAX_ROOTS = 8;
 
 export interface SiteIndex {
   readonly rest: WordPressRest;
   readonly site: SiteFacts;
+  readonly adminUrl: string;
   readonly namespaces: readonly string[];
   /** The authorise-application screen. Absent where application passwords are off. */
   readonly authorizeUrl: string | undefined;
@@ -88,6 +89,7 @@ async function readIndex(
 ): Promise<SiteIndex | undefined> {
   const index = asObject((await interpret(response)).body);
   if (!index.namespaces) return undefined;
+  requireSamePath(home, asStrings([index.home, index.url]));
   const text = (value: unknown) => plainText(asStrings(value)[0] ?? '');
   return {
     rest,
@@ -95,13 +97,35 @@ async function readIndex(
       name: oneLine(await text(index.name), 100),
       url: oneLine(asStrings(index.home)[0] ?? home.href, 200),
       description: oneLine(await text(index.description), 200) || undefined,
-      timezone: oneLine(await text(index.timezone_string), 60) || undefined,
+      timezone: oneLine(await text(index.timezone_string), 60) || offsetName(Number(index.gmt_offset)),
     },
+    adminUrl: `${oneLine(asStrings(index.url)[0] ?? home.href, 200).replace(/\/$/, '')}/wp-admin/`,
     namespaces: asStrings(index.namespaces),
     authorizeUrl: asStrings(
       valueAt(index, 'authentication.application-passwords.endpoints.authorization'),
     )[0],
   };
+}
+
+/** As wp-admin names a zone that has no city. */
+function offsetName(hours: number): string | undefined {
+  return Number.isNaN(hours) ? undefined : `UTC${hours < 0 ? '' : '+'}${hours}`;
+}
+
+/** A network answers for a mistyped subsite with its main site. Another host or port may be a proxy, so only paths are compared. */
+function requireSamePath(home: URL, own: readonly string[]): void {
+  const pathOf = (url: URL) => url.pathname.replace(/\/?$/, '/').toLowerCase();
+  const known = own.filter((url) => URL.canParse(url));
+  if (known.length === 0 || known.some((url) => pathOf(new URL(url)).startsWith(pathOf(home)))) return;
+  throw new SiteError(
+    'wrong_site',
+    `${home.href} is answered by the site ${oneLine(String(known[0]), 200)}, whose path is another.`,
+    {
+      fault: 'unreached',
+      status: 404,
+      hint: "Use the address of the site's home page. On a network, check the spelling of the subsite.",
+    },
+  );
 }
 
 /** The root that a redirect or a page's `Link` header points to. */

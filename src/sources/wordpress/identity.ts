@@ -1,6 +1,6 @@
 import type { UserFacts } from '../../catalog/listing.js';
 import { SiteError } from '../../util/errors.js';
-import { asObject, asStrings } from '../../util/json.js';
+import { asObject, asStrings, valueAt } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';
 import { type Credentials, headersFor, looksLikeApplicationPassword } from './credentials.js';
 import type { SiteIndex } from './discovery.js';
@@ -23,7 +23,7 @@ export async function verifyIdentity(
   try {
     const { body } = await ask('/wp/v2/users/me', {
       context: 'edit',
-      _fields: 'id,username,name,roles,capabilities',
+      _fields: 'id,username,name,roles,capabilities,_links',
     });
     const user = readUser(body);
     if (user) return user;
@@ -48,15 +48,20 @@ export function isRejection(error: unknown): error is SiteError & { fault: 'refu
 }
 
 function readUser(body: unknown): UserFacts | undefined {
-  const { id, username, name, roles, capabilities } = asObject(body);
+  const { id, username, name, roles, capabilities, _links } = asObject(body);
   if (typeof id !== 'number' || id <= 0) return undefined;
   const text = (value: unknown) => oneLine(asStrings(value)[0] ?? '', 60);
+  const stored = Object.entries(asObject(capabilities)).flatMap(([key, granted]) => (granted ? [key] : []));
+  // Nothing else tells of a super admin, whose stored capabilities are only those of their local role.
+  const isSuperAdmin =
+    asStrings(valueAt(_links, 'self.0.targetHints.allow')).includes('DELETE') &&
+    !stored.includes('delete_users');
   return {
     id,
     login: text(username),
     name: text(name),
     roles: asStrings(roles).map(text),
-    capabilities: Object.entries(asObject(capabilities)).flatMap(([key, granted]) => (granted ? [key] : [])),
+    capabilities: isSuperAdmin ? [] : stored,
   };
 }
 

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { RestClient, RestRequest, RestResponse } from '../../catalog/source.js';
 import { restUrl } from './address.js';
 import type { HttpResponse, SiteHttp } from './http.js';
@@ -57,17 +58,23 @@ export class WordPressRest implements RestClient {
     const isJson = body !== undefined && !(body instanceof Uint8Array);
     // api-fetch sends these as POST with a header. Were a proxy to drop that, another callback would run.
     const override = /^(PUT|PATCH|DELETE)$/.test(method) ? method : undefined;
+    // Some hosts cache by address alone, whoever asks. One that never repeats and cannot be guessed is of no use to them.
+    const _uncached = randomBytes(9).toString('base64url');
     // The query stays out of api-fetch, which would re-encode it and lose empty values.
     const url = restUrl(
       this.root,
       route,
-      queryPairs({ ...query, _method: override, _locale: 'site' }).join('&'),
+      queryPairs({ ...query, ...(override && { _method: override }), _locale: 'site', _uncached }).join('&'),
     );
     return apiFetch({
       path: route,
       method,
       parse: false,
-      headers: { ...(isJson && { 'content-type': 'application/json' }), ...headers },
+      headers: {
+        'cache-control': 'no-cache',
+        ...(isJson && { 'content-type': 'application/json' }),
+        ...headers,
+      },
       transport: (options) =>
         this.#http.send({
           url,

@@ -74,7 +74,7 @@ export class WordPressSource implements Source, RestClient {
   }
 
   async load(previous: Snapshot | undefined, signal?: AbortSignal): Promise<Listing> {
-    const { site, user, namespaces } = await this.signIn(signal);
+    const { site, adminUrl, user, namespaces } = await this.signIn(signal);
     const warnings: string[] = [];
     const isInstalled = namespaces.includes(COMPANION_NAMESPACE);
     if (isInstalled) {
@@ -82,7 +82,7 @@ export class WordPressSource implements Source, RestClient {
         const answer = await loadFromCompanion(this, undefined, signal);
         if (answer !== 'unchanged') {
           const { etag, ...listing } = answer;
-          return { ...listing, site, user, namespaces, pollable: Boolean(etag), state: { etag } };
+          return { ...listing, site, adminUrl, user, namespaces, pollable: Boolean(etag), state: { etag } };
         }
       } catch (error) {
         // Without the companion's toggles nothing may be shown, unless earlier ones are known.
@@ -100,6 +100,7 @@ export class WordPressSource implements Source, RestClient {
       abilities: abilities.items as AbilityDefinition[],
       categories: readCategories(categories.items),
       site,
+      adminUrl,
       user,
       namespaces,
       companion: last && { ...last, active: false, failing: isInstalled, switchesTag: undefined, access: {} },

@@ -12,6 +12,7 @@ import type { Surface, SurfaceContext, Tool, ToolOutput } from '../surface.js';
 import { Script, type ScriptRequest } from './script.js';
 
 const MAX_CODE_LENGTH = 1_000_000;
+const MAX_CHANGES_SHOWN = 20;
 const SHAPING = { hint: 'For the rest, call search with cursor. Better: return less.' };
 
 const SEARCH = `Run JavaScript over the catalogue of this WordPress site's abilities. You get only what it returns.
@@ -22,6 +23,7 @@ await abilities.types(...names): TypeScript for their inputs and results`;
 
 const EXECUTE = `Run JavaScript that works on the site. You get only what it returns, so loop and filter here.
 await abilities.run(name, input) gives the whole result, or throws {code, message}. What search has is here too.
+A write takes a third argument: {inputs: [...]} for many items in one change, {dry_run: true} to change nothing.
 There is no network and no timer. If it stops half-way, the error lists the writes that were made.`;
 
 const code = () => z.string().max(MAX_CODE_LENGTH).describe('The body of an async function');
@@ -74,5 +76,7 @@ async function runScript(
   const script = new Script(session, { ...request, code: body }, context);
   const value = await script.run();
   if (value === null && body.includes('console.')) script.warnings.add('Logs are not kept. Use return.');
-  return shapeResult(session, { site, value, warnings: [...script.warnings].slice(0, 3) }, SHAPING);
+  const { changes } = script;
+  const made = changes.length > 1 ? { changes: changes.slice(-MAX_CHANGES_SHOWN) } : { change: changes[0] };
+  return shapeResult(session, { site, value, warnings: [...script.warnings].slice(0, 3), ...made }, SHAPING);
 }

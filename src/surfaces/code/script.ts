@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import * as z from 'zod';
 import { redact } from '../../calls/audit/redact.js';
 import type { CallContext, CallRequest } from '../../calls/call.js';
 import { mostFitting } from '../../results/tokens.js';
@@ -6,6 +7,7 @@ import { AdapterError, asAdapterError } from '../../util/errors.js';
 import { asObject, asStrings, type JsonObject } from '../../util/json.js';
 import { clip } from '../../util/text.js';
 import { within } from '../../util/waiting.js';
+import { writeOptions, writeRequest } from '../common/parameters.js';
 import type { SurfaceSession } from '../session.js';
 import { catalogMethods } from './catalog-methods.js';
 import { runInSandbox } from './sandbox.js';
@@ -21,6 +23,7 @@ export interface ScriptRequest extends Pick<CallRequest, 'site' | 'confirm' | 'c
 /** One run of a script. Each call in it goes through the pipeline as any other does. */
 export class Script {
   readonly warnings = new Set<string>();
+  readonly changes: string[] = [];
   readonly #session: SurfaceSession;
   readonly #request: ScriptRequest;
   readonly #context: CallContext;
@@ -32,11 +35,11 @@ export class Script {
   readonly #calls: Promise<unknown>[] = [];
   readonly #writes: JsonObject[] = [];
 
-  constructor(session: SurfaceSession, request: ScriptRequest, { client, signal }: CallContext) {
+  constructor(session: SurfaceSession, request: ScriptRequest, { client, signal, isLocal }: CallContext) {
     this.#session = session;
     this.#request = request;
     // Never `canAsk`: the answer would come with a repeat of the whole script.
-    this.#context = { client, signal: this.#abandon.signal };
+    this.#context = { client, isLocal, signal: this.#abandon.signal };
     const cancel = () => this.#stop.abort(new AdapterError('cancelled', 'The script was cancelled.'));
     if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
@@ -81,6 +84,7 @@ export class Script {
     const request = {
       name: String(name),
       input: input ?? undefined,
+      ...writeRequest(z.object(writeOptions()).parse(asObject(options))),
       site: asStrings(site)[0],
       confirm: asStrings(confirm)[0],
       ceiling: this.#request.ceiling,
@@ -94,11 +98,14 @@ export class Script {
     this.#stop.signal.throwIfAborted();
     const shown = {
       name: clip(request.name, 100),
-      input: clip(JSON.stringify(redact(request.input).value) ?? '', SHOWN_INPUT_LENGTH),
+      input: clip(JSON.stringify(redact(request.inputs ?? request.input).value) ?? '', SHOWN_INPUT_LENGTH),
     };
     try {
-      const { ability, value, warnings } = await this.#session.runCall(request, this.#context);
-      if (ability.effect !== 'read') this.#writes.push({ ...shown, id: idOf(value) });
+      const { value, warnings, change } = await this.#session.runCall(request, this.#context);
+      if (change) {
+        this.changes.push(change);
+        this.#writes.push({ ...shown, id: idOf(value), change });
+      }
       for (const warning of warnings) this.warnings.add(warning);
       return value;
     } catch (thrown) {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { CallRequest } from '../../calls/call.js';
 
 // Parameters of our own tools. Each also takes what models and clients really send for it.
 
@@ -34,3 +35,30 @@ export const abilityName = () => z.string().min(1).max(400);
 export const abilityInput = () => z.unknown().optional().meta({ type: 'object' });
 
 export const fields = () => listOf(z.string().max(300), 100).optional();
+
+const flag = () =>
+  z.preprocess(
+    (value) => (typeof value === 'string' ? (z.stringbool().safeParse(value.trim()).data ?? value) : value),
+    z.boolean(),
+  );
+
+/** What every tool that writes takes beside an ability's input. The pipeline judges `inputs`. */
+export const writeOptions = () => ({
+  inputs: z
+    .unknown()
+    .optional()
+    .meta({ type: 'array', items: { type: 'object' }, description: 'Many items at once, in place of input' }),
+  dry_run: flag().optional().describe('Only say what would change'),
+});
+
+/** Those parameters as part of a request. */
+export function writeRequest({
+  inputs,
+  dry_run,
+}: {
+  inputs?: unknown;
+  dry_run?: boolean | undefined;
+}): Pick<CallRequest, 'inputs' | 'dryRun'> {
+  const list = parseEmbedded(inputs);
+  return { inputs: Array.isArray(list) ? list.map(parseEmbedded) : list, dryRun: dry_run };
+}

@@ -7,7 +7,7 @@ import { AdapterError } from '../../util/errors.js';
 import type { SurfaceSession } from '../session.js';
 import type { Tool, ToolOutput } from '../surface.js';
 import { HINTS, ownTool } from './own-tool.js';
-import { abilityInput, abilityName, fields, text } from './parameters.js';
+import { abilityInput, abilityName, fields, text, writeOptions, writeRequest } from './parameters.js';
 
 export const runToolName = (effect: Effect): string => `run_${effect}_ability`;
 
@@ -51,11 +51,17 @@ function writeTool(session: SurfaceSession, effect: Effect): Tool {
     parameters: {
       name: abilityName(),
       input: abilityInput(),
+      ...writeOptions(),
       fields: fields(),
       [CONFIRM]: text().optional().describe('From a confirmation_required error'),
     },
-    call: ({ name, input, site, fields, [CONFIRM]: confirm }, context) =>
-      runAndShape(session, { name, input, site, confirm, ceiling: ceilingOf(effect) }, context, fields),
+    call: ({ name, input, site, fields, [CONFIRM]: confirm, ...options }, context) =>
+      runAndShape(
+        session,
+        { name, input, ...writeRequest(options), site, confirm, ceiling: ceilingOf(effect) },
+        context,
+        fields,
+      ),
   });
 }
 

@@ -6,6 +6,7 @@ import { firstFitting } from '../../results/tokens.js';
 import type { Site } from '../../sessions/site.js';
 import { asAdapterError } from '../../util/errors.js';
 import { asObject, type JsonObject } from '../../util/json.js';
+import { localTime } from '../../util/time.js';
 import { within } from '../../util/waiting.js';
 import type { SurfaceSession } from '../session.js';
 import type { Tool } from '../surface.js';
@@ -91,7 +92,9 @@ function overview(
     user &&
     !settings.layers.some(({ exclude }) => exclude.some(({ pattern }) => pattern.matches(USER_DETAILS)));
   return {
-    site: facts ? { ...facts, language: details.language, version: details.version } : { offline: true },
+    site: facts
+      ? { ...facts, time: localTime(facts.timezone), language: details.language, version: details.version }
+      : { offline: true },
     sites: sites.length > 1 ? sites.map(({ name }) => name) : undefined,
     user: showsUser ? { id: user.id, login: user.login, name: user.name, roles: user.roles } : undefined,
     allow: view.allow,

@@ -3,7 +3,7 @@ import { CONFIRM, inputSignature } from '../../calls/arguments.js';
 import { shortenedName } from '../../catalog/names.js';
 import { AdapterError } from '../../util/errors.js';
 import { HINTS, ownTool } from '../common/own-tool.js';
-import { abilityInput, fields, text } from '../common/parameters.js';
+import { abilityInput, fields, text, writeOptions, writeRequest } from '../common/parameters.js';
 import { ceilingOf, runAndShape } from '../common/run-tools.js';
 import type { SurfaceSession } from '../session.js';
 import type { Tool } from '../surface.js';
@@ -29,15 +29,16 @@ export function facadeTool(session: SurfaceSession, { domain, effect, actions }:
       resource: choices('resource'),
       action: choices('action'),
       input: abilityInput(),
+      ...writeOptions(),
       fields: fields(),
       [CONFIRM]: text().optional(),
     },
-    unlisted: effect === 'read' ? [CONFIRM] : ['fields'],
-    call({ resource, action, input, fields, site, [CONFIRM]: confirm }, context) {
+    unlisted: effect === 'read' ? [CONFIRM, 'inputs', 'dry_run'] : ['fields'],
+    call({ resource, action, input, fields, site, [CONFIRM]: confirm, ...options }, context) {
       const { name } = choose(actions, resource, action).ability;
       return runAndShape(
         session,
-        { name, input, site, confirm, ceiling: ceilingOf(effect) },
+        { name, input, ...writeRequest(options), site, confirm, ceiling: ceilingOf(effect) },
         context,
         fields,
       );

@@ -20,7 +20,7 @@ function mirror( Request $request ): array {
 	return array(
 		'method' => $request->get_method(),
 		'route'  => $request->get_route(),
-		'params' => array_diff_key( $request->get_params(), array_flip( array( 'rest_route', '_locale', '_method' ) ) ),
+		'params' => array_diff_key( $request->get_params(), array_flip( array( 'rest_route', '_locale', '_method', '_uncached' ) ) ),
 	);
 }
 

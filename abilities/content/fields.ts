@@ -1,0 +1,79 @@
+import type { PlanContext } from '../../src/catalog/plan.js';
+import { pickFields } from '../../src/plans/steps.js';
+import type { JsonObject } from '../../src/util/json.js';
+import { type Post, spreadMaps } from '../records/posts/record.js';
+import { boolean, choice, id, integer, map, type Properties, string } from '../support/schema.js';
+import { type SiteModel, slugsOf } from '../support/site-model.js';
+import { type TermInput, termFields, termInput } from '../support/term-ids.js';
+import { modifiedOf } from './version.js';
+
+/** The trash is not among them: only the destructive ability leads there. */
+export const STATUSES = ['draft', 'pending', 'publish', 'future', 'private'];
+
+export const POST_SUMMARY: Properties = {
+  id: integer(),
+  type: string(),
+  status: string(),
+  title: string(),
+  modified: string(),
+  link: string(),
+};
+
+export async function summaryOf(post: Post, context: PlanContext): Promise<JsonObject> {
+  const { id, title, link, fields, details } = post;
+  return {
+    id,
+    type: details.postType.slug,
+    status: fields.status,
+    title,
+    modified: await modifiedOf(post, context),
+    link,
+  };
+}
+
+export const postReference = ({ postTypes }: SiteModel) => ({
+  id: id('The id of the post, page or other item.'),
+  post_type: choice('Its type. Without it, the type is found from the id.', slugsOf(postTypes)),
+});
+
+export interface Details extends TermInput {
+  excerpt?: string;
+  slug?: string;
+  date?: string;
+  featured_media?: number;
+  parent?: number;
+  author?: number;
+  comment_status?: string;
+  sticky?: boolean;
+  meta?: JsonObject;
+}
+
+export const details = (model: SiteModel) => ({
+  ...termInput(model, 'They replace the present ones.'),
+  excerpt: string('A short summary.'),
+  slug: string('The last part of its address.'),
+  date: string("When it is published, in the site's time zone. Scheduling also takes the status future.", {
+    format: 'date-time',
+  }),
+  featured_media: integer('The id of its featured image, or 0 for none.', { minimum: 0 }),
+  parent: integer('The id of its parent page, or 0 for none.', { minimum: 0 }),
+  author: id('The id of its author.'),
+  comment_status: choice('Whether visitors may comment.', ['open', 'closed']),
+  sticky: boolean('Keeps a post at the top of the blog.'),
+  meta: map('Custom fields that are registered for the REST API, by key.'),
+});
+
+/** An input as the fields of a post. */
+export async function fieldsFrom(
+  model: SiteModel,
+  input: Details,
+  context: PlanContext,
+): Promise<JsonObject> {
+  const { categories, tags, terms, meta, ...plain } = input;
+  const fields = {
+    ...plain,
+    ...spreadMaps({ meta }),
+    ...(await termFields(model, { categories, tags, terms }, context)),
+  };
+  return pickFields(fields, (value) => value !== undefined);
+}

@@ -1,0 +1,135 @@
+import type { Builtin } from '../../src/catalog/builtin.js';
+import type { PlanContext, Step } from '../../src/catalog/plan.js';
+import { recordAfter, updateStep } from '../../src/plans/steps.js';
+import { AdapterError } from '../../src/util/errors.js';
+import { blockFaults } from '../blocks/check.js';
+import { homePageId } from '../records/posts/check.js';
+import { type PostReference, postRecords, readPost } from '../records/posts/index.js';
+import { hasCompanion } from '../support/companion.js';
+import { defineAbility } from '../support/define.js';
+import { boolean, choice, list, object, string } from '../support/schema.js';
+import type { SiteModel } from '../support/site-model.js';
+import { longestWholeText, requireNotCut } from './cut-text.js';
+import { applyEdits, type Edit } from './edits.js';
+import {
+  type Details,
+  details,
+  fieldsFrom,
+  POST_SUMMARY,
+  postReference,
+  STATUSES,
+  summaryOf,
+} from './fields.js';
+import { settleStatus } from './status.js';
+import { expectedFrom, requireExpected } from './version.js';
+
+/** The companion makes every check that these need as it saves them. */
+const NEED_NO_READ = ['title', 'content', 'excerpt', 'comment_status'];
+
+interface UpdateInput extends Details, PostReference {
+  title?: string;
+  content?: string;
+  edits?: Edit[];
+  status?: string;
+  expected_modified?: string;
+  drop_rest?: boolean;
+}
+
+export const updateContent = (model: SiteModel): Builtin => {
+  const { id, post_type } = postReference(model);
+  return defineAbility<UpdateInput>({
+    name: 'wp/update-content',
+    label: 'Update content',
+    description:
+      'Edits, publishes, schedules or categorises an existing post, page or item of a custom type. Only the fields given change. A status also brings it back from the trash.',
+    category: 'wp-content',
+    effect: 'write',
+    capability: 'edit_posts',
+    input: {
+      id,
+      title: string('The new title.'),
+      content: string('The whole new text. For a small change, use edits.'),
+      edits: list('Changes to parts of the text, in order.', {
+        ...object(
+          {
+            find: string('Text that the stored content holds exactly once.', { minLength: 1 }),
+            replace: string('What takes its place.'),
+          },
+          ['find', 'replace'],
+        ),
+        additionalProperties: false,
+      }),
+      status: choice('The new status.', STATUSES),
+      expected_modified: string(
+        'The modified value that you read. If it has been saved since, nothing changes.',
+      ),
+      ...details(model),
+      post_type,
+      drop_rest: boolean('Lets content be only a part of a long stored text, and deletes the rest.'),
+    },
+    required: ['id'],
+    output: object(POST_SUMMARY),
+    ai: {
+      use_when: 'You change the title, text, status, date, terms or featured image of something that exists.',
+      side_effects: 'The earlier title and text are kept as a revision, where the type has revisions.',
+      examples: [
+        { id: 42, edits: [{ find: 'From nine.', replace: 'From ten.' }] },
+        { id: 42, status: 'publish', categories: ['News'] },
+      ],
+      errors: {
+        edit_conflict: 'Someone has changed it since you read it. Read it again.',
+        edit_not_applicable: 'The text to find is not there exactly once.',
+      },
+      keywords: [
+        'post',
+        'page',
+        'article',
+        'edit',
+        'publish',
+        'unpublish',
+        'rename',
+        'typo',
+        'featured image',
+        'untrash',
+      ],
+    },
+    plan: async (input, context) => ({
+      steps: [await stepFor(model, input, context)],
+      result: ([outcome]) => summaryOf(recordAfter(outcome), context),
+    }),
+  });
+};
+
+async function stepFor(model: SiteModel, input: UpdateInput, context: PlanContext): Promise<Step> {
+  const { id, post_type, edits, expected_modified, drop_rest, ...given } = input;
+  if (edits && given.content !== undefined)
+    throw new AdapterError('invalid_arguments', 'Give content or edits, not both.');
+  if (!edits?.length && Object.keys(given).length === 0)
+    throw new AdapterError('invalid_arguments', 'Give something to change.');
+  const expected =
+    expected_modified === undefined ? undefined : await expectedFrom(id, expected_modified, context);
+
+  const needsRead = edits || Object.keys(given).some((field) => !NEED_NO_READ.includes(field));
+  if (
+    context.mayDeferRead &&
+    hasCompanion(context, 'posts') &&
+    !needsRead &&
+    blockFaults(given.content ?? '').length === 0
+  ) {
+    const options = { ...expected, long_content: drop_rest ? undefined : longestWholeText(context) };
+    return { action: 'update', type: postRecords(model, post_type), id, fields: { ...given }, options };
+  }
+
+  const mayGoOffline =
+    given.status !== undefined && given.status !== 'publish' && (post_type ?? 'page') === 'page';
+  const [post, fields] = await Promise.all([
+    readPost(model, { id, post_type }, context),
+    fieldsFrom(model, given, context),
+    mayGoOffline && homePageId(context),
+  ]);
+  const stored = String(post.fields.content ?? '');
+  if (expected) requireExpected(post, expected);
+  if (given.content !== undefined && !drop_rest) requireNotCut(given.content, stored, context);
+  const edited = edits ? { ...fields, content: applyEdits(stored, edits) } : fields;
+  return updateStep(post, await settleStatus(edited, post, context));
+}

@@ -1,0 +1,37 @@
+/** A comment that opens or closes a block, or is a whole one, by the grammar of WordPress's parser. */
+const DELIMITER =
+  /<!--\s+(?<closer>\/)?wp:(?<name>(?:[a-z][a-z0-9_-]*\/)?[a-z][a-z0-9_-]*)\s+(?:(?<json>\{.*?\})\s+)?(?<void>\/)?-->/gs;
+
+export interface Delimiter {
+  readonly kind: 'opener' | 'closer' | 'void';
+  /** Without the namespace `core/`. */
+  readonly name: string;
+  readonly json: string | undefined;
+  readonly text: string;
+  readonly index: number;
+}
+
+export function delimitersIn(markup: string): Delimiter[] {
+  return [...markup.matchAll(DELIMITER)].map(({ 0: text, index, groups = {} }) => ({
+    kind: groups.void ? 'void' : groups.closer ? 'closer' : 'opener',
+    name: String(groups.name).replace(/^core\//, ''),
+    json: groups.json,
+    text,
+    index,
+  }));
+}
+
+/** Undefined if they are not JSON. */
+export function attributesOf({ json = '{}' }: Delimiter): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Every string, number and boolean in a block's attributes, with its path. */
+export function leavesOf(value: unknown, path: string): [path: string, leaf: unknown][] {
+  if (typeof value !== 'object' || value === null) return [[path, value]];
+  return Object.entries(value).flatMap(([key, child]) => leavesOf(child, `${path}.${key}`));
+}

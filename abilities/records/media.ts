@@ -1,0 +1,81 @@
+import type { Step } from '../../src/catalog/plan.js';
+import type { RestRequest } from '../../src/catalog/source.js';
+import { judgeMarkup } from '../markup/compare.js';
+import { mayPostUnfilteredHtml, requireUnfiltered } from '../markup/html-filter.js';
+import { advise } from '../support/rest.js';
+import { integer, string } from '../support/schema.js';
+import { restRecords } from './rest-records.js';
+
+export const MEDIA_ROUTE = '/wp/v2/media';
+const TEXTS = { title: 'post_title', caption: 'post_excerpt', description: 'post_content' } as const;
+
+export const MEDIA_FILES = restRecords(
+  {
+    name: 'media',
+    label: 'file',
+    route: MEDIA_ROUTE,
+    abilities: {
+      read: 'wp/list-media',
+      create: 'wp/upload-media',
+      update: 'wp/update-media',
+      trash: 'wp/delete-media',
+      delete: 'wp/delete-media',
+    },
+    fields: {
+      title: string(),
+      caption: string(),
+      description: string(),
+      alt_text: string(),
+      post: integer(),
+      status: string(),
+    },
+    details: { mime_type: string(), source_url: string(), date: string() },
+    titleFrom: 'title',
+    listQuery: {},
+    adapt: requestForFile,
+    async check({ action, before, fields }, context) {
+      if (action === 'delete') return {};
+      if (fields.status === 'trash')
+        return { irreversible: 'Only a person can restore a file from the trash, in wp-admin.' };
+      const after = { ...before?.fields, ...fields };
+      const texts = Object.entries(TEXTS).map(([field, filter]) => ({ filter, field, html: after[field] }));
+      await requireUnfiltered(texts, context, () => mayPostUnfilteredHtml(context));
+      return {};
+    },
+    judge: (difference) => (difference.field in TEXTS ? judgeMarkup(difference) : undefined),
+  },
+  (plain) => ({
+    write: (step, context) =>
+      plain
+        .write(step, context)
+        .catch(
+          advise(
+            /^rest_trash_not_supported$/,
+            'This site has no trash for media. Set force to delete it for good.',
+          ),
+        ),
+  }),
+);
+
+/** An upload has the file as its body, and so its fields in the query. */
+function requestForFile(request: RestRequest, { action, fields, options }: Step): RestRequest {
+  if (fields.status === 'trash') return { ...request, method: 'DELETE', body: undefined };
+  // WordPress gives no post as null, and takes it as 0.
+  if (action !== 'create')
+    return fields.post === null ? { ...request, body: { ...fields, post: 0 } } : request;
+  return {
+    ...request,
+    query: { ...request.query, ...fields },
+    body: options?.bytes,
+    headers: {
+      'content-type': 'application/octet-stream',
+      'content-disposition': disposition(String(options?.filename)),
+    },
+  };
+}
+
+/** A header carries bytes, and WordPress splits this one at semicolons and reads it as UTF-8. */
+function disposition(filename: string): string {
+  const name = (filename.split(/[\\/]/).at(-1) ?? '').replace(/[\p{Cc}";=]/gu, '-');
+  return `attachment; filename="${Buffer.from(name).toString('latin1')}"`;
+}

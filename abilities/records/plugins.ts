@@ -1,0 +1,86 @@
+import type { PlanContext, RecordType, StoredRecord } from '../../src/catalog/plan.js';
+import type { RestClient } from '../../src/catalog/source.js';
+import { AdapterError } from '../../src/util/errors.js';
+import type { JsonObject } from '../../src/util/json.js';
+import { nearest } from '../../src/util/text.js';
+import { fetchList, fetchRecord } from '../support/rest.js';
+import { string } from '../support/schema.js';
+import { decoded } from '../support/text.js';
+
+const ROUTE = '/wp/v2/plugins';
+const SHAPE = { plugin: string(), name: string(), version: string(), status: string(), textdomain: string() };
+
+/** The companion is known by its text domain, since its folder can have any name. */
+export const COMPANION_TEXT_DOMAIN = 'wp-abilities-companion';
+
+export const PLUGINS: RecordType<JsonObject> = {
+  name: 'plugin',
+  label: 'plugin',
+  abilities: { read: 'wp/list-plugins', update: 'wp/set-plugin-status', delete: 'wp/delete-plugin' },
+  // One option lists all the active plugins.
+  lockKey: () => 'plugins',
+  read: (id, context) => findPlugin(String(id), context),
+  async check({ action, before }) {
+    if (before?.details.textdomain === COMPANION_TEXT_DOMAIN)
+      throw new AdapterError(
+        'plugin_protected',
+        'That plugin enforces the limits on agents, so only a person in wp-admin can change it.',
+      );
+    if (action === 'delete' && before?.fields.status !== 'inactive')
+      throw new AdapterError('rest_cannot_delete_active_plugin', 'An active plugin cannot be deleted.', {
+        hint: 'Deactivate it first.',
+      });
+    const isNetworkWide = before?.fields.status === 'network-active';
+    return {
+      notes: isNetworkWide ? ['It is active for the whole network, so this turns it off on every site.'] : [],
+    };
+  },
+  async write({ action, id, fields }, { rest }) {
+    // The route matches no name with a dot, as in acme-1.2.0/acme. The parameter, which wins over it, takes any.
+    const request = { route: `${ROUTE}/${String(id).replaceAll('.', '-')}`, query: { plugin: id } };
+    if (action === 'delete') return rest.request({ ...request, method: 'DELETE' }).then(() => ({}));
+    return { after: toRecord(await fetchRecord(rest, SHAPE, { ...request, method: 'POST', body: fields })) };
+  },
+};
+
+export async function listPlugins(rest: RestClient, query: JsonObject = {}): Promise<JsonObject[]> {
+  return (await fetchList(rest, SHAPE, { route: ROUTE, query })).map((plugin) => decoded(plugin, 'name'));
+}
+
+/** The id comes from the site's own list, so that no spelling of a name can reach the companion or another route. */
+export async function findPlugin(typed: string, context: PlanContext): Promise<StoredRecord<JsonObject>> {
+  const plugins = await context.once('plugins', () => listPlugins(context.rest));
+  const wanted = typed
+    .trim()
+    .toLowerCase()
+    .replace(/\.php$/, '');
+  const reads = (value: unknown) => String(value).toLowerCase() === wanted;
+  const exact = plugins.filter(({ plugin }) => reads(plugin));
+  const [found, another] =
+    exact.length > 0
+      ? exact
+      : plugins.filter(({ plugin, name }) => reads(name) || reads(String(plugin).split('/')[0]));
+  if (found && !another) return toRecord(found);
+  const meant = nearest(
+    wanted,
+    plugins.map(({ plugin }) => String(plugin)),
+  );
+  throw new AdapterError(
+    'rest_plugin_not_found',
+    `${another ? 'More than one' : 'No'} installed plugin has that name.`,
+    {
+      hint: meant && `The nearest is ${meant}.`,
+    },
+  );
+}
+
+function toRecord({ status, ...body }: JsonObject): StoredRecord<JsonObject> {
+  const details = decoded(body, 'name');
+  return {
+    type: PLUGINS,
+    id: String(details.plugin),
+    title: String(details.name),
+    fields: { status },
+    details,
+  };
+}

@@ -1,0 +1,127 @@
+import type { PlanContext, Remarks, Step } from '../../../src/catalog/plan.js';
+import { AdapterError } from '../../../src/util/errors.js';
+import { asObject } from '../../../src/util/json.js';
+import { requireSoundBlocks } from '../../blocks/check.js';
+import { type FilteredText, mayPostUnfilteredHtml, requireUnfiltered } from '../../markup/html-filter.js';
+import { requireImage, requireParent } from '../../support/references.js';
+import { type PostType, type SiteModel, taxonomiesOf } from '../../support/site-model.js';
+import { isMapMember, type Post, type PostDetails } from './record.js';
+import { requireWholeRestore, restoreWarning } from './trash.js';
+
+/** The feature that a type needs for each field. */
+const FEATURES: Readonly<Record<string, string>> = {
+  title: 'title',
+  content: 'editor',
+  excerpt: 'excerpt',
+  author: 'author',
+  featured_media: 'thumbnail',
+  comment_status: 'comments',
+};
+
+/** Refuses a step on a post that would lose something, or that WordPress would take and not carry out. */
+export async function checkPost(
+  step: Step<PostDetails>,
+  type: PostType,
+  model: SiteModel,
+  context: PlanContext,
+): Promise<Remarks> {
+  const { action, before, fields } = step;
+  if (before?.details.lockedBy) throw locked(before);
+  const status = action === 'delete' ? 'deleted' : fields.status;
+  const goesOffline = before?.fields.status === 'publish' && status !== undefined;
+  if (before && goesOffline) await requireNotHomePage(before, context);
+  if (action === 'delete') return {};
+
+  const unknown = Object.keys(fields).filter(
+    (field) => !(before ? field in before.fields : hasField(type, field, model)),
+  );
+  if (unknown.length > 0) throw unsupported(unknown, type, before);
+  if (typeof fields.content === 'string')
+    requireSoundBlocks(fields.content, String(before?.fields.content ?? ''));
+  if (status === 'private' && before?.details.hasPassword) throw losesPassword();
+  const [irreversible] = await Promise.all([
+    before && status === 'trash' ? restoreWarning(before, context) : undefined,
+    before?.fields.status === 'trash' && status !== undefined && requireWholeRestore(before, context),
+    !before?.details.isUnfiltered &&
+      requireUnfiltered(textsOf(step), context, async () => !before && mayPostUnfilteredHtml(context)),
+    requireImage('featured_media', fields.featured_media, context),
+    requireParent(type.route, step.id, fields.parent, context),
+  ]);
+  const offline =
+    goesOffline && status !== 'trash' ? `It goes offline: visitors no longer see ${before?.link}.` : [];
+  return { notes: [offline, irreversible ?? []].flat(), irreversible };
+}
+
+/** Which page is the home page. Asking early lets the request run beside others. */
+export function homePageId(context: PlanContext): Promise<unknown> {
+  return context.once('home page', async () => {
+    const { body } = await context.rest.request({
+      route: '/',
+      query: { _fields: 'show_on_front,page_on_front' },
+    });
+    return asObject(body).show_on_front === 'page' ? asObject(body).page_on_front : undefined;
+  });
+}
+
+async function requireNotHomePage({ id, details }: Post, context: PlanContext): Promise<void> {
+  if (details.postType.slug !== 'page' || (await homePageId(context)) !== id) return;
+  throw new AdapterError(
+    'home_page_needed',
+    'It is the home page, which would go offline with it. Nothing was changed.',
+    {
+      hint: 'Choose another home page with wp/update-settings first.',
+    },
+  );
+}
+
+function textsOf({ before, fields }: Step<PostDetails>): FilteredText[] {
+  const after = { ...before?.fields, ...fields };
+  return (['title', 'content', 'excerpt'] as const).map((field) => ({
+    filter: `post_${field}`,
+    field,
+    html: after[field],
+  }));
+}
+
+function hasField(type: PostType, field: string, model: SiteModel): boolean {
+  if (model.taxonomies.some((each) => each.field === field))
+    return taxonomiesOf(model, type).some((each) => each.field === field);
+  if (field === 'parent') return type.hierarchical ?? true;
+  if (field === 'sticky') return type.slug === 'post';
+  const feature = FEATURES[field];
+  // Core gives posts and pages these fields whatever they support.
+  return !feature || /^(post|page)$/.test(type.slug) || (type.editing?.supports.includes(feature) ?? true);
+}
+
+function unsupported(fields: readonly string[], { slug }: PostType, before: Post | undefined): AdapterError {
+  const keys = Object.keys(before?.fields ?? {}).filter(isMapMember);
+  return new AdapterError(
+    'invalid_arguments',
+    `The type ${slug} has no ${fields.join(', ')}. Nothing was changed.`,
+    {
+      hint: fields.some(isMapMember)
+        ? `The custom fields that the REST API has for it: ${keys.join(', ') || 'none'}.`
+        : undefined,
+    },
+  );
+}
+
+function locked({ details }: Post): AdapterError {
+  return new AdapterError(
+    'post_locked',
+    `${details.lockedBy} has it open in the editor. Nothing was changed.`,
+    {
+      hint: 'Their next save would undo yours. Try again when they have closed it.',
+    },
+  );
+}
+
+function losesPassword(): AdapterError {
+  return new AdapterError(
+    'content_would_be_lost',
+    'Making it private would erase its password. Nothing was changed.',
+    {
+      hint: 'The status draft hides it and keeps the password.',
+    },
+  );
+}

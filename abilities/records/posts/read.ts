@@ -1,0 +1,85 @@
+import type { PlanContext, RecordId } from '../../../src/catalog/plan.js';
+import { AdapterError } from '../../../src/util/errors.js';
+import { COMPANION_ROUTE, hasCompanion } from '../../support/companion.js';
+import { LARGEST_PAGE } from '../../support/paging.js';
+import { hasCode, unlessMissing } from '../../support/rest.js';
+import { type PostType, slugsOf } from '../../support/site-model.js';
+
+/** Sites allow few requests at a time. */
+const TYPES_AT_ONCE = 4;
+
+/** Where to look for posts, and what to read of them. */
+export interface PostQuery {
+  readonly types: readonly PostType[];
+  readonly fields: readonly string[];
+  readonly context?: 'edit' | 'view';
+}
+
+/** One post as WordPress gives it. Ids are unique across types, so where the type is not known, each is asked. */
+export async function fetchPost(id: RecordId, query: PostQuery, context: PlanContext): Promise<unknown> {
+  const { types, fields, context: view = 'edit' } = query;
+  const ask = async (route: string, more = {}) => {
+    const request = { route: `${route}/${id}`, query: { context: view, _fields: fields.join(), ...more } };
+    return context.rest.request(request).then(
+      ({ body }) => body,
+      (error) => (hasCode(error, /^rest_(post_invalid_id|no_route)$/) ? undefined : Promise.reject(error)),
+    );
+  };
+  if (view === 'edit' && hasCompanion(context, 'posts')) {
+    const post = await ask(`${COMPANION_ROUTE}/posts`, {
+      types: slugsOf(types).join(),
+      _fields: undefined,
+      read: fields.join(),
+    });
+    if (post) return post;
+  } else {
+    for (const wave of wavesOf(types)) {
+      const post = (await Promise.all(wave.map(({ route }) => ask(route)))).find(Boolean);
+      if (post) return post;
+    }
+  }
+  throw postNotFound(id, types);
+}
+
+/** Those of the posts that the user may edit. */
+export async function fetchPosts(
+  ids: readonly RecordId[],
+  query: PostQuery,
+  context: PlanContext,
+): Promise<unknown[]> {
+  const { types, fields } = query;
+  const list = async (route: string, more: object) => {
+    const response = await context.rest
+      .request({ route, query: { include: ids.join(), ...more } })
+      .catch(unlessMissing);
+    return Array.isArray(response?.body) ? response.body : [];
+  };
+  if (hasCompanion(context, 'posts'))
+    return list(`${COMPANION_ROUTE}/posts`, { types: slugsOf(types).join(), read: fields.join() });
+
+  const found: unknown[] = [];
+  const everyStatus = {
+    context: 'edit',
+    status: 'any,trash',
+    per_page: LARGEST_PAGE,
+    _fields: fields.join(),
+  };
+  for (const wave of wavesOf(types.filter(({ editing }) => editing))) {
+    if (found.length < ids.length)
+      found.push(...(await Promise.all(wave.map(({ route }) => list(route, everyStatus)))).flat());
+  }
+  return found;
+}
+
+export function postNotFound(id: RecordId, types: readonly PostType[]): AdapterError {
+  const what = types.length === 1 ? types[0]?.slug : 'content';
+  return new AdapterError('rest_post_invalid_id', `There is no ${what} with the id ${id}.`, {
+    hint: 'Find the id with wp/list-content.',
+  });
+}
+
+/** The likeliest types first. Core's types for the site editor are seldom meant. */
+function wavesOf(types: readonly PostType[]): PostType[][] {
+  const likely = types.filter(({ slug }) => !slug.startsWith('wp_')).slice(0, TYPES_AT_ONCE);
+  return [likely, types.filter((type) => !likely.includes(type))];
+}

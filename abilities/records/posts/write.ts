@@ -1,0 +1,84 @@
+import type { Step, WriteContext } from '../../../src/catalog/plan.js';
+import { StalePlanError } from '../../../src/plans/send-step.js';
+import { isTrashing, pickFields } from '../../../src/plans/steps.js';
+import { asObject, asStrings, type JsonObject } from '../../../src/util/json.js';
+import { wouldBeFiltered } from '../../markup/html-filter.js';
+import { COMPANION_ROUTE, hasCompanion } from '../../support/companion.js';
+import { advise, hasCode } from '../../support/rest.js';
+import { slugsOf } from '../../support/site-model.js';
+import type { PostQuery } from './read.js';
+import { gatherMaps, isMapMember, type PostDetails, TEXT_FIELDS } from './record.js';
+
+export const isPublic = (status: unknown): boolean => status === 'publish' || status === 'future';
+
+/**
+ * WordPress saves meta after the post, and keeps the post if the meta is refused. So a new post gets its id first,
+ * and nothing is made public until all else has been stored.
+ */
+export function postStages({ action, fields }: Step<PostDetails>): JsonObject[] {
+  const late = pickFields(fields, (_, field) => isMapMember(field));
+  if (Object.keys(late).length === 0) return [fields];
+  const { status, date } = fields;
+  const publishing = isPublic(status) ? [date === undefined ? { status } : { status, date }] : [];
+  const others = pickFields(fields, (_, field) => !publishing.some((stage) => field in stage));
+  if (action === 'update') return [others, ...publishing];
+  return [{ status: 'draft', ...pickFields(others, (_, field) => !(field in late)) }, late, ...publishing];
+}
+
+/** Sends one save, and gives the post as WordPress answered, and with the companion also as it was. */
+export async function savePost(
+  step: Step<PostDetails>,
+  query: PostQuery,
+  context: WriteContext,
+): Promise<{ before?: unknown; after?: unknown }> {
+  const { action, id, before, fields } = step;
+  const isTrashed = isTrashing(step);
+  if (action === 'update' && !isTrashed && hasCompanion(context, 'posts'))
+    return saveWithCompanion(step, query, context);
+
+  const { route: collection } = before?.details.postType ?? query.types[0] ?? {};
+  const route = id === undefined ? String(collection) : `${collection}/${id}`;
+  const save = async (body: JsonObject, _fields = query.fields.join()) =>
+    (await context.batch({ route, method: 'POST', query: { _fields }, body })).body;
+  const remove = async (force: boolean) =>
+    (await context.batch({ route, method: 'DELETE', query: { force, _fields: query.fields.join() } })).body;
+
+  if (action === 'delete') return remove(true).then(() => ({}));
+  if (isTrashed) {
+    const others = pickFields(fields, (_, field) => field !== 'status' && field !== 'slug');
+    if (Object.keys(others).length > 0) await save(gatherMaps(others), 'id');
+    const hint = 'This site has no trash. Set its status to draft, or delete it for good with force.';
+    return { after: await remove(false).catch(advise(/^rest_trash_not_supported$/, hint)) };
+  }
+  // WordPress makes a revision of what is saved, not of what it replaces, so a first edit would leave none.
+  const keepsRevision =
+    before?.details.revisions === 0 && Object.keys(TEXT_FIELDS).some((field) => field in fields);
+  const revision = keepsRevision ? save({}, 'id').catch(() => {}) : undefined;
+  const [after] = await Promise.all([save(gatherMaps(fields)), revision]);
+  return { after };
+}
+
+async function saveWithCompanion(
+  step: Step<PostDetails>,
+  query: PostQuery,
+  context: WriteContext,
+): Promise<JsonObject> {
+  const { id, before, fields, options } = step;
+  const body = {
+    fields: gatherMaps(fields),
+    types: slugsOf(query.types).join(),
+    read: query.fields.join(),
+    ...(before ? { version: before.details.version } : { unread: true, ...options }),
+  };
+  try {
+    return asObject(
+      (await context.batch({ route: `${COMPANION_ROUTE}/posts/${id}`, method: 'POST', body })).body,
+    );
+  } catch (error) {
+    if (hasCode(error, /^(edit_conflict|read_first|post_locked)$/))
+      throw new StalePlanError(error.code, error.message);
+    if (!hasCode(error, /^content_would_be_lost$/)) throw error;
+    const { field, removed } = asObject(error.details.data);
+    throw wouldBeFiltered(String(field ?? 'text'), asStrings(removed));
+  }
+}

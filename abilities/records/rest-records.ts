@@ -1,0 +1,95 @@
+import type { PlanContext, RecordType, Step, StoredRecord, WriteContext } from '../../src/catalog/plan.js';
+import type { RestRequest } from '../../src/catalog/source.js';
+import { isTrashing } from '../../src/plans/steps.js';
+import { asObject, type JsonObject } from '../../src/util/json.js';
+import { LARGEST_PAGE } from '../support/paging.js';
+import { asking, lean } from '../support/rest.js';
+import { integer, type Properties, string } from '../support/schema.js';
+import { decoded, encodeName, readableTitle } from '../support/text.js';
+
+type Traits = Omit<RecordType<JsonObject>, 'read' | 'readMany' | 'write'>;
+
+/** A type whose records live at `route/id`, as most of core's do. */
+export interface RestResource extends Traits {
+  readonly route: string;
+  /** What a write can change. */
+  readonly fields: Properties;
+  /** What else is read. */
+  readonly details?: Properties;
+  /** The field or detail that names a record. */
+  readonly titleFrom: string;
+  /** Fields of plain text, which WordPress stores with entities. */
+  readonly names?: readonly string[];
+  /** The query that lists the records whatever their status. Without it, they are read one by one. */
+  readonly listQuery?: JsonObject;
+  /** Adds to a request what this route needs. */
+  adapt?(request: RestRequest, step: Step<JsonObject>, context: WriteContext): RestRequest;
+}
+
+export interface RestRecords extends RecordType<JsonObject> {
+  /** The fields to ask for, so that `toRecord` has all that it needs. */
+  readonly shape: Properties;
+  toRecord(body: unknown): StoredRecord<JsonObject>;
+}
+
+/** `overrides` take the place of the plain way to read or write, which they are handed. */
+export function restRecords(
+  resource: RestResource,
+  overrides: (plain: RestRecords) => Partial<RecordType<JsonObject>> = () => ({}),
+): RestRecords {
+  const { route, fields, details, titleFrom, names = [], listQuery, adapt, ...traits } = resource;
+  const shape = { id: integer(), link: string(), ...details, ...fields };
+
+  const plain: RestRecords = {
+    ...traits,
+    shape,
+    toRecord(body) {
+      const all = decoded(lean(body, shape), ...names);
+      return {
+        type,
+        id: all.id as number,
+        title: readableTitle(all[titleFrom]),
+        link: all.link as string | undefined,
+        fields: lean(all, fields),
+        details: lean(all, details ?? {}),
+      };
+    },
+    read: async (id, { rest }: PlanContext) =>
+      plain.toRecord((await rest.request(asking(shape, { route: `${route}/${id}` }))).body),
+    async readMany(ids, { rest }) {
+      if (!listQuery) return [];
+      const query = { ...listQuery, include: ids.join(), per_page: LARGEST_PAGE };
+      const { body } = await rest.request(asking(shape, { route, query }));
+      return Array.isArray(body) ? body.map(plain.toRecord) : [];
+    },
+    async write(step, context) {
+      const usual = asking(shape, requestFor(route, step, names));
+      const request = adapt?.(usual, step, context) ?? usual;
+      const { body } = await (traits.batches ? context.batch(request) : context.rest.request(request));
+      return step.action === 'delete' ? {} : { after: plain.toRecord(body) };
+    },
+    judge(difference) {
+      const { field, planned, stored } = difference;
+      const isSameName = names.includes(field) && decoded({ planned }, 'planned').planned === stored;
+      return isSameName ? { is: 'same' } : traits.judge?.(difference);
+    },
+  };
+  const type: RestRecords = { ...plain, ...overrides(plain) };
+  return type;
+}
+
+function requestFor(collection: string, step: Step, names: readonly string[]): RestRequest {
+  const route = step.id === undefined ? collection : `${collection}/${step.id}`;
+  if (step.action === 'delete') return { route, method: 'DELETE', query: { force: true, ...step.options } };
+  if (isTrashing(step)) return { route, method: 'DELETE' };
+  const body = Object.entries(step.fields).map(([field, value]) => [
+    field,
+    names.includes(field) ? encodeName(String(value)) : value,
+  ]);
+  return { route, method: 'POST', body: Object.fromEntries(body) };
+}
+
+/** The request with more in its body, under what the step itself sends. */
+export function alsoSending(request: RestRequest, more: JsonObject): RestRequest {
+  return request.method === 'POST' ? { ...request, body: { ...more, ...asObject(request.body) } } : request;
+}

@@ -1,0 +1,46 @@
+import type { PlanContext } from '../../src/catalog/plan.js';
+import { AdapterError } from '../../src/util/errors.js';
+import { asObject } from '../../src/util/json.js';
+
+const HOUR_MS = 3_600_000;
+/** WordPress publishes at once what is due within a minute. */
+const LEAST_DELAY_MS = 60_000;
+/** No time zone is further from UTC. */
+const WIDEST_OFFSET_MS = 15 * HOUR_MS;
+const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$/i;
+
+export const hasZone = (date: string): boolean => /\d[T ].*[Z+-]/i.test(date);
+
+/** To the second. A date without a zone is read as UTC. */
+export function instantOf(date: string): number {
+  const text = date.replace(' ', 'T').replace(/\.\d+/, '').toUpperCase();
+  return Date.parse(hasZone(text) ? text : `${text}Z`);
+}
+
+/** Whether WordPress would wait for this date. One without a zone is in the site's. */
+export async function isToCome(date: string, context: PlanContext): Promise<boolean> {
+  const delayMs = instantOf(date) - Date.now();
+  const needsZone = !hasZone(date) && Math.abs(delayMs) < WIDEST_OFFSET_MS;
+  return delayMs - (needsZone ? await siteOffsetMs(context) : 0) > LEAST_DELAY_MS;
+}
+
+/** A date, with or without a time, as the bound of a list. WordPress leaves out the bound itself, so `after` a day starts just before it. */
+export function dateBound(field: 'after' | 'before', typed: string | undefined): string | undefined {
+  if (typed === undefined) return undefined;
+  const [, day, minutes, seconds = ':00', zone = ''] = DATE_AND_TIME.exec(typed.trim()) ?? [];
+  const midnight = Date.parse(`${day}T00:00:00Z`);
+  if (Number.isNaN(midnight) || !new Date(midnight).toISOString().startsWith(String(day)))
+    throw new AdapterError(
+      'invalid_arguments',
+      `input.${field} is not a date such as 2030-05-01 or 2030-05-01T10:00:00.`,
+    );
+  if (minutes) return `${day}T${minutes}${seconds}${zone}`;
+  return new Date(midnight - (field === 'after' ? 1000 : 0)).toISOString().slice(0, 19);
+}
+
+function siteOffsetMs(context: PlanContext): Promise<number> {
+  return context.once('site offset', async () => {
+    const { body } = await context.rest.request({ route: '/', query: { _fields: 'gmt_offset' } });
+    return Number(asObject(body).gmt_offset ?? 0) * HOUR_MS;
+  });
+}
