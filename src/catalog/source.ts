@@ -52,6 +52,8 @@ export interface RestRequest {
   /** Sent as JSON, or as it is if it is bytes. */
   readonly body?: unknown;
   readonly headers?: Readonly<Record<string, string>>;
+  /** Integers in the answer that a JavaScript number would round arrive as strings of digits. */
+  readonly exactIntegers?: boolean;
   readonly signal?: AbortSignal | undefined;
 }
 

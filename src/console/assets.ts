@@ -1,16 +1,18 @@
 import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const BUNDLED = ['preact', 'd3-hierarchy'];
+const BUNDLED = ['preact/LICENSE', 'd3-hierarchy/LICENSE', 'jsonc-parser/LICENSE.md'];
 
 const beside = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
 /** The page's files, by name. The build replaces this module with one that holds its answer. */
 export async function loadAssets(): Promise<Record<string, string>> {
   const licences = await Promise.all(
-    BUNDLED.map(async (name) => `${name}\n\n${await readFile(beside(`../../node_modules/${name}/LICENSE`))}`),
+    BUNDLED.map(
+      async (name) => `${dirname(name)}\n\n${await readFile(beside(`../../node_modules/${name}`))}`,
+    ),
   );
   const { outputFiles } = await build({
     entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'styles/main.css'].map((file) =>

@@ -8,6 +8,7 @@ import { profileRestriction } from '../settings/session-settings.js';
 import type { SurfaceSession } from '../surfaces/session.js';
 import { type AdapterError, asAdapterError, SiteError } from '../util/errors.js';
 import { Analyses } from './analyses.js';
+import { CLIENT } from './api/endpoint.js';
 import { RecentCalls } from './recent-calls.js';
 import { Switches } from './switches.js';
 
@@ -111,11 +112,20 @@ export class Workbench {
   /** Reads every source again, and gives what went wrong. The last good catalogue stays in use. */
   async reload(): Promise<AdapterError[]> {
     // The load that follows meets the same fault.
-    await this.plugin?.inspect().catch(() => {});
+    const inspected = await this.plugin?.inspect().catch(() => {});
+    if (inspected) await this.#endQuarantines();
     const loads = await Promise.allSettled(
       this.session().sites.map(({ catalog }) => catalog.read('reloaded')),
     );
     return loads.flatMap((load) => (load.status === 'rejected' ? asAdapterError(load.reason) : []));
+  }
+
+  /** The plugin may have been edited, and failures of its earlier code say nothing about it. */
+  async #endQuarantines(): Promise<void> {
+    const { health } = this.adapter.services;
+    const { address } = this.session().site();
+    for (const { quarantined, site, ability } of await health.report())
+      if (quarantined && site === address) await health.release(ability, site, CLIENT);
   }
 
   #heldOn(site: Site): HeldAbility[] {

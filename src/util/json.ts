@@ -34,3 +34,14 @@ export function canonicalJson(value: unknown): string {
     isObject(child) ? Object.fromEntries(Object.entries(child).sort(([a], [b]) => (a < b ? -1 : 1))) : child,
   );
 }
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** Puts quotes around the integers in JSON text that a JavaScript number would round. PHP's have 64 bits. */
+export function quoteLargeIntegers(json: string): string {
+  // Other text before the JSON, such as a PHP notice, may hold a quote that would be taken for a string's.
+  if (!/\d{16}/.test(json) || !/^\s*[[{\d-]/.test(json)) return json;
+  return json.replace(STRING_OR_NUMBER, (token) =>
+    /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
+  );
+}

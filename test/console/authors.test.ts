@@ -87,6 +87,10 @@ describe.skipIf(!hasChromium)('an author in the console', () => {
     expect(await tile('shop').getAttribute('title')).toBe(`shop: ${shop} tokens`);
     expect((await area('shop')) / (await area('blog'))).toBeCloseTo(shop / tokens['blog/list-drafts'], 1);
 
+    expect(await region(page, 'Costliest abilities').getByRole('link').allInnerTexts()).toEqual(
+      Object.keys(tokens).sort((a, b) => tokens[b] - tokens[a]),
+    );
+
     await page.getByRole('link', { name: 'shop', exact: true }).click();
     await page.getByRole('link', { name: 'payments' }).click();
     await tile('shop/refund-order').click();
@@ -94,14 +98,22 @@ describe.skipIf(!hasChromium)('an author in the console', () => {
   });
 
   it("reads each stage's score for a search, and is told when nothing matches", async () => {
-    const { page, api } = await visit('#/search');
+    const { page, api } = await visit('#/search', SHOP.slice(0, 2), {
+      viewport: { width: 1280, height: 800 },
+    });
+    await page.getByRole('link', { name: 'list orders' }).click();
+    expect(await page.locator('tbody a').first().innerText()).toBe('shop/list-orders');
     await page.getByLabel('Task').fill('refund an order');
     const [{ name, score, stages }] = (await api('search?query=refund an order')).evidence.candidates;
     const first = page.locator('tbody tr').first();
-    expect(await first.getByRole('link').innerText()).toBe(name);
+    await soon(() => first.getByRole('link').innerText()).toBe(name);
     expect(Object.keys(stages).length).toBeGreaterThan(1);
-    for (const [stage, amount] of Object.entries({ score, ...stages }))
-      expect(await first.locator(`[data-label="${stage}"]`).innerText()).toBe(amount.toFixed(2));
+    expect(await first.locator('[data-label="score"]').innerText()).toBe(score.toFixed(2));
+    for (const [stage, amount] of Object.entries(stages)) {
+      expect(await first.innerText()).toContain(`${stage} ${amount.toFixed(2)}`);
+      expect((await region(page, 'Legend').innerText()).toLowerCase()).toContain(stage);
+    }
+    expect(await page.locator('.table').evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0);
     await page.getByLabel('Task').fill('bake sourdough bread');
     await soon(() => mainText(page)).toContain('No match.');
   });
@@ -174,7 +186,7 @@ describe.skipIf(!hasChromium)('an author in the console', () => {
     onTestFinished(async () => void (child.kill() && (await ended)));
     const page = await open(`${String((await once(child.stdout, 'data'))[0]).trim()}#/lint`);
     await soon(() => page.getByRole('article', { name: 'library/list-fines' }).innerText()).toMatch(
-      /faulty-plugin\.php:\d+[\s\S]*WordPress rejected it/,
+      /WordPress rejected it.*faulty-plugin\.php:\d+/,
     );
     await goTo(page, 'Abilities');
     await page.getByRole('link', { name: 'library/count-loans' }).click();

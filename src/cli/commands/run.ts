@@ -2,12 +2,13 @@ import { text as readAll } from 'node:stream/consumers';
 import type { CallContext, CallRequest, CallResult } from '../../calls/call.js';
 import { QuestionForPerson } from '../../calls/confirmation/confirmations.js';
 import { formatReview } from '../../calls/confirmation/review.js';
-import { parseJsonText, readJsonFile } from '../../config/json-file.js';
+import { parseJsonText, readText } from '../../config/json-file.js';
 import { splitList } from '../../config/values.js';
 import { selectFields } from '../../results/fields.js';
 import { continueResult, shapeResult } from '../../results/shape.js';
 import type { SurfaceSession } from '../../surfaces/session.js';
 import { AdapterError } from '../../util/errors.js';
+import { quoteLargeIntegers } from '../../util/json.js';
 import { type CommandAction, type CommandContext, openCatalog } from '../context.js';
 
 interface Options {
@@ -50,9 +51,11 @@ export const run: CommandAction<Options> = async (context) => {
 
 async function readInput(argument: string | undefined): Promise<unknown> {
   if (!argument?.trim()) return undefined;
-  if (argument.startsWith('@')) return readJsonFile(argument.slice(1), MAX_INPUT_MEGABYTES);
+  const parse = (text: string, origin: string) => parseJsonText(quoteLargeIntegers(text), origin);
+  if (argument.startsWith('@'))
+    return parse(readText(argument.slice(1), MAX_INPUT_MEGABYTES), argument.slice(1));
   // Windows' cmd keeps the single quotes that other shells remove.
-  return parseJsonText(
+  return parse(
     argument === '-' ? await readAll(process.stdin) : argument.replace(/^'(.*)'$/s, '$1'),
     'The input',
   );

@@ -8,7 +8,7 @@ import { allProfiles } from '../../config/profiles.js';
 import type { View } from '../../policy/view.js';
 import { loadTokenCounter, toModelText } from '../../results/tokens.js';
 import { compileSchema, DIALECTS, SchemaError } from '../../schema/index.js';
-import { own } from '../../schema/json.js';
+import { isContainer, own, pointerTo } from '../../schema/json.js';
 import { describeAbility, repaired } from '../../surfaces/common/card.js';
 import { endpoint, viewpoint } from './endpoint.js';
 
@@ -75,13 +75,33 @@ export const ability = endpoint(named, async (workbench, input) => {
   };
 });
 
+/** Pointers to what an author wrote and WordPress does not list. */
+function missingFrom(listed: unknown, written: unknown, pointer = ''): string[] {
+  if (!isContainer(listed) || !isContainer(written)) return [];
+  const kept = new Map(Object.entries(listed));
+  return Object.entries(written).flatMap(([key, child]) =>
+    kept.has(key) ? missingFrom(kept.get(key), child, pointerTo(pointer, key)) : pointerTo(pointer, key),
+  );
+}
+
 export const schema = endpoint({ ...named, dialect: z.enum(DIALECTS) }, async (workbench, input) => {
   const { session, view } = await workbench.look(input);
   const found = find(view, input.name);
   const { dialect } = input;
   const preview = previewDialect(session, found, dialect, await loadTokenCounter());
-  const original = found.definition.input_schema ?? null;
-  if ('leftOut' in preview) return { original, leftOut: preview.leftOut };
+  const listed = found.definition.input_schema ?? null;
+  const written = workbench.plugin?.inspected?.registered.find(({ name }) => name === found.name);
+  const original = written?.input_schema ?? listed;
+  const [isAsWritten, unlisted] = [written !== undefined, missingFrom(listed, original)];
+  if ('leftOut' in preview) return { original, isAsWritten, unlisted, leftOut: preview.leftOut };
   const compiled = compileSchema(found.inputSchema, { dialect, fixed: found.fixedArguments }).schema;
-  return { original, compiled, repairs: preview.repairs, tool: preview.tool, tokens: preview.tokens };
+  return {
+    original,
+    isAsWritten,
+    unlisted,
+    compiled,
+    repairs: preview.repairs,
+    tool: preview.tool,
+    tokens: preview.tokens,
+  };
 });

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { EFFECTS } from '../../catalog/ability.js';
+import { EFFECTS, type Effect } from '../../catalog/ability.js';
 import { loadTokenCounter, toModelText } from '../../results/tokens.js';
 import { DIALECTS } from '../../schema/index.js';
 import { findAbilities } from '../../sessions/finding.js';
@@ -8,6 +8,7 @@ import { pluginOf } from './abilities.js';
 import { endpoint, viewpoint } from './endpoint.js';
 
 const HITS_IN_ANSWER = 5;
+const MAX_SUGGESTIONS_TRIED = 3;
 
 export const findings = endpoint({ site: viewpoint.site }, async (workbench, input) => {
   const { adapter, analyses, plugin } = workbench;
@@ -46,3 +47,18 @@ export const search = endpoint(
     return { noMatch, notes, answer, evidence: evidence && { ...evidence, candidates } };
   },
 );
+
+/** Queries to start from: the label of a read and of a write of this source, each tried to find its ability. */
+export const suggestions = endpoint(viewpoint, async (workbench, input, signal) => {
+  const { session, view } = await workbench.look(input);
+  const suggest = async (effect: Effect): Promise<string[]> => {
+    const candidates = view.abilities.filter((each) => each.effect === effect && each.label.includes(' '));
+    for (const { name, label } of candidates.slice(0, MAX_SUGGESTIONS_TRIED)) {
+      const query = label.toLowerCase();
+      const { hits, noMatch } = await findAbilities(session, { query, site: input.site, signal });
+      if (!noMatch && hits[0]?.ability.name === name) return [query];
+    }
+    return [];
+  };
+  return { queries: [...(await suggest('read')), ...(await suggest('write'))] };
+});

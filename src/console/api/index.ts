@@ -1,6 +1,6 @@
 import { abilities, ability, schema } from './abilities.js';
 import { access, setSwitch } from './access.js';
-import { costs, findings, search } from './analysis.js';
+import { costs, findings, search, suggestions } from './analysis.js';
 import { approvals, decideCall, decideDrift, withdrawApproval } from './approvals.js';
 import { audit, auditCsv, health, release } from './records.js';
 import { readOn, run } from './run.js';
@@ -15,6 +15,7 @@ export const READS = {
   findings,
   costs,
   search,
+  suggestions,
   access,
   approvals,
   audit,

@@ -3,6 +3,7 @@ import { QuestionForPerson } from '../../calls/confirmation/confirmations.js';
 import { parseJsonText } from '../../config/json-file.js';
 import { continueResult, type Shaped, shapeResult } from '../../results/shape.js';
 import { loadTokenCounter, toModelText } from '../../results/tokens.js';
+import { quoteLargeIntegers } from '../../util/json.js';
 import { CLIENT, endpoint, viewpoint } from './endpoint.js';
 
 const SHAPING = { hint: 'For the rest, read on with the cursor.' };
@@ -22,7 +23,7 @@ export const run = endpoint(
   },
   async (workbench, { profile, site, name, input: typed, answer }, signal) => {
     const session = workbench.session(profile);
-    const input = typed.trim() ? parseJsonText(typed, 'The input') : undefined;
+    const input = typed.trim() ? parseJsonText(quoteLargeIntegers(typed), 'The input') : undefined;
     const request = { name, input, site: session.site(site).name };
     try {
       const result = await session.runCall(request, { client: CLIENT, signal, canAsk: true, answer });

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { RestClient, RestRequest, RestResponse } from '../../catalog/source.js';
+import { quoteLargeIntegers } from '../../util/json.js';
 import { restUrl } from './address.js';
 import type { HttpResponse, SiteHttp } from './http.js';
 import { queryPairs } from './query.js';
@@ -41,7 +42,10 @@ export class WordPressRest implements RestClient {
   }
 
   async request(request: RestRequest): Promise<RestResponse> {
-    return interpret(await this.exchange(request));
+    const response = await this.exchange(request);
+    return interpret(
+      request.exactIntegers ? { ...response, text: quoteLargeIntegers(response.text) } : response,
+    );
   }
 
   /** The answer as it came, whatever its status. */

@@ -131,7 +131,7 @@ export class WordPressSource implements Source, RestClient {
       : coreRunRequest(ability, input);
     return {
       send: async (signal) => {
-        const { body, warnings } = await this.request({ ...request, signal });
+        const { body, warnings } = await this.request({ ...request, signal, exactIntegers: true });
         return { value: body, warnings };
       },
     };

@@ -69,14 +69,11 @@ function Report({ report, filters }: { report: Output<'findings'>; filters: Para
       <div class="panel">
         {shown.map(([name, own]) => (
           <article key={name} class="linted" aria-label={name}>
-            <div class="spread">
+            <div>
               {own.some((finding) => UNLISTED.includes(finding.rule)) ? (
                 <span class="name">{name}</span>
               ) : (
                 <AbilityLink name={name} />
-              )}
-              {own[0]?.location && (
-                <span class="muted clip">{`${own[0].location.file}:${own[0].location.line}`}</span>
               )}
             </div>
             <div class="remarks">

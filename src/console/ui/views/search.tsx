@@ -6,7 +6,8 @@ import { SearchBox, Select, usePaged } from '../parts/controls.js';
 import { Empty, Loaded, Notice } from '../parts/feedback.js';
 import { Json } from '../parts/json.js';
 import { Facts, Page, Table } from '../parts/layout.js';
-import { type Params, setParams } from '../route.js';
+import { hrefWith, type Params, setParams } from '../route.js';
+import { Legend, stageTitle } from './search-legend.js';
 
 type Evidence = NonNullable<Output<'search'>['evidence']>;
 
@@ -34,11 +35,7 @@ export function Search({ params }: { params: Params }) {
           onChange={(chosen) => setParams({ effect: chosen })}
         />
       </div>
-      {query.trim() ? (
-        <Results request={{ ...viewpoint, query, effect }} />
-      ) : (
-        <Empty title="Type a task">Such as “publish a draft” or “who commented today”.</Empty>
-      )}
+      {query.trim() ? <Results request={{ ...viewpoint, query, effect }} /> : <Suggestions />}
     </Page>
   );
 }
@@ -103,44 +100,51 @@ function Candidates({ candidates }: { candidates: Evidence['candidates'] }) {
   const stages = [...new Set(shown.flatMap((candidate) => Object.keys(candidate.stages)))];
   const largest = Math.max(...candidates.map(({ score }) => Math.abs(score)), Number.EPSILON);
   return (
-    <div class="panel">
-      <Table columns={['>#', 'Ability', '>Score', ...stages.map((stage) => `>${stage.replace('_', ' ')}`)]}>
-        {shown.map(({ name, effect, summary, score, stages: scores, why }, at) => (
-          <tr key={name}>
-            <td class="numeric muted minor">{at + 1}</td>
-            <td class="wide">
-              <AbilityLink name={name} /> <EffectBadge effect={effect} />
-              <p class="summary">{summary}</p>
-              {why.length > 0 && <p class="why">{why.join(' · ')}</p>}
-            </td>
-            <Score label="score" value={score} largest={largest} total />
-            {stages.map((stage) => (
-              <Score key={stage} label={stage} value={scores[stage]} largest={largest} />
-            ))}
-          </tr>
-        ))}
-      </Table>
-      {more}
-    </div>
+    <>
+      <div class="panel">
+        <Table columns={['>#', 'Ability', '>Score']}>
+          {shown.map(({ name, effect, summary, score, stages: scores, why }, at) => (
+            <tr key={name}>
+              <td class="numeric muted minor">{at + 1}</td>
+              <td class="wide">
+                <AbilityLink name={name} /> <EffectBadge effect={effect} />
+                <p class="summary">{summary}</p>
+                <p class="stages">
+                  {Object.entries(scores).map(([stage, amount]) => (
+                    <Badge key={stage} tone={amount < 0 ? 'red' : undefined}>
+                      {stageTitle(stage)} {amount.toFixed(2)}
+                    </Badge>
+                  ))}
+                </p>
+                {why.length > 0 && <p class="why">{why.join(' · ')}</p>}
+              </td>
+              <td data-label="score" class="numeric total">
+                {score.toFixed(2)}
+                <span
+                  class={`meter ${score < 0 ? 'red' : 'blue'}`}
+                  style={{ '--share': Math.abs(score) / largest }}
+                />
+              </td>
+            </tr>
+          ))}
+        </Table>
+        {more}
+      </div>
+      <Legend stages={stages} />
+    </>
   );
 }
 
-interface ScoreProps {
-  label: string;
-  value: number | undefined;
-  largest: number;
-  total?: true;
-}
-
-function Score({ label, value, largest, total }: ScoreProps) {
-  if (value === undefined) return <td class="numeric muted minor">–</td>;
+function Suggestions() {
+  const { data } = useRead('suggestions', useConsole().viewpoint);
   return (
-    <td data-label={label} class={total ? 'numeric total' : 'numeric'}>
-      {value.toFixed(2)}
-      <span
-        class={`meter ${value < 0 ? 'red' : total ? 'blue' : 'grey'}`}
-        style={{ '--share': Math.min(1, Math.abs(value) / largest) }}
-      />
-    </td>
+    <Empty title="Type a task">
+      {data?.queries.map((query, at) => (
+        <span key={query}>
+          {at === 0 ? 'Such as ' : ' or '}
+          <a href={hrefWith({ query })}>{query}</a>
+        </span>
+      ))}
+    </Empty>
   );
 }

@@ -1,41 +1,67 @@
-import { parseJson } from '../../../../schema/json.js';
 import type { JsonSchema } from '../../../../schema/model.js';
+import { type Draft, isList, isObject, isTyped } from './draft.js';
+
+export type Control = 'text' | 'number' | 'choice' | 'list' | 'object' | 'json';
 
 export interface Field {
   readonly name: string;
   readonly schema: JsonSchema;
   readonly required: boolean;
-  /** With `choice` and `json`, what is entered is JSON. */
-  readonly kind: 'text' | 'number' | 'choice' | 'json';
-  readonly choices: readonly unknown[];
 }
 
-/** The fields of a form for an input, or undefined if only JSON can express it. */
-export function fieldsOf(input: JsonSchema | undefined): Field[] | undefined {
-  if (!input) return [];
-  const properties = Object.entries(input.properties ?? {});
-  const isOpenEnded = properties.length === 0 && input.additionalProperties !== false;
-  if (input.anyOf || isOpenEnded) return undefined;
-  const fields = properties.map(([name, schema]): Field => {
-    const types = [schema.type ?? []].flat().filter((type) => type !== 'null');
-    const choices = schema.enum ?? (String(types) === 'boolean' ? [true, false] : []);
-    const plain = String(types) === 'string' ? 'text' : /^(integer|number)$/.test(String(types)) && 'number';
-    const kind = choices.length > 0 ? 'choice' : plain || 'json';
-    return { name, schema, kind, choices, required: input.required?.includes(name) ?? false };
-  });
-  return fields.sort((a, b) => Number(b.required) - Number(a.required));
+const CONTROLS: Readonly<Record<string, Control>> = {
+  string: 'text',
+  integer: 'number',
+  number: 'number',
+  array: 'list',
+  object: 'object',
+};
+
+const variantsOf = (schema: JsonSchema): JsonSchema[] => [schema, ...(schema.anyOf ?? [])];
+
+export function typesOf(schema: JsonSchema): string[] {
+  return [...new Set(variantsOf(schema).flatMap(({ type }) => type ?? []))].filter((type) => type !== 'null');
 }
 
-/**
- * The input as JSON text. An empty field is left out, and what is no JSON goes as text, so that the adapter
- * judges it as it would an agent's. Nothing is parsed and written again, which could round a number.
- */
-export function inputText(fields: readonly Field[], entered: ReadonlyMap<string, string>): string {
-  const members = fields.flatMap(({ name, kind }) => {
-    const text = entered.get(name);
-    if (!text) return [];
-    const isJson = kind !== 'text' && parseJson(text) !== undefined;
-    return `  ${JSON.stringify(name)}: ${isJson ? text.trim() : JSON.stringify(text)}`;
+export const choicesOf = (schema: JsonSchema): readonly unknown[] =>
+  schema.enum ?? (String(typesOf(schema)) === 'boolean' ? [true, false] : []);
+
+export const itemsOf = (schema: JsonSchema): JsonSchema =>
+  variantsOf(schema).find(({ items }) => items)?.items ?? {};
+
+/** A value from the JSON tab that does not suit its schema gets a control that can show it. */
+export function controlFor(schema: JsonSchema, draft: Draft): Control {
+  if (isList(draft)) return 'list';
+  if (isObject(draft)) return 'object';
+  if (choicesOf(schema).length > 0) return 'choice';
+  const types = typesOf(schema);
+  const control = types.length === 1 ? (CONTROLS[String(types)] ?? 'json') : 'json';
+  if (!isTyped(draft)) return control;
+  if (draft.isText) return control === 'number' ? control : 'text';
+  return control === 'number' ? control : 'json';
+}
+
+/** The properties of an object and of its variants, the required ones first, and then any others that it holds. */
+export function fieldsOf(schema: JsonSchema, held: Iterable<string>): Field[] {
+  const all = variantsOf(schema).flatMap(({ properties = {} }) => Object.entries(properties));
+  const declared = [...Map.groupBy(all, ([name]) => name)].map(([name, same]): Field => {
+    const schemas = same.map(([, each]) => each);
+    const choices = schemas.every((each) => each.enum)
+      ? [...new Set(schemas.flatMap((each) => each.enum))]
+      : undefined;
+    return {
+      name,
+      schema: { ...schemas[0], enum: choices },
+      required: schema.required?.includes(name) ?? false,
+    };
   });
-  return members.length > 0 ? `{\n${members.join(',\n')}\n}` : '';
+  const others = [...held]
+    .filter((name) => !declared.some((field) => field.name === name))
+    .map((name) => ({ name, schema: schema.additionalProperties || {}, required: false }));
+  return [...declared.sort((a, b) => Number(b.required) - Number(a.required)), ...others];
+}
+
+/** Whether an object is meant to hold keys of the caller's own choosing. */
+export function takesOwnKeys(schema: JsonSchema): boolean {
+  return Boolean(schema.additionalProperties ?? fieldsOf(schema, []).length === 0);
 }

@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { act, type Input, type Output } from '../../api.js';
 import { useAction, useConsole } from '../../data.js';
 import { counted } from '../../format.js';
@@ -7,21 +7,19 @@ import { Empty, Problem } from '../../parts/feedback.js';
 import { Json } from '../../parts/json.js';
 import { Panel, reveal } from '../../parts/layout.js';
 import { ReviewCard } from '../../parts/review.js';
-import { FieldRow } from './field.js';
-import { fieldsOf, inputText } from './fields.js';
+import { ValueEditor } from './field.js';
+import { controlFor } from './fields.js';
+import { useInput } from './input.js';
 
 /** The request is kept with its outcome, so that a confirmation is for the input that was shown. The profile is always the current one. */
 type Outcome = Partial<Output<'run'>> & { request: Input<'run'> };
 
 export function Run({ ability }: { ability: Output<'ability'> }) {
   const { status, viewpoint } = useConsole();
-  const fields = useMemo(() => fieldsOf(ability.input), [ability.input]);
-  const [entered, setEntered] = useState<ReadonlyMap<string, string>>(new Map());
-  const [json, setJson] = useState<string>();
+  const entered = useInput(ability.name);
   const [outcome, setOutcome] = useState<Outcome>();
   const { busy, failure, attempt } = useAction();
-  const form = json === undefined ? fields : undefined;
-  const input = form ? inputText(form, entered) : (json ?? '');
+  const isForm = entered.json === undefined;
 
   const send = (request: Input<'run'>) => {
     setOutcome(undefined);
@@ -29,7 +27,7 @@ export function Run({ ability }: { ability: Output<'ability'> }) {
   };
   const submit = (event: Event) => {
     event.preventDefault();
-    if (!busy) void send({ ...viewpoint, name: ability.name, input });
+    if (!busy) void send({ ...viewpoint, name: ability.name, input: entered.text });
   };
 
   if (status.source.kind === 'snapshot')
@@ -44,12 +42,12 @@ export function Run({ ability }: { ability: Output<'ability'> }) {
       const next = await act('readOn', { profile: request?.profile, cursor });
       setOutcome(request && { request, page: next });
     });
-  const modes = fields && (
+  const modes = (
     <Choice
       label="Enter as"
-      value={form ? 'Form' : 'JSON'}
+      value={isForm ? 'Form' : 'JSON'}
       options={['Form', 'JSON']}
-      onChange={(mode) => setJson(mode === 'JSON' ? input : undefined)}
+      onChange={(mode) => (mode === 'JSON' ? entered.setJson(entered.text) : entered.showForm())}
     />
   );
 
@@ -57,24 +55,29 @@ export function Run({ ability }: { ability: Output<'ability'> }) {
     <>
       <Panel title="Input" aside={modes}>
         <form class="form" onSubmit={submit}>
-          {form?.map((field) => (
-            <FieldRow
-              key={field.name}
-              field={field}
-              value={entered.get(field.name) ?? ''}
-              onInput={(value) => setEntered(new Map(entered).set(field.name, value))}
-            />
-          ))}
-          {form?.length === 0 && <p class="muted">It takes no input.</p>}
-          {!form && (
+          {isForm ? (
+            ability.input || entered.draft ? (
+              <ValueEditor
+                label={controlFor(ability.input ?? {}, entered.draft) === 'object' ? '' : 'Value'}
+                schema={ability.input ?? {}}
+                draft={entered.draft}
+                onChange={entered.setDraft}
+              />
+            ) : (
+              <p class="muted">It takes no input.</p>
+            )
+          ) : (
             <textarea
               class="code tall"
               aria-label="Input as JSON"
               placeholder="{}"
               spellcheck={false}
-              value={input}
-              onInput={(event) => setJson(event.currentTarget.value)}
+              value={entered.text}
+              onInput={(event) => entered.setJson(event.currentTarget.value)}
             />
+          )}
+          {entered.isUnreadable && (
+            <Problem failure={{ message: 'This is not valid JSON, so the form cannot show it.' }} />
           )}
           <div class="buttons">
             <button type="submit" class="button primary" aria-busy={busy}>

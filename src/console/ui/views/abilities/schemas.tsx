@@ -20,7 +20,11 @@ function findingRemarks(findings: readonly Finding[]): Remark[] {
         pointer: pointer.slice(INPUT.length),
         content: (
           <FindingRemark
-            finding={pointer === finding.pointer ? finding : { ...finding, message: 'The same here.' }}
+            finding={
+              pointer === finding.pointer
+                ? finding
+                : { ...finding, message: 'The same here.', location: undefined }
+            }
           />
         ),
       })),
@@ -31,6 +35,15 @@ function repairRemark({ pointer, message, lossy }: Change): Remark {
   const content = (
     <p class="remark violet">
       <b>{lossy ? 'lossy repair' : 'repair'}</b> {revealHidden(message)}
+    </p>
+  );
+  return { pointer, content };
+}
+
+function unlistedRemark(pointer: string): Remark {
+  const content = (
+    <p class="remark violet">
+      <b>not listed</b> WordPress takes this key out of its REST list, so no client gets it.
     </p>
   );
   return { pointer, content };
@@ -49,14 +62,17 @@ export function Schemas({ name, findings }: { name: string; findings: readonly F
         onChange={(chosen) => setParams({ dialect: chosen })}
       />
       <Loaded reading={reading}>
-        {({ original, compiled, repairs = [], leftOut, tool, tokens = 0 }) => (
+        {({ original, isAsWritten, unlisted, compiled, repairs = [], leftOut, tool, tokens = 0 }) => (
           <>
             <div class="pair">
               <Panel
                 title="Original"
-                aside={`${counted(repairs.length, 'repair')} · ${counted(linted.length, 'finding')}`}
+                aside={`${isAsWritten ? 'As written' : 'As listed'} · ${counted(repairs.length, 'repair')} · ${counted(linted.length, 'finding')}`}
               >
-                <Json value={original} remarks={[...linted, ...repairs.map(repairRemark)]} />
+                <Json
+                  value={original}
+                  remarks={[...linted, ...unlisted.map(unlistedRemark), ...repairs.map(repairRemark)]}
+                />
               </Panel>
               <Panel
                 title="Compiled"

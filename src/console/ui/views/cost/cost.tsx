@@ -4,13 +4,14 @@ import { useConsole, useRead } from '../../data.js';
 import { counted, number, percent } from '../../format.js';
 import { Select, usePaged } from '../../parts/controls.js';
 import { Empty, Loaded, Notice } from '../../parts/feedback.js';
-import { Figures, Page, Table } from '../../parts/layout.js';
-import { hrefTo, type Params, setParams } from '../../route.js';
+import { Figures, Page, Panel, Table } from '../../parts/layout.js';
+import { abilityHref, hrefTo, type Params, setParams } from '../../route.js';
 import { type CostNode, costTree } from './tree.js';
 import { hueOf, Treemap } from './treemap.js';
 
 const LEVEL_TITLES = ['Plugin', 'Group', 'Ability'];
 const ROWS_AT_ONCE = 50;
+const COSTLIEST_AT_ONCE = 20;
 
 const total = (parts: readonly { tokens: number }[]) => parts.reduce((sum, { tokens }) => sum + tokens, 0);
 
@@ -42,14 +43,11 @@ export function Cost({ params }: { params: Params }) {
 function Breakdown({ costs, params: { plugin, group } }: { costs: Output<'costs'>; params: Params }) {
   const { abilities, connectTokens, leftOut } = costs;
   const depth = plugin ? (group ? 2 : 1) : 0;
-  const nodes = useMemo(
-    () =>
-      costTree(
-        abilities.filter((each) => !plugin || (each.plugin === plugin && (!group || each.group === group))),
-        depth,
-      ),
-    [abilities, plugin, group, depth],
+  const inLevel = useMemo(
+    () => abilities.filter((each) => !plugin || (each.plugin === plugin && (!group || each.group === group))),
+    [abilities, plugin, group],
   );
+  const nodes = useMemo(() => costTree(inLevel, depth), [inLevel, depth]);
   const median = abilities.map(({ tokens }) => tokens).sort((a, b) => a - b)[abilities.length >> 1] ?? 0;
   return (
     <>
@@ -85,7 +83,35 @@ function Breakdown({ costs, params: { plugin, group } }: { costs: Output<'costs'
           <Empty title="No ability is visible here" />
         )}
       </div>
+      {depth < 2 && inLevel.length > 0 && <Costliest abilities={inLevel} />}
     </>
+  );
+}
+
+function Costliest({ abilities }: { abilities: Output<'costs'>['abilities'] }) {
+  const [shown, more] = usePaged(
+    abilities.toSorted((a, b) => b.tokens - a.tokens),
+    COSTLIEST_AT_ONCE,
+  );
+  return (
+    <Panel title="Costliest abilities">
+      <Table columns={['Ability', 'Plugin', '>Tokens']}>
+        {shown.map(({ name, plugin, tokens }) => (
+          <tr key={name}>
+            <td class="wide">
+              <a class="name" href={abilityHref(name, 'schema')}>
+                {name}
+              </a>
+            </td>
+            <td class="muted">{plugin}</td>
+            <td class="numeric" data-label="tokens">
+              {number(tokens)}
+            </td>
+          </tr>
+        ))}
+      </Table>
+      {more}
+    </Panel>
   );
 }
 
