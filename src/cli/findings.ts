@@ -41,11 +41,16 @@ export function printRules({ options, terminal }: CommandContext, rules: readonl
 }
 
 /** Only the filters choose: an ability that policy hides from agents still has an author. */
-export function chosenAbilities(adapter: Adapter, snapshot: Snapshot, plugin: Inspection | undefined) {
+export function chosenAbilities(
+  adapter: Adapter,
+  snapshot: Snapshot,
+  plugin: Inspection | undefined,
+  derived: readonly Ability[] = [],
+) {
   const session = adapter.session();
   const { caller } = session.viewOf(session.site(), snapshot);
   const isChosen = (ability: Ability) => decide(ability, caller, ['excluded', 'filtered']).visible;
-  const names = plugin && new Set(plugin.registrations.map(({ name }) => name));
+  const names = plugin && new Set([...plugin.registrations, ...derived].map(({ name }) => name));
   const abilities = snapshot.abilities.filter(
     (ability) => (names?.has(ability.name) ?? true) && isChosen(ability),
   );

@@ -8,6 +8,7 @@ import type { Site } from './site.js';
 const WAIT_MS = 8000;
 /** Hits whose score is within this share of the best are as good as it. */
 const CLOSE = 0.85;
+const MOST_OTHERS = 2;
 
 /** Names the REST namespace that is off and has what a query asks for, if there is one. */
 export async function routeAdvice(
@@ -26,11 +27,13 @@ export async function routeAdvice(
   const best = hits[0]?.score ?? 0;
   const close = hits.filter(({ score }) => score >= best * CLOSE).map(({ ability }) => namespaceOf(ability));
   // A plugin gives a version to the API that it offers others, and often none to its own screens' routes.
-  const namespace = close.find((each) => /\/v\d/.test(each)) ?? close[0];
+  const versioned = close.filter((each) => /\/v\d/.test(each));
+  const [namespace, ...others] = new Set(versioned.length > 0 ? versioned : close);
   if (noMatch || !namespace) return undefined;
+  const also = others.length > 0 ? ` It may also be in ${others.slice(0, MOST_OTHERS).join(' or ')}.` : '';
   return (
     `The site's REST namespace ${namespace} seems to have it, and is turned off. An admin turns it on with ` +
-    `--routes ${namespace}, in the console, or with the companion plugin in wp-admin.`
+    `--routes ${namespace}, in the console, or with the companion plugin in wp-admin.${also}`
   );
 }
 

@@ -33,6 +33,8 @@ export const preview: CommandAction<SourceOptions & { query?: string }> = (conte
     const { query, json } = context.options;
     assertListed(plugin?.registrations ?? [], name);
     const seen = await previewAbility(adapter.session(), name, { query, audiences: audiencesOf(adapter) });
-    const result = { ...seen, roles: await plugin?.site.permissions(seen.name) };
+    // An ability that is derived from a route has no permission callback of its own to ask.
+    const isRegistered = plugin?.registrations.some((each) => each.name === seen.name);
+    const result = { ...seen, roles: isRegistered ? await plugin?.site.permissions(seen.name) : undefined };
     return { output: json ? jsonOutput(result) : [formatPreview(result)] };
   });

@@ -46,7 +46,7 @@ export function withoutNames(query: string): string {
     .replace(/(?<=[\p{Ll},] )\p{Lu}\p{Ll}+(?![\p{L}])(?: \p{Lu}\p{Ll}+)*/gu, ' ');
 }
 
-/** A number, or a word of time or degree, which fits any job and so says nothing of what a site can do. */
+/** A number that is no HTTP status, or a word of time or degree, which fits any job and so says nothing of what a site can do. */
 export function isQualifier(word: string): boolean {
-  return QUALIFIERS.has(word) || /^\d+$/.test(word);
+  return QUALIFIERS.has(word) || /^(?!(301|302|404)$)\d+$/.test(word);
 }

@@ -3,7 +3,8 @@
  * that does it has in its name, label or group. A site with none of those words cannot do it.
  */
 export const TOPICS = `
-product, sku, merchandise, catalogue, upsell, cross sell, variation, variant, on sale, sale price = product
+product, sku, merchandise, catalogue, upsell, cross sell, on sale, sale price = product
+variation, variant = variation, variant
 stock, inventory, sold out, restock, backorder, warehouse = stock, inventory, product
 price, pricing, cheaper = price, product, plan
 order, purchase, bought, packing slip, fulfil, fulfillment = order, purchase

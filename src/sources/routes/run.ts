@@ -29,6 +29,8 @@ export async function runRoute(
   }
   const value = bodyOf(response);
   if (!isObject(value)) return { value, warnings };
+  if (route.kind === 'create' && value.id === null)
+    return { value, warnings: [...warnings, 'The answer has no id, so the plugin may not have saved it.'] };
   const isRecord = route.method !== 'GET' && 'id' in value;
   return { value: isRecord ? leanRecord(value, Object.keys(input)) : plainRecord(value), warnings };
 }

@@ -42,18 +42,21 @@ export function inputSchemaOf(operation: Operation, given: JsonObject | undefine
     ...(kind === 'replace' ? [ITEMS] : needed),
     ...asStrings(given?.required),
   ];
+  const properties = {
+    ...Object.fromEntries(inPath),
+    ...(kind === 'replace' ? { [ITEMS]: items } : own),
+    ...(kind === 'list' && { [FIELDS]: FIELDS_SCHEMA }),
+    ...asObject(given?.properties),
+  };
+  const isOpen = given?.additionalProperties ?? (!given && isFreeForm(operation));
   return {
     type: 'object',
     description: `Sent as ${method} ${route.path}.`,
-    properties: {
-      ...Object.fromEntries(inPath),
-      ...(kind === 'replace' ? { [ITEMS]: items } : own),
-      ...(kind === 'list' && { [FIELDS]: FIELDS_SCHEMA }),
-      ...asObject(given?.properties),
-    },
+    // An empty list of properties would be shown as no input at all.
+    properties: isOpen && Object.keys(properties).length === 0 ? undefined : properties,
     ...(required.length > 0 ? { required: [...new Set(required)] } : { default: {} }),
     ...(kind === 'create' && setOnce(operation)),
-    additionalProperties: given?.additionalProperties ?? (!given && isFreeForm(operation)),
+    additionalProperties: isOpen,
   };
 }
 

@@ -5,6 +5,7 @@ import { DESIGN_RULES } from './design.js';
 import { ENFORCEMENT_RULES } from './enforcement.js';
 import { PORTABILITY_RULES } from './portability.js';
 import { REGISTRATION_RULES } from './registration.js';
+import { UNDECLARED_ARGUMENTS, withRoutes } from './routes.js';
 import { SIZE_AND_NAME_RULES } from './size-and-names.js';
 import { VALIDITY_RULES } from './validity.js';
 
@@ -17,4 +18,5 @@ export const LINT_RULES: readonly Rule[] = [
   ...DESCRIPTION_RULES,
   ...SIZE_AND_NAME_RULES,
   ...DESIGN_RULES,
-];
+  UNDECLARED_ARGUMENTS,
+].map(withRoutes);
