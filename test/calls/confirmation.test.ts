@@ -81,6 +81,43 @@ describe('with --require-human', () => {
     expect(runsOn(site)).toEqual([NAME]);
   });
 
+  it('an approval lapses when a person edits the post, and the next one shows their edit', async () => {
+    const stateDir = scratchDir();
+    const agent = await agentFor({ site, settings: { stateDir, profile: 'supervised' } });
+    const approve = (...args) => cli(['approve', ...args], cliEnv(stateDir, envFor(site)));
+    const { id } = (await site.rest('admin', '/wp/v2/posts', { body: { title: 'T', content: 'first' } }))
+      .body;
+    const update = () => agent.run('wp/update-content', { id, content: 'by the agent' });
+    const { approval } = (await update()).error;
+    await site.rest('admin', `/wp/v2/posts/${id}`, { body: { content: 'by a person' } });
+    await approve(approval);
+
+    expect((await update()).error.message).toContain('lapsed');
+    expect((await site.rest('admin', `/wp/v2/posts/${id}`)).body.content.rendered).toContain('by a person');
+    expect((await approve()).stdout).toContain('-by a person');
+  });
+
+  it('names the target by title and link, and asks again if it is edited while the question is open', async () => {
+    const { id, link } = (
+      await site.rest('admin', '/wp/v2/pages', { body: { title: 'Prices', status: 'publish' } })
+    ).body;
+    const questions = [];
+    const person = async (message) => {
+      if (questions.push(message) > 1) return 'decline';
+      await site.rest('admin', `/wp/v2/pages/${id}`, { body: { title: 'New prices' } });
+      return 'accept';
+    };
+    const agent = await agentFor({ site, settings: { requireHuman: true }, person });
+    expect((await agent.run('wp/delete-content', { id, force: true })).error.code).toBe(
+      'confirmation_declined',
+    );
+    expect(questions).toEqual([
+      expect.stringContaining(`delete page ${id} "Prices" ${link}`),
+      expect.stringContaining('"New prices"'),
+    ]);
+    expect((await site.rest('admin', `/wp/v2/pages/${id}`)).status).toBe(200);
+  });
+
   it('holds even with --confirm none', async () => {
     const agent = await agentFor({ site, settings: { requireHuman: true, confirm: 'none' } });
     expect((await attempt(agent)).error.code).toBe('confirmation_required');

@@ -152,6 +152,9 @@ describe.skipIf(!hasChromium)('the console on a real site', () => {
     await count();
     const card = (name: string) => page.getByRole('article', { name: `Call of ${name}` });
     expect(await card('wp/update-content').innerText()).toMatch(/-Hello world!\s\+Welcome\\u202e/);
+    expect(await card('wp/update-content').getByLabel('Targets').innerText()).toMatch(
+      /post 1 "Hello world!".* http/,
+    );
     await page.getByRole('link', { name: 'Approvals 2' }).waitFor();
 
     await button(card('wp/update-content'), 'Refuse').click();

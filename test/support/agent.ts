@@ -29,7 +29,7 @@ export interface AgentOptions {
   env?: Record<string, string>;
   configFile?: string;
   /** Answers a confirmation as a person would. Without it, the client has no elicitation. */
-  person?: (message: string) => 'accept' | 'decline' | 'cancel';
+  person?: (message: string) => string | Promise<string>;
   /** Connects at once, without reading the site first. */
   cold?: boolean;
 }
@@ -69,7 +69,7 @@ export async function connectAgent({
   );
   if (person)
     client.setRequestHandler('elicitation/create', async ({ params }) => ({
-      action: person(params.message),
+      action: await person(params.message),
       content: { approve: true },
     }));
   const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();

@@ -1,6 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import type { Review } from '../../../calls/confirmation/review.js';
+import { describeTarget } from '../../../catalog/change.js';
 import { revealHidden } from '../../../util/text.js';
+import { sentence } from '../format.js';
 import { AbilityLink, EffectBadge } from './badges.js';
 import { Json } from './json.js';
 
@@ -27,7 +29,7 @@ interface Props {
 
 /** A call as a person sees it before they decide. Nothing in it is invisible. */
 export function ReviewCard({ review, origin = '', children }: Props) {
-  const { ability, effect, site, user, input, diff } = review;
+  const { ability, effect, site, user, input, targets = [], notes = [], diff } = review;
   return (
     <article class="decision" aria-label={`Call of ${ability}`}>
       <div class="decision-head">
@@ -37,6 +39,25 @@ export function ReviewCard({ review, origin = '', children }: Props) {
         </div>
         <div class="buttons">{children}</div>
       </div>
+      {notes.map((note) => (
+        <p key={note}>
+          <strong>{revealHidden(note)}</strong>
+        </p>
+      ))}
+      {targets.length > 0 && (
+        <ul class="targets" aria-label="Targets">
+          {targets.map((target, at) => (
+            <li key={at}>
+              {revealHidden(sentence(describeTarget(target)))}{' '}
+              {/^https?:\/\//.test(target.link ?? '') && (
+                <a href={target.link} target="_blank" rel="noreferrer">
+                  {revealHidden(target.link ?? '')}
+                </a>
+              )}
+            </li>
+          ))}
+        </ul>
+      )}
       {input === undefined ? <p class="muted">It has no input.</p> : <Json value={input} />}
       {diff && <Diff text={diff} />}
     </article>
