@@ -23,6 +23,7 @@ import { termRecords } from './records/terms.js';
 import { USERS } from './records/users.js';
 import { SETTINGS_ABILITIES } from './settings.js';
 import { type SiteModel, surveySite } from './support/site-model.js';
+import { withoutGroupsThatAreOff } from './support/type-groups.js';
 import { termAbilities } from './terms.js';
 import { THEME_ABILITIES } from './themes.js';
 import { USER_ABILITIES } from './users.js';
@@ -53,6 +54,7 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
     { slug: 'wp-changes', label: 'Changes', description: 'What this agent has changed, and undoing it.' },
   ],
   survey: surveySite,
+  narrow: withoutGroupsThatAreOff,
   abilities: (model): Builtin[] => [
     ...(model?.postTypes.length ? CONTENT.map((define) => define(model)) : []),
     ...(model?.taxonomies.length ? termAbilities(model) : []),

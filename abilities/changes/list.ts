@@ -93,7 +93,9 @@ async function listSteps(id: string, paging: Paging, context: PlanContext): Prom
 async function describeStep(step: ChangeStep, context: PlanContext): Promise<JsonObject> {
   const { action, kind, id, title, status, irreversible, error } = step;
   // What policy has hidden since is not read through its record.
-  const isReadable = context.mayUse(context.recordType(step.type ?? '')?.abilities.read ?? '');
+  const type = context.recordType(step.type ?? '');
+  const isReadable =
+    context.mayUse(type?.abilities.read ?? '') && !(type?.group && context.isGroupOff(type.group));
   const changes =
     action === 'create' || !isReadable ? undefined : await excerptsByField(fieldChangesOf(step));
   return { action, kind, id, title, status, changes, cannot_undo: irreversible, error };

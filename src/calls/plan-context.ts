@@ -48,6 +48,7 @@ export function environmentOf(
         const ability = view.lookup(name);
         return ability !== undefined && view.verdict(ability).visible;
       },
+      isGroupOff: (group) => view.isGroupOff(group),
       recordType: (name) => site.catalog.recordType(name, view.snapshot),
     });
 

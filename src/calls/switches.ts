@@ -1,4 +1,6 @@
 import type { Snapshot } from '../catalog/snapshot.js';
+import { stepsToSend } from '../plans/check.js';
+import { StalePlanError } from '../plans/send-step.js';
 import { View } from '../policy/view.js';
 import { type WriteGuard, writeGuard } from '../sources/write-guard.js';
 import type { Call, Step } from './call.js';
@@ -26,11 +28,19 @@ function guardOf(call: Call): WriteGuard {
   };
 }
 
+const groupsOffIn = ({ facts }: Snapshot): string => facts.companion?.toggles.groups.join() ?? '';
+
 function judgeAgain(call: Call, snapshot: Snapshot): void {
   const { site, ability, items, write } = call;
   const view = new View({ ...call.view.caller, snapshot });
   view.requireVisible(ability, ['switched-off']);
   if (write) withStepEffects({ ...call, view }, write.plans);
+  const hasUnread = write?.plans
+    .flatMap(stepsToSend)
+    .some(({ step }) => step.action === 'update' && !step.before);
+  // Only a read tells whether its target belongs to a group that has just been switched off.
+  if (hasUnread && groupsOffIn(snapshot) !== groupsOffIn(call.view.snapshot))
+    throw new StalePlanError('read_first', 'The switches in wp-admin have changed.');
   // A source may have switches of its own, such as those of REST namespaces.
   site.prepare(ability, items[0]?.input, snapshot);
 }

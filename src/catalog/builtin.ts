@@ -16,6 +16,8 @@ export interface BuiltinSet<Model> {
   survey(rest: RestClient): Promise<Model>;
   /** Without a model, those abilities that need none. */
   abilities(model: Model | undefined): readonly Builtin[];
+  /** What one call may know of the site. It is the same object if that is everything. */
+  narrow(model: Model, input: JsonObject, context: PlanContext): Model;
   /** Every type of record that the abilities write. */
   recordTypes(model: Model | undefined): readonly RecordType[];
 }

@@ -74,6 +74,8 @@ export interface RecordType<Details = unknown> {
   readonly label: string;
   /** The ability that does each thing to it, for the policy of delegated plans. */
   readonly abilities: Readonly<Partial<Record<'read' | 'create' | 'update' | 'trash' | 'delete', string>>>;
+  /** The group that its data belongs to, where that is not the group of those abilities. */
+  readonly group?: string | undefined;
   /** Several steps may be sent at once, since `write` uses `context.batch`. */
   readonly batches?: boolean | undefined;
   /** Writes with one key take turns. By default it is the type's name with the record's id. */
@@ -124,6 +126,8 @@ export interface PlanContext {
   readonly mayDeferRead: boolean;
   /** Whether policy lets this caller run an ability. */
   mayUse(ability: string): boolean;
+  /** Whether a switch or a filter hides a whole group of built-in abilities from this caller. */
+  isGroupOff(group: string): boolean;
   /** Finds a type by its name, whichever source has it. */
   recordType(name: string): RecordType | undefined;
   /** Reads a record once. Reads that start together share a request. */

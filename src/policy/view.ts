@@ -54,6 +54,13 @@ export class View {
     return decide(ability, this.caller);
   }
 
+  /** Whether switches and filters hide every ability of a category. What the user's role allows is left to WordPress. */
+  isGroupOff(category: string): boolean {
+    return this.snapshot.abilities
+      .filter((ability) => ability.category === category)
+      .every((ability) => !decide(ability, this.caller, ['excluded', 'switched-off', 'filtered']).visible);
+  }
+
   access(ability: Ability): AccessVerdict {
     return accessOf(ability, this.caller);
   }

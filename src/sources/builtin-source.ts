@@ -2,7 +2,7 @@ import type { Ability, AbilityDefinition } from '../catalog/ability.js';
 import type { Builtin, BuiltinSet } from '../catalog/builtin.js';
 import type { Listing } from '../catalog/listing.js';
 import { BUILT_IN } from '../catalog/origin.js';
-import type { RecordType } from '../catalog/plan.js';
+import type { PlanContext, RecordType } from '../catalog/plan.js';
 import type { Snapshot } from '../catalog/snapshot.js';
 import type { PreparedCall, RestClient, Source } from '../catalog/source.js';
 import { AdapterError, messageOf } from '../util/errors.js';
@@ -42,12 +42,16 @@ export class BuiltinSource<Model> implements Source {
   }
 
   prepare(ability: Ability, input: unknown, snapshot: Snapshot): PreparedCall {
-    const builtin = this.#find(ability.name, this.#modelIn(snapshot));
+    const model = this.#modelIn(snapshot);
+    const builtin = this.#find(ability.name, model);
     if (!builtin) throw new AdapterError('ability_not_found', `This release has no ${ability.name}.`);
     const client = this.#site;
+    const given = asObject(input);
+    const narrowed = <Same extends Builtin>(same: Same, context: PlanContext): Same =>
+      model ? (this.#find(ability.name, this.#builtins.narrow(model, given, context)) as Same) : same;
     return 'plan' in builtin
-      ? { client, plan: (context) => builtin.plan(asObject(input), context) }
-      : { client, run: (context) => builtin.run(asObject(input), context) };
+      ? { client, plan: async (context) => narrowed(builtin, context).plan(given, context) }
+      : { client, run: async (context) => narrowed(builtin, context).run(given, context) };
   }
 
   recordType(name: string, snapshot: Snapshot): RecordType | undefined {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { riskOf } from '../../src/catalog/risk.js';
 import { PLAIN, RISKY } from '../policy/risk-cases.js';
-import { agentFor, useSite } from '../support/lifetime.js';
+import { agentFor, scratchDir, useSite } from '../support/lifetime.js';
 import { answerWith, proxyTo } from '../support/proxy.js';
 import { PLUGIN, setToggles } from './support.js';
 
@@ -92,4 +92,79 @@ it('gives a write the same risk in wp-admin as in the adapter', async () => {
     `return array_map(fn($case) => WP_Abilities_Companion\\Risk::of(...$case), json_decode(base64_decode('${btoa(JSON.stringify(cases))}'), true));`,
   );
   expect(inPhp).toEqual(cases.map((each) => riskOf(...each) ?? null));
+});
+
+describe('with the group of menus off', () => {
+  const LINK = '<!-- wp:navigation-link {"label":"Home","url":"/"} /-->';
+  const menu = { post_type: 'wp_navigation', title: 'Main', content: LINK, status: 'publish' };
+  const titleOf = async (id) => (await site.rest('admin', `/wp/v2/navigation/${id}`)).body.title.rendered;
+
+  it.each(['in wp-admin', 'in config'])(
+    '%s, the content abilities cannot reach a navigation menu',
+    async (where) => {
+      const stateDir = scratchDir();
+      const { result, change } = await (await agentFor({ site, settings: { stateDir } })).run(
+        'wp/create-content',
+        menu,
+      );
+      if (where === 'in wp-admin') await setToggles(site, { groups: ['wp-menus'] });
+      const agent = await agentFor({
+        site,
+        settings: { stateDir, disableGroups: where === 'in config' ? 'wp-menus' : undefined },
+      });
+      const { id } = result;
+
+      expect((await agent.run('wp/create-content', menu)).error.message).toMatch(/wp-menus, which is off/);
+      for (const [name, input] of [
+        ['wp/list-content', { post_type: 'wp_navigation' }],
+        ['wp/get-content', { id }],
+        ['wp/update-content', { id, title: 'Changed' }],
+        ['wp/update-content', { id, status: 'draft' }],
+        ['wp/delete-content', { id }],
+      ])
+        expect((await agent.run(name, input)).error?.code, name).toMatch(
+          /^(ability_hidden|rest_post_invalid_id)$/,
+        );
+      const undo = await agent.call('run_destructive_ability', { name: 'wp/undo-change', input: { change } });
+      expect(undo.error.code).toBe('ability_hidden');
+      expect(await titleOf(id)).toBe('Main');
+      expect((await publish(agent, 'Allowed')).isError).toBe(false);
+    },
+  );
+
+  it.each([{ title: 'Changed' }, { title: 'Changed', post_type: 'wp_navigation' }])(
+    'only once %j is on its way, that is not saved',
+    async (input) => {
+      const { id } = (await site.rest('admin', '/wp/v2/navigation', { body: menu })).body;
+      const proxy = await proxyTo(site.url, async (exchange) => {
+        if (exchange.request.method === 'POST') await setToggles(site, { groups: ['wp-menus'] });
+        return exchange.pass();
+      });
+      const agent = await agentFor({ site, url: proxy.url });
+      expect((await agent.run('wp/update-content', { id, ...input })).isError).toBe(true);
+      expect(await titleOf(id)).toBe('Main');
+    },
+  );
+});
+
+it('still saves a page that was not read first, if another group goes off while it is on its way', async () => {
+  const proxy = await proxyTo(site.url, async (exchange) => {
+    if (exchange.request.method === 'POST') await setToggles(site, { groups: ['wp-menus'] });
+    return exchange.pass();
+  });
+  const agent = await agentFor({ site, url: proxy.url });
+  expect((await agent.run('wp/update-content', { id: 2, title: 'Renamed' })).result.title).toBe('Renamed');
+});
+
+it('stops a batch at the first request after Read-only was switched on', async () => {
+  let writes = 0;
+  const proxy = await proxyTo(site.url, async (exchange) => {
+    if (exchange.request.method === 'POST' && ++writes === 2) await setToggles(site, { read_only: true });
+    return exchange.pass();
+  });
+  const agent = await agentFor({ site, url: proxy.url });
+  const inputs = Array.from({ length: 30 }, (_, n) => ({ name: `Batch ${n}`, taxonomy: 'post_tag' }));
+  const { text } = await agent.run('wp/create-term', undefined, { inputs });
+  expect(text).toMatch(/switched writing off/);
+  expect((await site.rest('admin', '/wp/v2/tags?per_page=100')).body).toHaveLength(25);
 });

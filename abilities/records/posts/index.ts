@@ -1,6 +1,7 @@
 import type { PlanContext, RecordType } from '../../../src/catalog/plan.js';
 import { asObject, valueAt } from '../../../src/util/json.js';
 import { kindNamed, type SiteModel } from '../../support/site-model.js';
+import { groupOfType } from '../../support/type-groups.js';
 import { checkPost } from './check.js';
 import { judgePost, postRestoreValues } from './judge.js';
 import { fetchPost, fetchPosts } from './read.js';
@@ -32,6 +33,7 @@ export function postRecords(model: SiteModel, slug?: string): RecordType<PostDet
       trash: 'wp/delete-content',
       delete: 'wp/delete-content',
     },
+    group: groupOfType(postType?.slug),
     batches: true,
     trashFields: { status: 'trash' },
     lockKey: ({ id }) => (id === undefined ? undefined : `post ${id}`),

@@ -1,6 +1,7 @@
 import { type Ability, type Effect, exceeds } from '../../catalog/ability.js';
 import type { Step } from '../../catalog/plan.js';
 import { type CheckedPlan, stepsToSend } from '../../plans/check.js';
+import { groupIsOff } from '../../plans/groups.js';
 import { actionOf, isSameValue } from '../../plans/steps.js';
 import type { View } from '../../policy/view.js';
 import { AdapterError } from '../../util/errors.js';
@@ -9,6 +10,8 @@ import { requireFittingTool } from '../ceiling.js';
 
 /** Holds each step of the delegated plans to policy, and gives the call with the effect and the count of those steps. */
 export function withStepEffects(call: Call, plans: readonly CheckedPlan[]): Call {
+  for (const { type } of plans.flatMap(stepsToSend).map(({ step }) => step))
+    if (type.group && call.view.isGroupOff(type.group)) throw groupIsOff(type.label, type.group);
   const steps = plans.filter(({ plan }) => plan.delegated).flatMap(stepsToSend);
   const effect = steps
     .map(({ step }) => allowedEffect(step, call.view))

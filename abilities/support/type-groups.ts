@@ -1,0 +1,29 @@
+import type { PlanContext } from '../../src/catalog/plan.js';
+import { groupIsOff } from '../../src/plans/groups.js';
+import type { JsonObject } from '../../src/util/json.js';
+import type { SiteModel } from './site-model.js';
+
+/** The post types whose data belongs to another group than Content. The site model leaves out core's other such types. */
+const GROUPS: ReadonlyMap<unknown, string> = new Map([
+  ['wp_navigation', 'wp-menus'],
+  ['wp_template', 'wp-themes'],
+  ['wp_template_part', 'wp-themes'],
+  ['custom_css', 'wp-themes'],
+]);
+
+export const groupOfType = (slug: unknown): string | undefined => GROUPS.get(slug);
+
+/** The site without the post types of groups that are off. Throws if the input names one. */
+export function withoutGroupsThatAreOff(
+  model: SiteModel,
+  input: JsonObject,
+  context: PlanContext,
+): SiteModel {
+  const postTypes = model.postTypes.filter(({ slug }) => {
+    const group = groupOfType(slug);
+    if (!group || !context.isGroupOff(group)) return true;
+    if (input.post_type === slug) throw groupIsOff(slug, group);
+    return false;
+  });
+  return postTypes.length === model.postTypes.length ? model : { ...model, postTypes };
+}
