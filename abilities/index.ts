@@ -19,12 +19,16 @@ import { PLUGINS } from './records/plugins.js';
 import { postRecords } from './records/posts/index.js';
 import { SETTINGS } from './records/settings.js';
 import { STYLES } from './records/styles/index.js';
+import { TEMPLATE_PARTS, TEMPLATES } from './records/templates.js';
 import { termRecords } from './records/terms.js';
 import { USERS } from './records/users.js';
+import { WIDGETS } from './records/widgets.js';
 import { SETTINGS_ABILITIES } from './settings.js';
 import { type SiteModel, surveySite } from './support/site-model.js';
 import { withoutGroupsThatAreOff } from './support/type-groups.js';
 import { termAbilities } from './terms.js';
+import { findText } from './text/find.js';
+import { replaceText } from './text/replace.js';
 import { THEME_ABILITIES } from './themes.js';
 import { USER_ABILITIES } from './users.js';
 
@@ -36,6 +40,8 @@ const CONTENT = [
   deleteContent,
   listRevisions,
   restoreRevision,
+  findText,
+  replaceText,
 ];
 
 /** The `wp/*` abilities, which make a stock site useful with nothing installed on it. */
@@ -72,6 +78,18 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
   recordTypes: (model) => [
     ...(model?.postTypes.map(({ slug }) => postRecords(model, slug)) ?? []),
     ...(model?.taxonomies.map(({ slug }) => termRecords(model, slug)) ?? []),
-    ...[MEDIA_FILES, COMMENTS, USERS, MENUS, MENU_ITEMS, SETTINGS, PLUGINS, STYLES],
+    ...[
+      MEDIA_FILES,
+      COMMENTS,
+      USERS,
+      MENUS,
+      MENU_ITEMS,
+      SETTINGS,
+      PLUGINS,
+      STYLES,
+      TEMPLATES,
+      TEMPLATE_PARTS,
+      WIDGETS,
+    ],
   ],
 };

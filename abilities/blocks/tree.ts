@@ -1,5 +1,6 @@
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, type JsonObject } from '../../src/util/json.js';
+import { attributeJson } from '../markup/delimiters.js';
 
 /** The name of HTML that stands outside every block. */
 export const CLASSIC = 'core/freeform';
@@ -107,10 +108,7 @@ export function createBlock(name: string, attributes: JsonObject = {}, parts: re
 
 export function writeDelimiters(block: Block, attributes: JsonObject): void {
   const name = block.name.replace(/^core\//, '');
-  // The same escapes as serialize_block_attributes(), which keep the JSON safe in a comment.
-  const json = JSON.stringify(attributes).replace(/\\\\|\\"|--|[<>&]/g, (found) =>
-    found === '--' ? '\\u002d\\u002d' : `\\u00${found.charCodeAt(found.length - 1).toString(16)}`,
-  );
+  const json = attributeJson(attributes);
   const isVoid = block.parts.length === 0;
   block.opener = `<!-- wp:${name} ${json === '{}' ? '' : `${json} `}${isVoid ? '/' : ''}-->`;
   block.closer = isVoid ? '' : `<!-- /wp:${name} -->`;

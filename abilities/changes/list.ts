@@ -7,6 +7,7 @@ import { dateBound, hasZone, instantOf } from '../support/dates.js';
 import { defineAbility } from '../support/define.js';
 import { PAGING, type Paging, pageFrom, pageOf } from '../support/paging.js';
 import { boolean, list, map, string } from '../support/schema.js';
+import { mayRead } from '../support/type-groups.js';
 
 interface ListInput extends Paging {
   change?: string;
@@ -94,8 +95,7 @@ async function describeStep(step: ChangeStep, context: PlanContext): Promise<Jso
   const { action, kind, id, title, status, irreversible, error } = step;
   // What policy has hidden since is not read through its record.
   const type = context.recordType(step.type ?? '');
-  const isReadable =
-    context.mayUse(type?.abilities.read ?? '') && !(type?.group && context.isGroupOff(type.group));
+  const isReadable = type && mayRead(type, context);
   const changes =
     action === 'create' || !isReadable ? undefined : await excerptsByField(fieldChangesOf(step));
   return { action, kind, id, title, status, changes, cannot_undo: irreversible, error };

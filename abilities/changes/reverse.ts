@@ -71,7 +71,8 @@ function reverseUpdate(of: ChangeStep, record: StoredRecord): Partial<Reversal> 
     before,
     (value, field) => !moved.includes(field) && !isSameValue(present[field], value),
   );
-  return { step: updateStep(record, wanted), left: left.join(' ') || undefined };
+  const isBlocked = record.type.indivisible && moved.length > 0;
+  return { step: updateStep(record, isBlocked ? {} : wanted), left: left.join(' ') || undefined };
 }
 
 /** Trashing what is still as the caller made it destroys nothing, so it is a plain write. */

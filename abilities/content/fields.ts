@@ -32,7 +32,12 @@ export async function summaryOf(post: Post, context: PlanContext): Promise<JsonO
 }
 
 export const postReference = ({ postTypes }: SiteModel) => ({
-  id: id('The id of the post, page or other item.'),
+  id: {
+    type: ['integer', 'string'],
+    description: 'The id, address or slug of the post, page or other item.',
+    minimum: 1,
+    minLength: 1,
+  },
   post_type: choice('Its type. Without it, the type is found from the id.', slugsOf(postTypes)),
 });
 

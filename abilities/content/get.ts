@@ -2,6 +2,7 @@ import type { Builtin } from '../../src/catalog/builtin.js';
 import type { PlanContext } from '../../src/catalog/plan.js';
 import { type JsonObject, valueAt } from '../../src/util/json.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
+import { postIdOf } from '../records/posts/lookup.js';
 import { fetchPost } from '../records/posts/read.js';
 import { gatherMaps, postFields } from '../records/posts/record.js';
 import { defineAbility } from '../support/define.js';
@@ -55,9 +56,11 @@ export const getContent = (model: SiteModel): Builtin =>
 
 async function readAsVisitor(
   model: SiteModel,
-  { id, post_type }: PostReference,
+  reference: PostReference,
   context: PlanContext,
 ): Promise<JsonObject> {
+  const { post_type } = reference;
+  const id = await postIdOf(model, reference, context);
   const shape = postShape(model);
   const types = post_type ? [kindNamed(model.postTypes, post_type)] : model.postTypes;
   const body = await fetchPost(id, { types, fields: Object.keys(shape), context: 'view' }, context);

@@ -4,12 +4,13 @@ import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
 import { dateBound } from '../support/dates.js';
 import { defineAbility } from '../support/define.js';
-import { mapPage, PAGING, type Paging, pageOf } from '../support/paging.js';
-import { choice, id, integer, string } from '../support/schema.js';
+import { PAGING, type Paging, pageOf } from '../support/paging.js';
+import { choice, id, integer, list, string } from '../support/schema.js';
 import { kindNamed, type PostType, type SiteModel, slugsOf, taxonomiesOf } from '../support/site-model.js';
 import { type TermInput, termFields, termInput } from '../support/term-ids.js';
 import { readableTitle } from '../support/text.js';
 import { POST_SUMMARY, STATUSES } from './fields.js';
+import { EXTRAS, extraShape, withTermNames } from './list-extras.js';
 import { listPosts } from './visible-posts.js';
 
 const LISTED = { ...POST_SUMMARY, date: string(), author: integer() };
@@ -24,6 +25,7 @@ interface ListInput extends Paging, TermInput {
   before?: string;
   orderby?: string;
   order?: string;
+  include?: string[];
 }
 
 export const listContent = (model: SiteModel): Builtin =>
@@ -31,7 +33,7 @@ export const listContent = (model: SiteModel): Builtin =>
     name: 'wp/list-content',
     label: 'List content',
     description:
-      'Lists or searches posts, pages and items of custom types, newest first. Gives ids, titles and the total, without the text.',
+      'Lists or searches posts, pages and items of custom types, newest first. Gives ids, titles and the total, and with include their terms or other fields.',
     category: 'wp-content',
     effect: 'read',
     capability: 'read',
@@ -46,15 +48,22 @@ export const listContent = (model: SiteModel): Builtin =>
       ...termInput(model, 'An item must have one of them, or a child of one.'),
       orderby: choice('What to sort by.', ['date', 'modified', 'title', 'id'], 'date'),
       order: choice('The direction of the sort.', ['desc', 'asc'], 'desc'),
+      include: list('More fields to give for each item. Terms come by name.', {
+        type: 'string',
+        enum: [...new Set(['terms', ...model.taxonomies.map(({ field }) => field), ...Object.keys(EXTRAS)])],
+      }),
       ...PAGING,
     },
-    output: pageOf(LISTED),
+    output: pageOf({ ...LISTED, ...EXTRAS }),
     ai: {
       use_when: 'You need the id of a post or page, or want to see or count what there is.',
       examples: [{ status: 'draft' }, { post_type: 'page', search: 'contact' }],
       keywords: ['posts', 'pages', 'articles', 'drafts', 'scheduled', 'find', 'search', 'count'],
     },
-    async run({ post_type = 'post', categories, tags, terms, after, before, ...filters }, context) {
+    async run(
+      { post_type = 'post', categories, tags, terms, after, before, include = [], ...filters },
+      context,
+    ) {
       const type = kindNamed(model.postTypes, post_type);
       const hasAuthors =
         /^(post|page)$/.test(type.slug) || (type.editing?.supports.includes('author') ?? true);
@@ -65,8 +74,10 @@ export const listContent = (model: SiteModel): Builtin =>
         before: dateBound('before', before),
         ...(await termFilters(model, type, { categories, tags, terms }, context)),
       };
-      const page = await listPosts(type, LISTED, query, context);
-      return mapPage(page, (item) => ({ ...item, title: readableTitle(item.title) }));
+      const taxonomies = taxonomiesOf(model, type);
+      const page = await listPosts(type, { ...LISTED, ...extraShape(include, taxonomies) }, query, context);
+      const items = await withTermNames(page.items, taxonomies, context);
+      return { ...page, items: items.map((item) => ({ ...item, title: readableTitle(item.title) })) };
     },
   });
 

@@ -5,6 +5,7 @@ import { AdapterError } from '../../src/util/errors.js';
 import { blockFaults } from '../blocks/check.js';
 import { homePageId } from '../records/posts/check.js';
 import { type PostReference, postRecords, readPost } from '../records/posts/index.js';
+import { postIdOf } from '../records/posts/lookup.js';
 import { hasCompanion } from '../support/companion.js';
 import { defineAbility } from '../support/define.js';
 import { boolean, choice, list, object, string } from '../support/schema.js';
@@ -101,7 +102,8 @@ export const updateContent = (model: SiteModel): Builtin => {
 };
 
 async function stepFor(model: SiteModel, input: UpdateInput, context: PlanContext): Promise<Step> {
-  const { id, post_type, edits, expected_modified, drop_rest, ...given } = input;
+  const { id: _, post_type, edits, expected_modified, drop_rest, ...given } = input;
+  const id = await postIdOf(model, input, context);
   if (edits && given.content !== undefined)
     throw new AdapterError('invalid_arguments', 'Give content or edits, not both.');
   if (!edits?.length && Object.keys(given).length === 0)

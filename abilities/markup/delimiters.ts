@@ -35,3 +35,10 @@ export function leavesOf(value: unknown, path: string): [path: string, leaf: unk
   if (typeof value !== 'object' || value === null) return [[path, value]];
   return Object.entries(value).flatMap(([key, child]) => leavesOf(child, `${path}.${key}`));
 }
+
+/** JSON with the escapes of serialize_block_attributes(), which keep it safe in a comment. */
+export function attributeJson(value: unknown): string {
+  return JSON.stringify(value).replace(/\\\\|\\"|--|[<>&]/g, (found) =>
+    found === '--' ? '\\u002d\\u002d' : `\\u00${found.charCodeAt(found.length - 1).toString(16)}`,
+  );
+}

@@ -4,6 +4,7 @@ import { judgeMarkup } from '../markup/compare.js';
 import { mayPostUnfilteredHtml, requireUnfiltered } from '../markup/html-filter.js';
 import { advise } from '../support/rest.js';
 import { integer, string } from '../support/schema.js';
+import { findUseOfFile } from './media-use.js';
 import { restRecords } from './rest-records.js';
 
 export const MEDIA_ROUTE = '/wp/v2/media';
@@ -42,6 +43,7 @@ export const MEDIA_FILES = restRecords(
       await requireUnfiltered(texts, context, () => mayPostUnfilteredHtml(context));
       return {};
     },
+    findUse: findUseOfFile,
     judge: (difference) => (difference.field in TEXTS ? judgeMarkup(difference) : undefined),
   },
   (plain) => ({

@@ -1,4 +1,4 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
+import type { PlanContext, RecordType } from '../../src/catalog/plan.js';
 import { groupIsOff } from '../../src/plans/groups.js';
 import type { JsonObject } from '../../src/util/json.js';
 import type { SiteModel } from './site-model.js';
@@ -26,4 +26,9 @@ export function withoutGroupsThatAreOff(
     return false;
   });
   return postTypes.length === model.postTypes.length ? model : { ...model, postTypes };
+}
+
+/** Whether policy lets the caller read this kind of record with the ability that is meant for it. */
+export function mayRead({ abilities, group }: RecordType, context: PlanContext): boolean {
+  return context.mayUse(abilities.read ?? '') && !(group && context.isGroupOff(group));
 }

@@ -1,4 +1,3 @@
-import type { Ability } from '../catalog/ability.js';
 import type { Budget } from '../sessions/settings.js';
 import type { Store } from '../store/store.js';
 import { AdapterError } from '../util/errors.js';
@@ -15,7 +14,7 @@ export class Budgets {
   /** Throws if the call would not fit. */
   async check(call: Call): Promise<void> {
     for (const budget of call.settings.budgets) {
-      const price = call.count * priceOf(call.ability, budget);
+      const price = priceOf(call, budget);
       if (price > 0 && (await this.#add(call, budget, 0)) + price > budget.limit)
         throw exceeded(budget, price);
     }
@@ -24,7 +23,7 @@ export class Budgets {
   /** Counts the call, and throws if another got there since the check. */
   async spend(call: Call): Promise<void> {
     for (const budget of call.settings.budgets) {
-      const price = call.count * priceOf(call.ability, budget);
+      const price = priceOf(call, budget);
       if (price > 0 && (await this.#add(call, budget, price)) > budget.limit) throw exceeded(budget, price);
     }
   }
@@ -35,9 +34,11 @@ export class Budgets {
   }
 }
 
-function priceOf({ effect, cost }: Ability, { counts }: Budget): number {
-  if (counts === 'calls') return cost;
-  return Number(counts === 'writes' ? effect !== 'read' : effect === 'destructive');
+function priceOf({ ability: { effect, cost }, count, items }: Call, { counts }: Budget): number {
+  if (counts === 'calls') return count * cost;
+  if (counts === 'writes') return effect === 'read' ? 0 : count;
+  // The steps of a site-wide replacement are plain writes, although the call as a whole is destructive.
+  return effect === 'destructive' ? items.length : 0;
 }
 
 function exceeded({ counts, limit, windowMs }: Budget, price: number): AdapterError {

@@ -25,7 +25,7 @@ export function environmentOf(
   const { signal, isOperator } = call.context;
   const { facts } = view.snapshot;
   // Processes may reach one site by different addresses.
-  const home = facts.site?.url ?? site.address;
+  const home = (facts.site?.url ?? `https://${site.address}`).replace(/\/?$/, '/');
 
   const contextWith = (cancel: AbortSignal | undefined): PlanContext =>
     createContext({
@@ -39,7 +39,8 @@ export function environmentOf(
       user: facts.user,
       timezone: facts.site?.timezone,
       companion: (facts.companion?.active && facts.companion.features) || [],
-      adminUrl: facts.adminUrl ?? `${home.replace(/\/$/, '')}/wp-admin/`,
+      homeUrl: home,
+      adminUrl: facts.adminUrl ?? `${home}wp-admin/`,
       memory: siteMemory(store, home),
       changes: journal.history(site.address, isOperator ? undefined : caller),
       maxResultTokens: settings.maxResultTokens,

@@ -97,6 +97,8 @@ export interface RecordType<Details = unknown> {
   readonly trashFields?: JsonObject | undefined;
   /** Says what would miss the record if it were deleted for good. */
   findUse?(record: StoredRecord<Details>, context: PlanContext): Promise<string | undefined>;
+  /** Its fields make sense only together, so an undo puts back all of them or none. */
+  readonly indivisible?: boolean | undefined;
   /** A deleted record can be made again from its fields, under a new id. */
   readonly recreatable?: boolean | undefined;
 }
@@ -116,7 +118,8 @@ export interface PlanContext {
   readonly timezone: string | undefined;
   /** What the site's companion plugin can do. Empty without one. */
   readonly companion: readonly string[];
-  /** The address of wp-admin, ending in a slash. */
+  /** The addresses of the home page and of wp-admin, each ending in a slash. */
+  readonly homeUrl: string;
   readonly adminUrl: string;
   readonly memory: SiteMemory;
   readonly changes: ChangeHistory;

@@ -36,6 +36,7 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
       about(
         'content post page draft revision block media image term tag category categories comment excerpt seo',
       ),
+      'wp/*-text',
       ...UNDO,
     ],
     exclude: [

@@ -1,13 +1,12 @@
-import { type Target, targetOf } from '../catalog/change.js';
-import type { Outcome, PlanContext, Planner, WriteContext } from '../catalog/plan.js';
+import type { PlanContext, Planner, WriteContext } from '../catalog/plan.js';
 import { AdapterError, asAdapterError } from '../util/errors.js';
-import type { JsonObject } from '../util/json.js';
 import { isSiteFailing, notSent } from './batch.js';
 import { type CheckedPlan, makePlan, stateOf, stepsToSend } from './check.js';
 import type { WriteLocks } from './locks.js';
+import { type ItemResult, resultOf } from './result.js';
 import { type StepObserver, sendPlans } from './send.js';
 import { StalePlanError } from './send-step.js';
-import { actionOf, changesNothing, lockKeyOf } from './steps.js';
+import { lockKeyOf } from './steps.js';
 
 /** How often a plan is made again because the site found it out of date. */
 const MAX_REPLANS = 4;
@@ -26,15 +25,6 @@ export interface SendRequest {
   readonly isConfirmed: boolean;
   /** Throws if a plan that had to be made again may not be sent. */
   admit(plan: CheckedPlan): void;
-}
-
-/** How one item of a write ended. */
-export interface ItemResult {
-  readonly status: Outcome['status'];
-  readonly value?: unknown;
-  /** As they are afterwards, so those that were created have their ids. */
-  readonly targets?: readonly Target[] | undefined;
-  readonly error?: AdapterError | undefined;
 }
 
 interface Item {
@@ -159,28 +149,6 @@ export class PlannedWrite {
 
 function targetsOf({ checked }: Item): string[] {
   return stepsToSend(checked).flatMap(({ step }) => lockKeyOf(step) ?? []);
-}
-
-async function resultOf({ plan, steps }: CheckedPlan, outcomes: readonly Outcome[]): Promise<ItemResult> {
-  const failure =
-    outcomes.find(({ error, status }) => error && status !== 'not sent') ??
-    outcomes.find(({ error }) => error);
-  const hasPartToShow = plan.independent && outcomes.some(({ status }) => status === 'done');
-  if (failure && !hasPartToShow) return { status: failure.status, error: failure.error };
-  const done = outcomes.flatMap((outcome, index) =>
-    outcome.status === 'done' ? [steps[index], outcome] : [],
-  );
-  const result: JsonObject = await plan.result(outcomes);
-  const notes = [plan, ...done].flatMap((each) => each?.notes ?? []);
-  const targets = outcomes.flatMap(({ step, after, before }) => {
-    const record = changesNothing(step) ? undefined : (after ?? before);
-    return record ? [{ ...record, action: actionOf(step), kind: record.type.label }] : [];
-  });
-  return {
-    status: 'done',
-    targets: targets.map(targetOf),
-    value: { ...result, note: [...new Set(notes)].join(' ') || result.note },
-  };
 }
 
 function planMoved(): AdapterError {

@@ -1,18 +1,17 @@
 import type { PlanContext, RecordType } from '../../../src/catalog/plan.js';
-import { asObject, valueAt } from '../../../src/util/json.js';
+import { asObject, type JsonObject, valueAt } from '../../../src/util/json.js';
+import { fetchAll } from '../../support/paging.js';
 import { kindNamed, type SiteModel } from '../../support/site-model.js';
 import { groupOfType } from '../../support/type-groups.js';
 import { checkPost } from './check.js';
 import { judgePost, postRestoreValues } from './judge.js';
+import { type PostReference, postIdOf } from './lookup.js';
 import { fetchPost, fetchPosts } from './read.js';
 import { fieldsToAsk, type Post, type PostDetails, toPost } from './record.js';
 import { renderingNote } from './rendering.js';
 import { postStages, savePost } from './write.js';
 
-export interface PostReference {
-  id: number;
-  post_type?: string;
-}
+export type { PostReference };
 
 /** The posts of one type or, without `slug`, of any. Each post that is read has the records of its own type. */
 export function postRecords(model: SiteModel, slug?: string): RecordType<PostDetails> {
@@ -57,10 +56,27 @@ export function postRecords(model: SiteModel, slug?: string): RecordType<PostDet
   return records;
 }
 
-export function readPost(
+export async function readPost(
   model: SiteModel,
-  { id, post_type }: PostReference,
+  reference: PostReference,
   context: PlanContext,
 ): Promise<Post> {
-  return context.read(postRecords(model, post_type), id);
+  return context.read(postRecords(model, reference.post_type), await postIdOf(model, reference, context));
+}
+
+/** All the posts of one type that fit a REST query and that the user may edit. */
+export async function queryPosts(
+  model: SiteModel,
+  slug: string,
+  query: JsonObject,
+  { rest }: PlanContext,
+): Promise<Post[]> {
+  const [postType, records, fields] = [
+    kindNamed(model.postTypes, slug),
+    postRecords(model, slug),
+    fieldsToAsk(model),
+  ];
+  const shape = Object.fromEntries(fields.map((field) => [field.split('.')[0], {}]));
+  const { items } = await fetchAll(rest, shape, postType.route, { ...query, _fields: fields.join() });
+  return items.map((body) => toPost(body, records, postType, model));
 }

@@ -1,6 +1,6 @@
 import type { ChangeRecorder } from '../../changes/recorder.js';
 import { isSiteFailing } from '../../plans/batch.js';
-import type { ItemResult } from '../../plans/planned-write.js';
+import type { ItemResult } from '../../plans/result.js';
 import { AdapterError, asAdapterError, SiteError } from '../../util/errors.js';
 import type { AuditEntry } from '../audit/entry.js';
 import type { Call } from '../call.js';

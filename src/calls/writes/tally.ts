@@ -1,4 +1,4 @@
-import type { ItemResult } from '../../plans/planned-write.js';
+import type { ItemResult } from '../../plans/result.js';
 import { asObject, asStrings, type JsonObject } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';
 import type { CallItem } from '../call.js';

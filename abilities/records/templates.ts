@@ -1,0 +1,103 @@
+import type { PlanContext, RecordType, StoredRecord } from '../../src/catalog/plan.js';
+import { AdapterError } from '../../src/util/errors.js';
+import { asObject, valueAt } from '../../src/util/json.js';
+import { requireSoundBlocks } from '../blocks/check.js';
+import { judgeMarkup } from '../markup/compare.js';
+import { requireUnfiltered } from '../markup/html-filter.js';
+import { readableTitle } from '../support/text.js';
+
+const QUERY = {
+  context: 'edit',
+  _fields: 'id,title.raw,description,area,source,has_theme_file,content.raw,_links',
+};
+/** A theme's folder, which may be inside another, and a slug. */
+const TEMPLATE_ID = /^(?:[\w@-][\w@. -]*\/){1,2}\/[\w%/-]+$/;
+const DETACHED = "The site now keeps its own copy of it, which the theme's updates no longer change.";
+
+export interface TemplateDetails {
+  readonly description: string;
+  /** For a template part, such as `footer`. */
+  readonly area: string | undefined;
+  /** The theme or a plugin has a version to go back to. */
+  readonly hasOriginal: boolean;
+  readonly isUnfiltered: boolean;
+}
+
+export type Template = StoredRecord<TemplateDetails>;
+
+export interface TemplateRecords extends RecordType<TemplateDetails> {
+  /** All that the active theme has. WordPress does not page them. */
+  list(context: PlanContext): Promise<Template[]>;
+}
+
+export const TEMPLATES = templateRecords('template', 'template', '/wp/v2/templates');
+export const TEMPLATE_PARTS = templateRecords('template-part', 'template part', '/wp/v2/template-parts');
+
+/** The fields are `content` and `source`. Any source but `custom` discards the site's own copy. */
+function templateRecords(name: string, label: string, route: string): TemplateRecords {
+  const toRecord = (body: unknown): Template => {
+    const { id, description, area, source, has_theme_file, _links } = asObject(body);
+    return {
+      type,
+      id: String(id),
+      title: readableTitle(valueAt(body, 'title.raw')),
+      fields: { content: valueAt(body, 'content.raw'), source },
+      details: {
+        description: String(description ?? ''),
+        area: area as string | undefined,
+        hasOriginal: has_theme_file === true,
+        isUnfiltered: 'wp:action-unfiltered-html' in asObject(_links),
+      },
+    };
+  };
+
+  const type: TemplateRecords = {
+    name,
+    label,
+    abilities: { read: 'wp/list-templates', update: 'wp/edit-blocks' },
+    group: 'wp-themes',
+    indivisible: true,
+    async list({ rest }) {
+      const { body } = await rest.request({ route, query: QUERY });
+      return Array.isArray(body) ? body.map(toRecord) : [];
+    },
+    async read(id, { rest }) {
+      if (!TEMPLATE_ID.test(String(id)))
+        throw new AdapterError('rest_template_not_found', `There is no such ${label}.`);
+      return toRecord((await rest.request({ route: `${route}/${id}`, query: QUERY })).body);
+    },
+    async check({ before, fields }, context) {
+      if (isReset(fields.source)) {
+        if (before?.details.hasOriginal) return {};
+        throw new AdapterError(
+          'invalid_arguments',
+          `The theme has no such ${label} to go back to. Nothing was changed.`,
+        );
+      }
+      requireSoundBlocks(String(fields.content ?? ''), String(before?.fields.content));
+      if (!before?.details.isUnfiltered)
+        await requireUnfiltered(
+          [{ filter: 'post_content', field: 'content', html: fields.content }],
+          context,
+        );
+      return { notes: before?.fields.source === 'custom' ? [] : [DETACHED] };
+    },
+    async write({ id, before, fields }, { rest }) {
+      const body = isReset(fields.source)
+        ? { source: 'theme' }
+        : { content: fields.content ?? before?.fields.content };
+      return {
+        after: toRecord(
+          (await rest.request({ route: `${route}/${id}`, method: 'POST', query: QUERY, body })).body,
+        ),
+      };
+    },
+    judge(difference) {
+      const isFollowing = difference.field === 'source' || difference.after.fields.source !== 'custom';
+      return isFollowing ? { is: 'implied' } : judgeMarkup(difference);
+    },
+  };
+  return type;
+}
+
+const isReset = (source: unknown): boolean => source !== undefined && source !== 'custom';

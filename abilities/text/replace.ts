@@ -1,0 +1,78 @@
+import type { Builtin } from '../../src/catalog/builtin.js';
+import { updateStep } from '../../src/plans/steps.js';
+import { AdapterError } from '../../src/util/errors.js';
+import { plural } from '../../src/util/text.js';
+import { defineAbility } from '../support/define.js';
+import { failuresOf } from '../support/plans.js';
+import { integer, list, object, string } from '../support/schema.js';
+import type { SiteModel } from '../support/site-model.js';
+import { countMatches, QUERY_INPUT, type TextQuery } from './query.js';
+import type { Hit } from './search.js';
+
+export const replaceText = (model: SiteModel): Builtin =>
+  defineAbility<TextQuery & { replace: string }>({
+    name: 'wp/replace-text',
+    label: 'Replace text',
+    description:
+      'Replaces a text or a link everywhere on the site, in one change that can be undone: posts of every type, templates, the header and footer, synced patterns, menus and widgets. It never changes markup.',
+    category: 'wp-content',
+    effect: 'destructive',
+    capability: 'edit_posts',
+    input: { ...QUERY_INPUT, replace: string('What takes its place, as plain text.', { maxLength: 5000 }) },
+    required: ['find', 'replace'],
+    output: object({
+      replaced: integer(),
+      items: integer(),
+      failed: list(undefined, string()),
+      left_alone: list(undefined, string()),
+      not_searched: list(undefined, string()),
+    }),
+    ai: {
+      use_when: 'A phone number, a name, an address or a link has changed, and appears in many places.',
+      avoid_when: 'Only one item should change: use edits of wp/update-content.',
+      examples: [{ find: '555-0100', replace: '555-0199' }],
+      errors: { no_match: 'The text is nowhere that it could be changed.' },
+      keywords: [
+        'search and replace',
+        'site-wide',
+        'everywhere',
+        'across the site',
+        'rename',
+        'phone number',
+        'rebrand',
+        'every mention',
+      ],
+    },
+    async plan({ replace, ...query }, context) {
+      if (replace === query.find && !query.ignore_case)
+        throw new AdapterError('invalid_arguments', 'find and replace are the same.');
+      const { searchSite } = await import('./search.js');
+      const { hits, caveats } = await searchSite(model, query, replace, context);
+      if (hits.length === 0)
+        throw new AdapterError('no_match', 'That text was not found. Nothing was changed.', {
+          details: caveats,
+        });
+      return {
+        steps: hits.map(({ record, fields }) => updateStep(record, fields)),
+        independent: true,
+        delegated: true,
+        summary: summaryOf(hits),
+        result(outcomes) {
+          const done = hits.filter((_, index) => outcomes[index]?.status === 'done');
+          const failed = failuresOf(outcomes);
+          return {
+            replaced: countMatches(done),
+            items: done.length,
+            failed: failed.length > 0 ? failed : undefined,
+            ...caveats,
+          };
+        },
+      };
+    },
+  });
+
+function summaryOf(hits: readonly Hit[]): string {
+  const inAddresses = hits.flatMap(({ matches }) => matches).filter(({ isInAddress }) => isInAddress).length;
+  const links = inAddresses > 0 ? `, ${inAddresses} of them in links` : '';
+  return `It replaces ${plural(countMatches(hits), 'match', 'matches')} in ${plural(hits.length, 'item')}${links}.`;
+}

@@ -1,0 +1,91 @@
+import { nameTarget } from '../../src/catalog/change.js';
+import type { PlanContext, StoredRecord } from '../../src/catalog/plan.js';
+import { AdapterError } from '../../src/util/errors.js';
+import type { JsonObject } from '../../src/util/json.js';
+import { MENU_ITEMS } from '../records/menus.js';
+import type { SiteModel } from '../support/site-model.js';
+import { plainText } from '../support/text.js';
+import { searchesFor } from './pattern.js';
+import { type Candidate, findCandidates } from './places.js';
+import type { TextQuery } from './query.js';
+import { type Match, Replacer } from './replacer.js';
+import { SKIPS, type Skip } from './surroundings.js';
+
+const RECORDS_NAMED = 5;
+
+/** One record that holds the text. */
+export interface Hit {
+  readonly record: StoredRecord;
+  /** Its text fields after replacing. */
+  readonly fields: JsonObject;
+  readonly matches: readonly Match[];
+  readonly skipped: readonly Skip[];
+}
+
+export interface Search {
+  readonly hits: readonly Hit[];
+  /** The members that both abilities add to their results. */
+  readonly caveats: { readonly left_alone: string[] | undefined; readonly not_searched: string[] };
+}
+
+/** Finds a text across the site, and works out each record with `replacement` in its place. */
+export async function searchSite(
+  model: SiteModel,
+  query: TextQuery,
+  replacement: string,
+  context: PlanContext,
+): Promise<Search> {
+  if (query.find.trim() === '')
+    throw new AdapterError('invalid_arguments', 'input.find is only white space.');
+  const { candidates, notSearched } = await findCandidates(model, searchesFor(query.find), context);
+  const siteHost = new URL(context.homeUrl).host;
+  const own = withoutInheritedTitles(candidates);
+  const hitsOf = (asked: TextQuery): Hit[] =>
+    own.map(({ record, texts }) => {
+      const replacer = new Replacer(asked, replacement, siteHost);
+      const fields = Object.fromEntries(
+        texts.map(({ field, value, kind }) => [field, replacer.replace(value, kind)]),
+      );
+      return { record, fields, matches: replacer.matches, skipped: replacer.skipped };
+    });
+
+  const all = hitsOf(query);
+  const inAnyCase =
+    query.ignore_case || !/\p{L}/u.test(query.find) ? all : hitsOf({ ...query, ignore_case: true });
+  const leftAlone = [
+    ...Object.entries(SKIPS).map(([skip, reason]) =>
+      line(
+        reason,
+        all.filter(({ skipped }) => skipped.includes(skip as Skip)),
+      ),
+    ),
+    line(
+      'in other case, which ignore_case matches',
+      all.filter(({ matches }, at) => matches.length < (inAnyCase[at]?.matches.length ?? 0)),
+    ),
+  ].flat();
+  return {
+    hits: all.filter(({ matches }) => matches.length > 0),
+    caveats: { left_alone: leftAlone.length > 0 ? leftAlone : undefined, not_searched: notSearched },
+  };
+}
+
+function line(reason: string, hits: readonly Hit[]): string[] {
+  const names = hits
+    .slice(0, RECORDS_NAMED)
+    .map(({ record }) => nameTarget({ ...record, action: 'update', kind: record.type.label }));
+  const more = hits.length > RECORDS_NAMED ? ` and ${hits.length - RECORDS_NAMED} more` : '';
+  return hits.length > 0 ? [`It is also ${reason}: ${names.join(', ')}${more}.`] : [];
+}
+
+/** A menu link that shows the title of its post follows that post. */
+function withoutInheritedTitles(candidates: readonly Candidate[]): Candidate[] {
+  const titles = new Map(
+    candidates.map(({ record }) => [`${record.type.label} ${record.id}`, plainText(record.fields.title)]),
+  );
+  return candidates.map(({ record, texts }) => {
+    const { object, object_id, title } = record.fields;
+    const inherits = record.type === MENU_ITEMS && titles.get(`${object} ${object_id}`) === plainText(title);
+    return { record, texts: texts.filter(({ field }) => !(inherits && field === 'title')) };
+  });
+}
