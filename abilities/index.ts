@@ -11,10 +11,12 @@ import { updateContent } from './content/update.js';
 import { getSiteHealth } from './health.js';
 import { MEDIA_ABILITIES } from './media.js';
 import { MENU_ABILITIES } from './menus.js';
+import { PERMALINK_ABILITIES } from './permalinks.js';
 import { PLUGIN_ABILITIES } from './plugins.js';
 import { COMMENTS } from './records/comments.js';
 import { MEDIA_FILES } from './records/media.js';
 import { MENU_ITEMS, MENUS } from './records/menus.js';
+import { PERMALINKS } from './records/permalinks.js';
 import { PLUGINS } from './records/plugins.js';
 import { postRecords } from './records/posts/index.js';
 import { SETTINGS } from './records/settings.js';
@@ -30,6 +32,7 @@ import { termAbilities } from './terms.js';
 import { findText } from './text/find.js';
 import { replaceText } from './text/replace.js';
 import { THEME_ABILITIES } from './themes.js';
+import { listUpdates } from './updates.js';
 import { USER_ABILITIES } from './users.js';
 
 const CONTENT = [
@@ -69,9 +72,11 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
     ...USER_ABILITIES,
     ...MENU_ABILITIES,
     ...SETTINGS_ABILITIES,
+    ...PERMALINK_ABILITIES,
     ...PLUGIN_ABILITIES,
     ...THEME_ABILITIES,
     getSiteHealth,
+    listUpdates,
     listChanges,
     undoChange,
   ],
@@ -85,6 +90,7 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
       MENUS,
       MENU_ITEMS,
       SETTINGS,
+      PERMALINKS,
       PLUGINS,
       STYLES,
       TEMPLATES,

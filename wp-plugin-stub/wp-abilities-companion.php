@@ -54,6 +54,8 @@ function start(): void {
 	( new Posts_Route() )->add_hooks();
 	( new Html_Filter() )->add_hooks();
 	( new Comment_Status() )->add_hooks();
+	( new Updates_Route() )->add_hooks();
+	( new Permalinks_Route() )->add_hooks();
 	( new Catalog_Route( $inventory ) )->add_hooks();
 	( new Run_Route( $inventory, $guard ) )->add_hooks();
 

@@ -1,17 +1,22 @@
 import { BUILTINS } from '../../abilities/index.js';
+import { maskResult } from '../calls/secrets/mask.js';
 import type { RestClient, Source } from '../catalog/source.js';
 import type { Settings } from '../config/schema.js';
 import { BuiltinSource } from '../sources/builtin-source.js';
+import type { Mask } from '../sources/routes/record-type.js';
 import { RouteSource } from '../sources/routes/source.js';
 import { WordPressSource } from '../sources/wordpress/source.js';
+import { asObject } from '../util/json.js';
 import { routeSettingsOf } from './route-settings.js';
+
+const mask: Mask = (value, ability) => asObject(maskResult(value, ability, undefined).value);
 
 /** Every source of a WordPress site. `wordpress` is also the site's REST client, signed in as the caller. */
 export function sourcesOf(wordpress: WordPressSource, settings: () => Settings): [Source, ...Source[]] {
   return [
     wordpress,
     new BuiltinSource(wordpress, BUILTINS, settings().builtin),
-    new RouteSource(wordpress, () => routeSettingsOf(settings())),
+    new RouteSource(wordpress, () => routeSettingsOf(settings()), mask),
   ];
 }
 
@@ -22,5 +27,5 @@ export function localSourcesOf(
 ): [Source, ...Source[]] {
   if (source instanceof WordPressSource) return sourcesOf(source, settings);
   if (!('request' in source)) return [source];
-  return [source, new RouteSource(source, () => ({ ...routeSettingsOf(settings()), maxAgeMs: 0 }))];
+  return [source, new RouteSource(source, () => ({ ...routeSettingsOf(settings()), maxAgeMs: 0 }), mask)];
 }

@@ -60,7 +60,7 @@ function isRespelled(planned: unknown, stored: unknown): boolean {
 }
 
 /** Whether `whole` has all that `part` has. An empty list and an empty object are one to PHP. */
-function holdsAll(whole: unknown, part: unknown): boolean {
+export function holdsAll(whole: unknown, part: unknown): boolean {
   if (typeof part !== 'object' || part === null || typeof whole !== 'object' || whole === null)
     return String(whole ?? '') === String(part ?? '');
   if (Array.isArray(part))

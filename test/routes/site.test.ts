@@ -1,8 +1,10 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { OPTION, setToggles } from '../companion/support.js';
 import { serveConsole } from '../console/support.js';
 import { envFor } from '../support/agent.js';
-import { agentFor, useSite } from '../support/lifetime.js';
+import { agentFor, scratchDir, useSite } from '../support/lifetime.js';
 import { BOOKSHOP } from './support.js';
 
 const site = useSite({ fixture: false, companion: true, plugins: [BOOKSHOP] });
@@ -120,6 +122,114 @@ describe('a namespace that is on', () => {
     const agent = await shopAgent();
     expect(await hidden(agent, 'flush-cache')).toBe('ability_hidden');
     expect(await hidden(agent, 'list-books')).toBeUndefined();
+  });
+});
+
+describe('an update of what can be read', () => {
+  const UPDATE = 'bookshop-v2/update-book';
+  const stored = (id: number) => site.php(`return get_option('bookshop_book_${id}');`);
+  const addBook = async ({ run }, fields: object = {}) =>
+    (await run('bookshop-v2/create-book', { title: 'Emma', price: '10', manage_stock: false, ...fields }))
+      .result.id;
+
+  it('shows its diff, keeps what WordPress would reset, and is undone by a later process', async () => {
+    const settings = { stateDir: scratchDir() };
+    const agent = await shopAgent(settings);
+    const ids = [await addBook(agent, { signed: true, blurb: 'One\n\nTwo' }), await addBook(agent)];
+    const dry = await agent.run(UPDATE, { id: ids[0], price: '11' }, { dry_run: true });
+    expect(dry.result.items).toMatchObject([
+      { title: 'Emma', changes: { price: { from: '10.00', to: '11' } } },
+    ]);
+
+    const inputs = ids.map((id) => ({ id, price: '12.5', blurb: 'New' }));
+    const { change } = await agent.run(UPDATE, undefined, { inputs });
+    expect(await stored(ids[0])).toMatchObject({ price: '12.50', blurb: 'New', signed: true });
+    const { result } = await (await shopAgent(settings)).run('wp/undo-change', { change });
+    expect(result).toEqual({ undone: 2 });
+    expect(await stored(ids[0])).toMatchObject({ price: '10.00', blurb: 'One\n\nTwo', signed: true });
+  });
+
+  it('fails and takes the rest back where the plugin ignores a field, and says what may be needed', async () => {
+    const agent = await shopAgent();
+    const id = await addBook(agent);
+    const { error } = await agent.run(UPDATE, { id, title: 'Sanditon', stock_quantity: 7 });
+    expect(error).toMatchObject({
+      code: 'not_saved_as_planned',
+      message: expect.stringContaining('manage_stock'),
+    });
+    expect(await stored(id)).toMatchObject({ title: 'Emma' });
+  });
+
+  it('puts back the fields that the plugin empties because they were left out', async () => {
+    await site.php(`update_option('bookshop_settings', array('motto' => 'Read', 'phone' => '555'));`);
+    const { result } = await (await shopAgent()).run('bookshop-v2/update-settings', { motto: 'Read more' });
+    expect(result).toEqual({ motto: 'Read more', phone: '555' });
+    expect(await site.php(`return get_option('bookshop_settings');`)).toEqual(result);
+  });
+
+  it('cannot be undone once its namespace is off', async () => {
+    const stateDir = scratchDir();
+    const agent = await shopAgent({ stateDir });
+    const id = await addBook(agent);
+    const { change } = await agent.run(UPDATE, { id, title: 'Sanditon' });
+    const later = await shopAgent({ stateDir, routes: [] });
+    expect((await later.run('wp/undo-change', { change })).error.code).toBe('nothing_to_undo');
+    expect(await stored(id)).toMatchObject({ title: 'Sanditon' });
+  });
+
+  it('sends a secret, and neither shows nor keeps it', async () => {
+    const stateDir = scratchDir();
+    const agent = await shopAgent({ stateDir });
+    const input = {
+      id: await addBook(agent, { blurb: 'sk_live_1111111111111111' }),
+      blurb: 'sk_live_2222222222222222',
+    };
+    const answers = [await agent.run(UPDATE, input, { dry_run: true }), await agent.run(UPDATE, input)];
+    expect(await stored(input.id)).toMatchObject({ blurb: input.blurb });
+    const files = readdirSync(stateDir, { recursive: true, withFileTypes: true }).filter((each) =>
+      each.isFile(),
+    );
+    const kept = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'));
+    expect(kept.join()).toContain(answers[1].change);
+    expect([...answers.map(({ text }) => text), ...kept].filter((text) => text.includes('sk_live_'))).toEqual(
+      [],
+    );
+  });
+});
+
+describe('with the companion', () => {
+  it('the updates that wait are listed, and it is said which kinds were not checked', async () => {
+    await site.php(`set_site_transient('update_plugins', (object) array('last_checked' => 1700000000,
+      'response' => array('bookshop/bookshop.php' => (object) array('new_version' => '2.0'))));`);
+    const { result } = await (await agentFor({ site })).run('wp/list-updates');
+    expect(result).toMatchObject({
+      items: [{ type: 'plugin', id: 'bookshop/bookshop', name: 'Bookshop', new_version: '2.0' }],
+      checked: '2023-11-14T22:13:20.000Z',
+      note: expect.stringContaining('core, themes'),
+    });
+    expect((await site.rest('editor', '/wp-abilities-companion/v1/updates')).status).toBe(403);
+  });
+
+  it('the permalink structure changes so that posts are found, and goes back', async () => {
+    const { run, call } = await agentFor({ site });
+    const status = async (path: string) => (await fetch(site.url + path, { redirect: 'manual' })).status;
+    for (const structure of ['/%year%/', '/%post_name%/', 'https://example.com/%postname%/'])
+      expect((await run('wp/update-permalinks', { structure })).error.code).toBe('invalid_arguments');
+    const { change } = await run('wp/update-permalinks', {
+      structure: 'news/%post_id%/',
+      category_base: 'topics',
+    });
+    expect([await status('/news/1/'), await status('/topics/uncategorized/')]).toEqual([200, 200]);
+
+    const undo = { name: 'wp/undo-change', input: { change } };
+    const { error } = await call('run_destructive_ability', undo);
+    await call('run_destructive_ability', { ...undo, _confirm: error.confirm });
+    expect((await run('wp/get-permalinks')).result).toEqual({
+      structure: '/%postname%/',
+      category_base: '',
+      tag_base: '',
+    });
+    expect(await status('/hello-world/')).toBe(200);
   });
 });
 

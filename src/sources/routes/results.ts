@@ -97,7 +97,7 @@ function mainFields(records: readonly JsonObject[]): string[] {
   return names.filter((name) => kept.includes(name));
 }
 
-const isShort = (value: unknown): boolean => JSON.stringify(value ?? null).length <= LONGEST_VALUE;
+export const isShort = (value: unknown): boolean => JSON.stringify(value ?? null).length <= LONGEST_VALUE;
 const isEmpty = (value: unknown): boolean => /^(null|""|\[\]|\{\})$/.test(JSON.stringify(value ?? null));
 
 function pick(record: JsonObject, names: readonly string[]): JsonObject {

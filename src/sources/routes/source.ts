@@ -1,6 +1,7 @@
 import type { Ability, AbilityDefinition } from '../../catalog/ability.js';
 import type { Listing } from '../../catalog/listing.js';
 import { DERIVED } from '../../catalog/origin.js';
+import type { RecordType } from '../../catalog/plan.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import type { PreparedCall, RestClient, Source } from '../../catalog/source.js';
 import { AdapterError, messageOf, SiteError } from '../../util/errors.js';
@@ -14,6 +15,8 @@ import {
   isReserved,
   newestVersions,
 } from './namespaces.js';
+import { planUpdate } from './plan.js';
+import { type Mask, recordTypeOf } from './record-type.js';
 import { requestFor } from './request.js';
 import { fetchRoutes } from './rest-index.js';
 import { routeOf, runRoute, withPageSize } from './run.js';
@@ -37,12 +40,14 @@ export class RouteSource implements Source {
   readonly origin = DERIVED;
   readonly #rest: RestClient;
   readonly #settings: () => RouteSettings;
+  readonly #mask: Mask;
   #last: { readonly key: string; readonly until: number; readonly derived: Derived } | undefined;
   readonly #others = new Map<string, Promise<readonly AbilityDefinition[]>>();
 
-  constructor(rest: RestClient, settings: () => RouteSettings) {
+  constructor(rest: RestClient, settings: () => RouteSettings, mask: Mask) {
     this.#rest = rest;
     this.#settings = settings;
+    this.#mask = mask;
   }
 
   get cacheKey(): unknown {
@@ -80,14 +85,25 @@ export class RouteSource implements Source {
     return { ...derived, abilities: [...derived.abilities, ...kept], warnings };
   }
 
-  prepare(ability: Ability, given: unknown, { facts }: Snapshot): PreparedCall {
+  prepare(ability: Ability, given: unknown, snapshot: Snapshot): PreparedCall {
+    const { facts } = snapshot;
     const route = routeOf(ability);
     // The listing may be older than the config.
     if (!this.#turnedOn(facts).includes(route.namespace))
       throw new AdapterError('ability_hidden', `The routes of ${route.namespace} have been turned off.`);
     const input = withPageSize(ability, asObject(given));
     const request = requestFor(route, input, facts.namespaces ?? []);
+    const type = recordTypeOf(ability, snapshot, this.#mask);
+    if (type) return { client: this.#rest, plan: planUpdate(ability, type, input, this.#mask) };
     return { send: (signal) => runRoute(this.#rest, ability, input, { ...request, signal }) };
+  }
+
+  recordType(name: string, snapshot: Snapshot): RecordType | undefined {
+    const ability = snapshot.get(name);
+    const isOn =
+      ability?.origin.name === DERIVED.name &&
+      this.#turnedOn(snapshot.facts).includes(routeOf(ability).namespace);
+    return isOn ? recordTypeOf(ability, snapshot, this.#mask) : undefined;
   }
 
   /** What the newest version of each namespace that is off would offer. Each is read once. */

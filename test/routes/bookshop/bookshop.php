@@ -81,6 +81,15 @@ function update( Request $request ) {
 	return is_wp_error( $book ) ? $book : save( $request, $book );
 }
 
+/** It empties whatever is left out. */
+function save_settings( Request $request ): array {
+	$settings = array(
+		'motto' => (string) $request['motto'],
+		'phone' => (string) $request['phone'],
+	);
+	return array( 'success' => update_option( 'bookshop_settings', $settings ) );
+}
+
 function books( Request $request ): WP_REST_Response {
 	$all = array_filter( array_map( static fn( $id ) => get_option( "bookshop_book_$id" ), range( 0, (int) get_option( 'bookshop_last' ) ) ) );
 	return new WP_REST_Response( array_chunk( $all, $request['per_page'] )[ $request['page'] - 1 ] ?? array(), 200, array( 'X-WP-Total' => count( $all ) ) );
@@ -113,6 +122,7 @@ add_action(
 				endpoint( 'DELETE', static fn( $request ) => array( 'deleted' => delete_option( "bookshop_book_{$request['id']}" ) ) ),
 			) + $schema,
 			'/books/batch'           => endpoint( 'POST', $mirror ),
+			'/settings'              => array( endpoint( 'GET', static fn() => array( 'settings' => get_option( 'bookshop_settings' ) ) ), endpoint( 'POST', "{$in}save_settings" ) ),
 			'/cache/flush'           => endpoint( 'GET', $mirror ),
 			'/shelves/clear'         => endpoint( 'GET', $mirror ),
 			'/shelves/(?P<slug>.+)'  => array( endpoint( 'GET', $mirror ), endpoint( 'PUT', $mirror ) ),

@@ -1,0 +1,21 @@
+import type { Ability } from '../../catalog/ability.js';
+import type { Planner } from '../../catalog/plan.js';
+import { isSameValue, pickFields, recordAfter, updateStep } from '../../plans/steps.js';
+import type { JsonObject } from '../../util/json.js';
+import { type Mask, type RouteRecord, recordIdOf } from './record-type.js';
+import { argumentsIn } from './request.js';
+import { isShort, leanRecord } from './results.js';
+import { routeOf } from './run.js';
+
+/** Plans an update of a record that can be read, which gives it a diff, verification and undo. */
+export function planUpdate(ability: Ability, type: RouteRecord, input: JsonObject, mask: Mask): Planner {
+  const route = routeOf(ability);
+  const given = argumentsIn(route, input);
+  const shown = argumentsIn(route, mask(input, ability));
+  const secrets = pickFields(given, (value, name) => !isSameValue(value, shown[name]));
+  return async ({ read }) => ({
+    steps: [updateStep(await read(type, recordIdOf(ability, input)), shown, secrets)],
+    result: ([outcome]) =>
+      leanRecord(pickFields(recordAfter<JsonObject>(outcome).details, isShort), Object.keys(given)),
+  });
+}
