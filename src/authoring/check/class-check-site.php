@@ -22,6 +22,7 @@ final class WP_Abilities_Check_Site {
 	 */
 	public static function seed(): array {
 		wp_set_current_user( 1 );
+		self::finish_first_use();
 		$ids = array( 'comment' => 1 );
 		foreach ( get_post_types( array( 'show_ui' => true ), 'objects' ) + get_post_types( array( 'public' => true ), 'objects' ) as $type => $object ) {
 			$existing = get_posts(
@@ -66,6 +67,15 @@ final class WP_Abilities_Check_Site {
 	}
 
 	/**
+	 * WordPress stores some things when they are first read. That is not the fault of the ability that reads them.
+	 */
+	private static function finish_first_use(): void {
+		WP_Theme_JSON_Resolver::get_user_global_styles_post_id();
+		wp_get_custom_css_post();
+		rest_do_request( '/wp/v2/sidebars' );
+	}
+
+	/**
 	 * Adds a post, or for an attachment a picture.
 	 *
 	 * @param string $type The post type.
@@ -81,6 +91,8 @@ final class WP_Abilities_Check_Site {
 			return wp_insert_post( $post );
 		}
 		$upload = wp_upload_bits( 'picture.png', null, file_get_contents( ABSPATH . WPINC . '/images/media/default.png' ) );
-		return wp_insert_attachment( $post + array( 'post_mime_type' => 'image/png' ), $upload['file'] );
+		$id     = wp_insert_attachment( $post + array( 'post_mime_type' => 'image/png' ), $upload['file'] );
+		wp_update_attachment_metadata( $id, wp_generate_attachment_metadata( $id, $upload['file'] ) );
+		return $id;
 	}
 }

@@ -132,7 +132,9 @@ final class WP_Abilities_Run_Recorder {
 	 * @param int    $line    On which line.
 	 */
 	public function note_notice( int $level, string $message, string $file, int $line ): bool {
-		if ( error_reporting() & $level && count( $this->report['notices'] ) < self::MAX_NOTICES ) {
+		// WordPress warns when one of its own HTTP requests fails, and here they all do.
+		$is_offline = E_USER_WARNING === $level && $this->report['hosts'];
+		if ( ! $is_offline && error_reporting() & $level && count( $this->report['notices'] ) < self::MAX_NOTICES ) {
 			$text                      = html_entity_decode( preg_replace( '~</?(a|code|strong)\b[^>]*>~', '', $message ), ENT_QUOTES );
 			$this->report['notices'][] = self::fault( $text, $file, $line, debug_backtrace( DEBUG_BACKTRACE_IGNORE_ARGS ) );
 		}

@@ -42,7 +42,7 @@ export function madeUpInputs(ability: Ability, ids: KnownIds, createdId?: number
   const idFor = (parameter: string) =>
     idOfKind(singularWords(`x/${parameter}`), ids) ??
     createdId ??
-    idOfKind(singularWords(ability.name), ids) ??
+    idOfKind(singularWords(`x/${ability.name.replace('/', '-')}`), ids) ??
     1;
   const [least, most] = [0, MAX_OPTIONAL_DEPTH].map((optionalDepth) =>
     sample(schema, '', { optionalDepth, idFor }),

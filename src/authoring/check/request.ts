@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Ability } from '../../catalog/ability.js';
 import type { SiteCopy } from '../../embedded/saved-state.js';
-import { parseJson } from '../../schema/json.js';
+import { isEmptyContainer, parseJson } from '../../schema/json.js';
 import { type Credentials, headersFor } from '../../sources/wordpress/credentials.js';
 import { queryPairs } from '../../sources/wordpress/query.js';
-import { coreRunRequest } from '../../sources/wordpress/run-request.js';
+import { coreRunRequest, withoutArguments } from '../../sources/wordpress/run-request.js';
 import { messageOf } from '../../util/errors.js';
 import { asObject } from '../../util/json.js';
 import type { PluginSite } from '../plugin/plugin-site.js';
@@ -81,7 +81,7 @@ export async function runOn(
     admitted: recording.admitted || outcome === 'ok',
     answer: said,
     crash: outcome === 'crash' ? faultOf(recording.crash ?? { message: said, stack: [] }) : undefined,
-    notices: recording.notices.map(faultOf),
+    notices: recording.notices.map(({ message, stack }) => faultOf({ message, stack: withinRoute(stack) })),
     printed: recording.printed,
     changes: recording.changes.map(({ table, names, only_times: onlyTimes, only_own: onlyOwn, stack }) => ({
       table,
@@ -95,13 +95,22 @@ export async function runOn(
   };
 }
 
+/** A route of WordPress checks its own input, so a notice inside one is not the fault of an ability that calls it. */
+function withinRoute(stack: Stack): Stack {
+  const end = stack.findIndex(([file]) => file.endsWith('/class-wp-rest-server.php'));
+  return end === -1 ? stack : stack.slice(0, end);
+}
+
 async function send(
   url: string,
   headers: Record<string, string>,
   ability: Ability,
   input: unknown,
 ): Promise<Answer> {
-  const { route, method, query, body } = coreRunRequest(ability, input);
+  const { route, method, query, body } = coreRunRequest(
+    ability,
+    isEmptyContainer(input) ? withoutArguments(ability) : input,
+  );
   const address = `${url}/?${queryPairs({ rest_route: route, ...query }).join('&')}`;
   const json = body === undefined ? '' : JSON.stringify(body);
   const content = json ? { 'content-type': 'application/json' } : {};

@@ -56,6 +56,8 @@ function* canWrite(role: string, trial: Trial): Iterable<Problem> {
   // Made-up input may name nothing that exists, and not every write is to the database.
   const [first] = runs;
   if (!first || annotations.readonly || runs.some(({ changes }) => changes.length > 0)) return;
+  // For a subscriber, an error may mean that it works only on their own things, and they have none.
+  if (role !== VISITOR && first.outcome !== 'ok') return;
   if (annotations.destructive) yield problem('ran this destructive ability', first);
   else if (role === VISITOR && annotations.readonly === false) yield problem('ran this write', first);
 }

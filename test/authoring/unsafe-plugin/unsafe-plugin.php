@@ -52,6 +52,7 @@ add_action(
 		unsafe_register( 'unsafe/get-ticket', $reads, fn ( $input ) => get_option( "ticket_{$input['id']}" ) ? update_option( 'seen', 1 ) : new WP_Error( 'none', 'No such ticket.' ), $id );
 
 		unsafe_register( 'sound/get-hours', $reads, fn () => set_transient( 'hours', time(), 60 ) && update_option( 'hours_cache', 9 ), $anyone );
+		unsafe_register( 'sound/get-styles', $reads, fn () => WP_Theme_JSON_Resolver::get_user_global_styles_post_id() );
 		unsafe_register( 'sound/set-my-colour', [], fn () => update_user_meta( get_current_user_id(), 'colour', 'red' ), $members );
 		unsafe_register( 'sound/reset', $deletes, fn () => current_user_can( 'manage_options' ) ? update_option( 'motto', '' ) : new WP_Error( 'no', 'No.' ), $anyone );
 		unsafe_register( 'sound/mark-synced', $repeats, fn () => update_option( 'synced', microtime( true ) ) );

@@ -20,7 +20,7 @@ register_shutdown_function(
 	static function (): void {
 		$error = error_get_last();
 		if ( $error && $error['type'] & ( E_ERROR | E_PARSE | E_COMPILE_ERROR | E_USER_ERROR ) ) {
-			embedded_report( array( 'error' => "{$error['message']} ({$error['file']}:{$error['line']})" ) );
+			embedded_report( array( 'error' => explode( "\nStack trace:", $error['message'] )[0] . " ({$error['file']}:{$error['line']})" ) );
 		}
 	}
 );
