@@ -8,14 +8,14 @@ export function keywordScores(concepts: readonly Concept[], index: TermIndex): F
   for (const { terms } of concepts) {
     let ceiling = Number.POSITIVE_INFINITY;
     for (const [term, closeness] of terms) {
-      const { positions, scores } = index.postings(term);
+      const { positions, weights } = index.postings(term);
       const rarity = Math.log(1 + (index.size - positions.length + 0.5) / (positions.length + 0.5));
       // A rare synonym must not outweigh the common word that was typed.
       if (closeness === 1) ceiling = Math.min(ceiling, rarity);
-      const weight = closeness === 1 ? 1 : closeness * Math.min(1, ceiling / rarity);
+      const worth = closeness === 1 ? rarity : closeness * Math.min(rarity, ceiling);
       for (let at = 0; at < positions.length; at++) {
         const position = positions[at] as number;
-        const gain = weight * (scores[at] as number) - (earned[position] as number);
+        const gain = worth * (weights[at] as number) - (earned[position] as number);
         if (gain <= 0) continue;
         (earned[position] as number) += gain;
         (totals[position] as number) += gain;
