@@ -1,4 +1,6 @@
 import type { Builtin, BuiltinSet } from '../src/catalog/builtin.js';
+import { TEMPLATE_ABILITIES } from './appearance/templates.js';
+import { WIDGET_ABILITIES } from './appearance/widgets.js';
 import { listChanges } from './changes/list.js';
 import { undoChange } from './changes/undo.js';
 import { COMMENT_ABILITIES } from './comments.js';
@@ -8,6 +10,9 @@ import { getContent } from './content/get.js';
 import { listContent } from './content/list.js';
 import { listRevisions, restoreRevision } from './content/revisions.js';
 import { updateContent } from './content/update.js';
+import { editBlocks } from './editor/edit-blocks.js';
+import { getOutline } from './editor/get-outline.js';
+import { listPatterns } from './editor/patterns.js';
 import { getSiteHealth } from './health.js';
 import { MEDIA_ABILITIES } from './media.js';
 import { MENU_ABILITIES } from './menus.js';
@@ -45,6 +50,8 @@ const CONTENT = [
   restoreRevision,
   findText,
   replaceText,
+  getOutline,
+  editBlocks,
 ];
 
 /** The `wp/*` abilities, which make a stock site useful with nothing installed on it. */
@@ -58,7 +65,7 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
     { slug: 'wp-menus', label: 'Menus', description: 'Navigation menus.' },
     { slug: 'wp-settings', label: 'Settings', description: "The site's general settings." },
     { slug: 'wp-plugins', label: 'Plugins', description: 'Installed plugins.' },
-    { slug: 'wp-themes', label: 'Themes', description: 'Installed themes and global styles.' },
+    { slug: 'wp-themes', label: 'Themes', description: 'Themes, templates, widgets and global styles.' },
     { slug: 'wp-health', label: 'Health', description: 'Site Health tests.' },
     { slug: 'wp-changes', label: 'Changes', description: 'What this agent has changed, and undoing it.' },
   ],
@@ -75,6 +82,9 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
     ...PERMALINK_ABILITIES,
     ...PLUGIN_ABILITIES,
     ...THEME_ABILITIES,
+    ...TEMPLATE_ABILITIES,
+    ...WIDGET_ABILITIES,
+    listPatterns,
     getSiteHealth,
     listUpdates,
     listChanges,

@@ -1,11 +1,10 @@
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, type JsonObject } from '../../src/util/json.js';
-import { attributeJson } from '../markup/delimiters.js';
+import { attributeJson, DELIMITER } from '../markup/delimiters.js';
 
 /** The name of HTML that stands outside every block. */
 export const CLASSIC = 'core/freeform';
 const MAX_DEPTH = 100;
-const DELIMITER = /<!--\s+(\/)?wp:((?:[a-z][a-z0-9_-]*\/)?[a-z][a-z0-9_-]*)\s+(\{[\s\S]*?\}\s+)?(\/)?-->/g;
 
 /**
  * A block with the exact text of its delimiters. WordPress's parser drops that text, so what it has read

@@ -1,5 +1,5 @@
 /** A comment that opens or closes a block, or is a whole one, by the grammar of WordPress's parser. */
-const DELIMITER =
+export const DELIMITER =
   /<!--\s+(?<closer>\/)?wp:(?<name>(?:[a-z][a-z0-9_-]*\/)?[a-z][a-z0-9_-]*)\s+(?:(?<json>\{.*?\})\s+)?(?<void>\/)?-->/gs;
 
 export interface Delimiter {

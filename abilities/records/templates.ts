@@ -1,20 +1,25 @@
 import type { PlanContext, RecordType, StoredRecord } from '../../src/catalog/plan.js';
+import { groupIsOff } from '../../src/plans/groups.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, valueAt } from '../../src/util/json.js';
 import { requireSoundBlocks } from '../blocks/check.js';
 import { judgeMarkup } from '../markup/compare.js';
 import { requireUnfiltered } from '../markup/html-filter.js';
+import { unlessMissing } from '../support/rest.js';
 import { readableTitle } from '../support/text.js';
+import { mayRead } from '../support/type-groups.js';
 
 const QUERY = {
   context: 'edit',
-  _fields: 'id,title.raw,description,area,source,has_theme_file,content.raw,_links',
+  _fields: 'id,title.raw,description,area,source,has_theme_file,origin,content.raw,_links',
 };
 /** A theme's folder, which may be inside another, and a slug. */
 const TEMPLATE_ID = /^(?:[\w@-][\w@. -]*\/){1,2}\/[\w%/-]+$/;
+const GROUP = 'wp-themes';
 const DETACHED = "The site now keeps its own copy of it, which the theme's updates no longer change.";
 
 export interface TemplateDetails {
+  readonly postType: string;
   readonly description: string;
   /** For a template part, such as `footer`. */
   readonly area: string | undefined;
@@ -30,22 +35,57 @@ export interface TemplateRecords extends RecordType<TemplateDetails> {
   list(context: PlanContext): Promise<Template[]>;
 }
 
-export const TEMPLATES = templateRecords('template', 'template', '/wp/v2/templates');
-export const TEMPLATE_PARTS = templateRecords('template-part', 'template part', '/wp/v2/template-parts');
+export const TEMPLATES = templateRecords('template');
+export const TEMPLATE_PARTS = templateRecords('template-part');
+/** By post type. */
+export const TEMPLATE_TYPES: ReadonlyMap<string, TemplateRecords> = new Map([
+  ['wp_template_part', TEMPLATE_PARTS],
+  ['wp_template', TEMPLATES],
+]);
+
+export const isTemplateId = (id: unknown): boolean => TEMPLATE_ID.test(String(id).trim());
+
+/** The template or template part with an id. */
+export async function findTemplate(
+  { id, post_type }: { id: number | string; post_type?: string },
+  context: PlanContext,
+): Promise<Template> {
+  if (!mayRead(TEMPLATES, context)) throw groupIsOff(TEMPLATES.label, GROUP);
+  const types = [...TEMPLATE_TYPES].filter(([slug]) => isTemplateId(id) && slug === (post_type ?? slug));
+  const reads = types.map(([, type]) => context.read(type, String(id).trim()).catch(unlessMissing));
+  const [found, another] = (await Promise.all(reads)).filter((each) => each !== undefined);
+  if (found && !another) return found;
+  if (!found) throw templateNotFound();
+  throw new AdapterError('invalid_arguments', `${id} is the id of both a template and a template part.`, {
+    hint: 'Say which with post_type: wp_template or wp_template_part.',
+  });
+}
+
+function templateNotFound(): AdapterError {
+  return new AdapterError('rest_template_not_found', 'There is no template or template part with that id.', {
+    hint: 'wp/list-templates gives the ids.',
+  });
+}
 
 /** The fields are `content` and `source`. Any source but `custom` discards the site's own copy. */
-function templateRecords(name: string, label: string, route: string): TemplateRecords {
+function templateRecords(name: string): TemplateRecords {
+  const [label, postType, route] = [
+    name.replace('-', ' '),
+    `wp_${name.replace('-', '_')}`,
+    `/wp/v2/${name}s`,
+  ];
   const toRecord = (body: unknown): Template => {
-    const { id, description, area, source, has_theme_file, _links } = asObject(body);
+    const { id, description, area, source, has_theme_file, origin, _links } = asObject(body);
     return {
       type,
       id: String(id),
       title: readableTitle(valueAt(body, 'title.raw')),
       fields: { content: valueAt(body, 'content.raw'), source },
       details: {
+        postType,
         description: String(description ?? ''),
         area: area as string | undefined,
-        hasOriginal: has_theme_file === true,
+        hasOriginal: has_theme_file === true || origin === 'plugin',
         isUnfiltered: 'wp:action-unfiltered-html' in asObject(_links),
       },
     };
@@ -55,15 +95,14 @@ function templateRecords(name: string, label: string, route: string): TemplateRe
     name,
     label,
     abilities: { read: 'wp/list-templates', update: 'wp/edit-blocks' },
-    group: 'wp-themes',
+    group: GROUP,
     indivisible: true,
     async list({ rest }) {
       const { body } = await rest.request({ route, query: QUERY });
       return Array.isArray(body) ? body.map(toRecord) : [];
     },
     async read(id, { rest }) {
-      if (!TEMPLATE_ID.test(String(id)))
-        throw new AdapterError('rest_template_not_found', `There is no such ${label}.`);
+      if (!isTemplateId(id)) throw templateNotFound();
       return toRecord((await rest.request({ route: `${route}/${id}`, query: QUERY })).body);
     },
     async check({ before, fields }, context) {

@@ -20,6 +20,8 @@ export interface PostType extends Kind {
     readonly supports: readonly string[];
     /** The capability to edit other users' items. */
     readonly othersCapability: string;
+    /** Only the companion tells. */
+    readonly hasBlockEditor?: boolean | undefined;
   };
 }
 
@@ -42,10 +44,14 @@ export async function surveySite(rest: RestClient): Promise<SiteModel> {
     read('/wp/v2/taxonomies', 'view'),
   ]);
   const postTypes = kindsIn(types).map((kind) => {
-    const { supports, capabilities } = asObject(editable[kind.slug]);
+    const { supports, capabilities, companion_block_editor } = asObject(editable[kind.slug]);
     const [othersCapability] = asStrings(asObject(capabilities).edit_others_posts);
     const editing = othersCapability
-      ? { supports: Object.keys(asObject(supports)), othersCapability }
+      ? {
+          supports: Object.keys(asObject(supports)),
+          othersCapability,
+          hasBlockEditor: companion_block_editor as boolean | undefined,
+        }
       : undefined;
     return { ...kind, taxonomies: asStrings(asObject(types[kind.slug]).taxonomies), editing };
   });

@@ -34,7 +34,7 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
     description: 'Posts, pages, media, terms and comments.',
     include: [
       about(
-        'content post page draft revision block media image term tag category categories comment excerpt seo',
+        'content post page draft revision block outline pattern media image term tag category categories comment excerpt seo',
       ),
       'wp/*-text',
       ...UNDO,

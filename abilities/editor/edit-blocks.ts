@@ -1,0 +1,103 @@
+import type { Builtin } from '../../src/catalog/builtin.js';
+import { recordAfter, updateStep } from '../../src/plans/steps.js';
+import type { Operation } from '../blocks/edit/operations.js';
+import type { PostReference } from '../records/posts/index.js';
+import type { PostDetails } from '../records/posts/record.js';
+import { defineAbility } from '../support/define.js';
+import { choice, list, map, object, string } from '../support/schema.js';
+import type { SiteModel } from '../support/site-model.js';
+import { documentReference, namesTemplate, readDocument } from './documents.js';
+import { editorOf } from './editor-of.js';
+import { BLOCK_REF } from './get-outline.js';
+import { lookupsOf } from './lookups.js';
+
+const MAX_OPERATIONS = 200;
+/** More new refs than this cost more than asking for the one that is needed. */
+const MOST_REFS_GIVEN = 5;
+
+const OPERATION = {
+  action: choice('What to do.', ['insert', 'replace', 'move', 'remove', 'set']),
+  ref: string('The block to replace, move, remove or set.'),
+  through: string('With ref, the last block of a run, such as a section_end.'),
+  before: string('The ref to insert or move before.'),
+  after: string('The ref to insert or move after.'),
+  into: string('The ref of a container to insert or move into.'),
+  at: choice('Which end of into, or of the whole text. Without a place, insert adds at the end.', [
+    'start',
+    'end',
+  ]),
+  markdown: string("The new text. For set, the block's own text."),
+  markup: string('New blocks as block markup.'),
+  pattern: string('A name from wp/list-patterns.'),
+  attributes: map('For set, such as level, ordered, text, url or alt.'),
+};
+
+export const editBlocks = (model: SiteModel): Builtin =>
+  defineAbility<PostReference & { operations: Operation[] }>({
+    name: 'wp/edit-blocks',
+    label: 'Edit blocks',
+    description:
+      "Inserts, replaces, moves, removes or changes blocks in a post, page, template, synced pattern, or a block theme's header or footer. The operations are one save, and other blocks stay as they are.",
+    category: 'wp-content',
+    effect: 'write',
+    capability: 'edit_posts',
+    input: {
+      ...documentReference(model),
+      operations: {
+        ...list('In order. Every ref is one from wp/get-outline.', {
+          ...object(OPERATION, ['action']),
+          additionalProperties: false,
+        }),
+        minItems: 1,
+        maxItems: MAX_OPERATIONS,
+      },
+    },
+    required: ['id', 'operations'],
+    output: object({
+      id: { type: ['integer', 'string'] },
+      link: string(),
+      blocks: list('The new refs of what was added or changed, if it is little.', object(BLOCK_REF)),
+    }),
+    ai: {
+      use_when: 'You change part of a page, the footer or the header, or add a section or a pattern.',
+      examples: [
+        { id: 42, operations: [{ action: 'insert', after: 'k3x9a1b2c3d', markdown: '## Prices' }] },
+        { id: 42, operations: [{ action: 'set', ref: 'k3x9a1b2c3d', attributes: { level: 3 } }] },
+      ],
+      errors: { stale_ref: 'The block has changed since the outline. Get its new ref.' },
+      keywords: [
+        'section',
+        'paragraph',
+        'heading',
+        'button',
+        'reorder',
+        'layout',
+        'gutenberg',
+        'site editor',
+      ],
+    },
+    async plan({ operations, ...reference }, context) {
+      const [document, operate, { outline }] = await Promise.all([
+        readDocument(model, reference, context),
+        import('../blocks/edit/operations.js'),
+        import('../blocks/outline.js'),
+      ]);
+      const stored = String(document.fields.content ?? '');
+      const postType = namesTemplate(reference) ? undefined : (document.details as PostDetails).postType;
+      const { content, blocks } = await operate.editBlocks(stored, operations, {
+        ...lookupsOf(context),
+        editor: postType && stored.trim() === '' ? await editorOf(postType, context) : 'block',
+        isMenu: postType?.slug === 'wp_navigation',
+      });
+      return {
+        steps: [updateStep(document, { content })],
+        result([outcome]) {
+          const { id, link, fields } = recordAfter(outcome);
+          if (blocks.length === 0 || blocks.length > MOST_REFS_GIVEN) return { id, link };
+          // WordPress may have respelled a block as it saved, which changes its ref.
+          const saved = new Set(outline(String(fields.content)).map(({ ref }) => ref));
+          return { id, link, blocks: blocks.filter(({ ref }) => saved.has(ref)) };
+        },
+      };
+    },
+  });
