@@ -36,7 +36,6 @@ export const postReference = ({ postTypes }: SiteModel) => ({
     type: ['integer', 'string'],
     description: 'The id, address or slug of the post, page or other item.',
     minimum: 1,
-    minLength: 1,
   },
   post_type: choice('Its type. Without it, the type is found from the id.', slugsOf(postTypes)),
 });

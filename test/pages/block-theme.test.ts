@@ -28,7 +28,10 @@ describe('a stock site with a block theme', () => {
     });
 
     it("resets a part to the theme's, and undoes that", async () => {
-      await agents.admin.must('edit-blocks', { id: FOOTER, operations: [{ action: 'insert', markdown: 'Ours' }] });
+      await agents.admin.must('edit-blocks', {
+        id: FOOTER,
+        operations: [{ action: 'insert', markdown: 'Ours' }],
+      });
       const { result, change } = await agents.admin.change('reset-template', { id: FOOTER });
       expect(result.customized).toBe(false);
       expect((await visit('/')).text).not.toContain('>Ours<');
@@ -57,7 +60,10 @@ describe('a stock site with a block theme', () => {
       const id = await seed({ post_content: [paragraph('One'), paragraph('Two')].join('\n\n') });
       const [one, two] = [await refOf(id, 'One'), await refOf(id, 'Two')];
       const edit = (...operations) => ({ id, operations });
-      const { blocks } = await agents.author.must('edit-blocks', edit({ action: 'set', ref: one, markdown: 'Uno' }));
+      const { blocks } = await agents.author.must(
+        'edit-blocks',
+        edit({ action: 'set', ref: one, markdown: 'Uno' }),
+      );
       const stale = edit({ action: 'remove', ref: two }, { action: 'remove', ref: one });
       expect((await agents.author.refused('edit-blocks', stale)).code).toBe('stale_ref');
       await agents.author.must('edit-blocks', edit({ action: 'move', ref: two, before: blocks[0].ref }));
@@ -65,11 +71,17 @@ describe('a stock site with a block theme', () => {
     });
 
     it('copies a pattern in, refers to a synced one, and refuses an unknown name', async () => {
-      const [id, synced] = [await seed(), await seed({ post_type: 'wp_block', post_title: 'Hours', post_content: paragraph('Nine') })];
+      const [id, synced] = [
+        await seed(),
+        await seed({ post_type: 'wp_block', post_title: 'Hours', post_content: paragraph('Nine') }),
+      ];
       const [{ name }] = (await agents.author.must('list-patterns', { search: 'testimonials' })).items;
       const [saved] = (await agents.author.must('list-patterns', { search: 'hours' })).items;
       expect(saved).toEqual({ name: `core/block/${synced}`, title: 'Hours', synced: true });
-      const insert = (...names) => ({ id, operations: names.map((pattern) => ({ action: 'insert', pattern })) });
+      const insert = (...names) => ({
+        id,
+        operations: names.map((pattern) => ({ action: 'insert', pattern })),
+      });
       expect(await agents.admin.refused('edit-blocks', insert(name.slice(0, -1)))).toMatchObject({
         code: 'pattern_not_found',
         hint: expect.stringContaining(name),

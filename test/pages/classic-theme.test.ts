@@ -11,7 +11,10 @@ describe('a site with a classic theme and the companion', () => {
 
   describe('widgets', () => {
     it('adds one from Markdown as a single block, changes it, and undoes both', async () => {
-      const added = await agents.admin.change('save-widget', { sidebar: 'footer', markdown: '## Hours\n\nNine' });
+      const added = await agents.admin.change('save-widget', {
+        sidebar: 'footer',
+        markdown: '## Hours\n\nNine',
+      });
       const { id } = added.result;
       expect(await footer()).toMatch(/wp-block-group.*Hours.*Nine/s);
       const changed = await agents.admin.change('save-widget', { id, markdown: 'Ten' });
@@ -25,13 +28,19 @@ describe('a site with a classic theme and the companion', () => {
     it('changes one setting and keeps the others', async () => {
       const input = { sidebar: 'footer', type: 'recent-posts', settings: { title: 'News', number: 2 } };
       const { id } = await agents.admin.must('save-widget', input);
-      expect(await agents.admin.must('save-widget', { id, settings: { title: 'Latest' } })).not.toHaveProperty('note');
+      expect(
+        await agents.admin.must('save-widget', { id, settings: { title: 'Latest' } }),
+      ).not.toHaveProperty('note');
       const { items } = await agents.admin.must('list-widgets');
       expect(items.find((each) => each.id === id).settings).toMatchObject({ title: 'Latest', number: 2 });
     });
 
     it('puts a widget at a position, and back there when its removal is undone', async () => {
-      const { id } = await agents.admin.must('save-widget', { sidebar: 'footer', markdown: 'First', position: 1 });
+      const { id } = await agents.admin.must('save-widget', {
+        sidebar: 'footer',
+        markdown: 'First',
+        position: 1,
+      });
       const before = await order();
       expect(before.indexOf(id)).toBe(0);
       const { change } = await agents.admin.change('delete-widget', { id });
