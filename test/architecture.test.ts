@@ -12,7 +12,7 @@ const MAY_IMPORT = {
   config: [],
   catalog: ['schema', 'util'],
   plans: BASE,
-  changes: BASE,
+  changes: [...BASE, 'plans'],
   abilities: ['util', 'catalog', 'plans'],
   embedded: ['util'],
   sources: [...BASE, 'plans'],

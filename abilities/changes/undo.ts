@@ -1,4 +1,4 @@
-import { nameTarget } from '../../src/catalog/change.js';
+import { nameTarget, UNDO_ABILITY } from '../../src/catalog/change.js';
 import type { Outcome, PlanContext } from '../../src/catalog/plan.js';
 import { changesNothing } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
@@ -12,7 +12,7 @@ const NAMED_IN_ERROR = 5;
 const NEW_IDS_KEPT_MS = 30 * 24 * 3_600_000;
 
 export const undoChange = defineAbility<{ change: string }>({
-  name: 'wp/undo-change',
+  name: UNDO_ABILITY,
   label: 'Undo a change',
   description:
     'Takes back a change that you made, however many items it touched: puts back the earlier values, and trashes what it created. A field that someone has changed since is left alone and named.',

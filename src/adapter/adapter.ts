@@ -1,3 +1,4 @@
+import type { Decision } from '../calls/audit/trail.js';
 import type { Source } from '../catalog/source.js';
 import { type Environment, misspeltVariables } from '../config/resolve.js';
 import type { Config, Settings } from '../config/schema.js';
@@ -72,6 +73,11 @@ export class Adapter {
       ? []
       : targetsOf(this.settings, this.env, (message) => this.#warnAtStartup(message));
     return this.#targets;
+  }
+
+  /** Records in the audit log what a person decided for a site, by its name. */
+  recordDecision(site: string | undefined, decision: Omit<Decision, 'site'>): Promise<void> {
+    return this.services.audit.writeDecision({ site: this.session().site(site).address, ...decision });
   }
 
   /** The same sites for callers of the HTTP service, who bring their own credentials. */

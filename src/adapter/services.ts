@@ -1,5 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import pLimit from 'p-limit';
+import { SwitchLog } from '../calls/audit/switch-log.js';
 import { AuditTrail } from '../calls/audit/trail.js';
 import { Budgets } from '../calls/budgets.js';
 import { Approvals } from '../calls/confirmation/approvals.js';
@@ -37,7 +38,7 @@ export function buildServices(
 ): AdapterServices {
   const { selectionLog } = settings;
   const audit = new AuditTrail(store.log, warn);
-  const approvals = new Approvals(store);
+  const approvals = new Approvals(store, audit);
   const health = new Health(audit);
   const budgets = new Budgets(store);
   const confirmations = new Confirmations(store, fingerprint, approvals);
@@ -48,7 +49,11 @@ export function buildServices(
     approvals,
     health,
     journal,
-    pipeline: new Pipeline(audit, callSteps({ health, budgets, confirmations, store, journal })),
+    pipeline: new Pipeline(
+      audit,
+      new SwitchLog(store, audit),
+      callSteps({ health, budgets, confirmations, store, journal }),
+    ),
     usageOf: (address) => health.usageOf(address),
     results: new ResultCache(store),
     sandboxes: pLimit(SCRIPTS_AT_ONCE),

@@ -5,6 +5,7 @@ import type { Session } from '../sessions/session.js';
 import { AdapterError, asAdapterError } from '../util/errors.js';
 import { liftConfirmation } from './arguments.js';
 import type { AuditRecord } from './audit/record.js';
+import type { SwitchLog } from './audit/switch-log.js';
 import type { AuditTrail } from './audit/trail.js';
 import type { Call, CallContext, CallRequest, CallResult, Step } from './call.js';
 import { requireFittingTool } from './ceiling.js';
@@ -15,11 +16,13 @@ import { checkedItems } from './items.js';
 /** The one way that an ability runs, whoever asks: policy and arguments first, then the steps, all of it recorded. */
 export class Pipeline {
   readonly #audit: AuditTrail;
+  readonly #switchLog: SwitchLog;
   readonly #steps: readonly Step[];
 
   /** The last step answers the call. */
-  constructor(audit: AuditTrail, steps: readonly Step[]) {
+  constructor(audit: AuditTrail, switchLog: SwitchLog, steps: readonly Step[]) {
     this.#audit = audit;
+    this.#switchLog = switchLog;
     this.#steps = steps;
   }
 
@@ -63,6 +66,7 @@ export class Pipeline {
     let view: View | undefined;
     try {
       view = await session.viewForCall(site, name);
+      await this.#switchLog.observe(site.address, view.snapshot.facts.companion?.toggles);
       const ability = view.lookup(name) ?? (orientation ? site.catalog.unlisted(name) : undefined);
       entry.identify(ability, view.snapshot.facts.user);
       if (!ability) throw view.notFound(name);

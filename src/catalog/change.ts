@@ -2,6 +2,7 @@ import type { JsonObject } from '../util/json.js';
 import { oneLine } from '../util/text.js';
 import type { RecordId, StepStatus } from './plan.js';
 
+export const UNDO_ABILITY = 'wp/undo-change';
 const MAX_TITLE_LENGTH = 80;
 
 /** What a write was aimed at. */

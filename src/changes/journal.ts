@@ -65,7 +65,7 @@ export class ChangeJournal {
         if (!change) throw notFound(typed);
         const parts = await Promise.all(partKeys(change).map((key) => this.#store.get(key)));
         const [planned = [], ...sent] = parts.map((text): StoredStep[] => JSON.parse(text ?? '[]'));
-        return { change, steps: allSteps(planned, sent.flat()) };
+        return { change, steps: allSteps(planned, sent.flat()).map(({ key, ...step }) => step) };
       },
     };
   }

@@ -18,13 +18,14 @@ export function effectOption(text: string | undefined): Effect | undefined {
 /** A moment, from a span before now or an ISO date. Dates such as 03/04/2026 are ambiguous, and refused. */
 export function timeOption(flag: string, text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
+  if (/^\s*today\s*$/i.test(text)) return new Date().setHours(0, 0, 0, 0);
   const [, amount, unit] =
     /^(\d+(?:\.\d+)?)\s*([smhdw])(?:ec|in|our|ay|eek|econd|inute)?s?$/i.exec(text.trim()) ?? [];
   if (unit) return Date.now() - Number(amount) * SPANS[unit.toLowerCase() as keyof typeof SPANS];
   // Without a time of day, a date would be read in UTC, and with one in the local zone.
   const time = /^\d{4}-\d\d-\d\d/.test(text.trim()) && Date.parse(text.trim().replace(/^.{10}$/, '$&T00:00'));
   if (time) return time;
-  throw new UsageError(`${flag} needs a date such as 2026-03-31, or a span such as 30m, 12h or 7d.`);
+  throw new UsageError(`${flag} needs a date such as 2026-03-31, today, or a span such as 30m, 12h or 7d.`);
 }
 
 export function choiceOption<T extends string>(flag: string, choices: readonly T[], text: string): T {

@@ -57,3 +57,11 @@ function diffOf(before: ApprovedHash | undefined, after: ApprovedHash): string {
     ' ',
   );
 }
+
+/** A person's verdict on a change, as the audit log words it. */
+export function driftDecision(
+  { name, change }: Drift,
+  verdict: 'approved' | 'refused',
+): { ability: string; action: string } {
+  return { ability: name, action: `${verdict} a held ability: ${change}` };
+}

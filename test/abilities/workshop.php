@@ -13,6 +13,7 @@ add_action(
 		register_post_meta( 'post', 'api_key', [ 'type' => 'string', 'single' => true, 'show_in_rest' => true ] );
 		register_post_type( 'ware', [ 'public' => true, 'show_in_rest' => true, 'map_meta_cap' => true, 'supports' => [ 'title', 'editor' ] ] );
 		register_post_type( 'variant' );
+		register_sidebar( [ 'id' => 'side', 'name' => 'Side' ] );
 		register_nav_menus( get_option( 'workshop_locations', [] ) );
 	}
 );

@@ -72,7 +72,7 @@ describe.each(['2025-11-25', '2026-07-28'])('a client of revision %s', (revision
     expect((await call({ _confirm: error.approval })).isError).toBe(true);
     expect(seen.runs).toBe(0);
 
-    await approvals.decide(error.approval, 'approved');
+    await approvals.decide(error.approval, 'approved', 'test');
     expect((await call()).result).toBe(1);
     expect((await call()).isError).toBe(true);
   });
@@ -91,7 +91,7 @@ describe.each(['2025-11-25', '2026-07-28'])('a client of revision %s', (revision
       message: expect.stringContaining('--no-elicitation'),
     });
     expect(error.confirm).toBeUndefined();
-    await approvals.decide(error.approval, 'approved');
+    await approvals.decide(error.approval, 'approved', 'test');
     expect((await call()).result).toBe(1);
     expect(seen.questions).toHaveLength(1);
   });

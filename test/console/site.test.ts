@@ -35,6 +35,31 @@ describe.skipIf(!hasChromium)('the console on a real site', () => {
   const runs = () => site.php<number>(`return (int) get_option('fixture_runs');`);
   const refusal = (agent, name: string) => soon(async () => (await agent.run(name)).error?.code);
 
+  it("shows an agent's change with its diff, undoes it, and finds it in the audit log", async () => {
+    const { page, connect } = await visit('#/changes');
+    const agent = await connect();
+    const { change } = await agent.run('wp/update-content', { id: 1, title: 'Good <b>morning</b>' });
+    const card = page.getByRole('article', { name: `Change ${change}` });
+    await button(card, /details/).waitFor();
+    await soon(() => card.innerText()).toMatch(
+      /by admin through test-agent.*post 1.*-Hello world!.*\+Good <b>morning<\/b>/s,
+    );
+    await button(card, 'Undo').dblclick();
+    await soon(() => card.innerText()).toContain('undone');
+    expect(await site.php('return get_post( 1 )->post_title;')).toBe('Hello world!');
+
+    await goTo(page, 'Audit log');
+    await page.getByLabel('Effect').selectOption('changes');
+    await page.getByLabel('Time').selectOption('Today');
+    await page.getByLabel('User').fill('adm');
+    await page.getByLabel('Target').fill('morning');
+    await page.getByRole('link', { name: 'See the change' }).click();
+    await card.waitFor();
+    await page.goBack();
+    await soon(() => page.getByLabel('Target').inputValue()).toBe('morning');
+    await soon(() => mainText(page)).toMatch(/wp\/update-content.*post 1 "Good/s);
+  });
+
   it('runs an ability from its form or from JSON, and shows what is wrong with an input', async () => {
     const { page } = await visit('#/abilities?name=services/create-service&tab=run');
     await page.getByLabel('name', { exact: true }).fill('42');

@@ -5,6 +5,8 @@ export interface Wish {
   name: string;
   effect: 'read' | 'write' | 'destructive';
   input?: object;
+  inputs?: object[];
+  dry_run?: boolean;
   _confirm?: string;
 }
 
@@ -15,9 +17,9 @@ interface Way {
 }
 
 const byRunTool: Way['toolCall'] = ({ effect, ...args }) => [`run_${effect}_ability`, args];
-const byOwnTool: Way['toolCall'] = ({ name, input, _confirm }) => [
+const byOwnTool: Way['toolCall'] = ({ name, effect, input, ...options }) => [
   name.replace('/', '__'),
-  { ...input, _confirm },
+  { ...input, ...options },
 ];
 const ONE_FACADE = { all: ['*'] };
 
@@ -39,21 +41,24 @@ export const WAYS: Record<string, Way> = {
   },
   code: {
     settings: { surface: 'code' },
-    toolCall: ({ name, input = {}, _confirm }) => [
+    toolCall: ({ name, input = {}, inputs, dry_run, _confirm }) => [
       'execute',
-      { code: `return abilities.run(${JSON.stringify(name)}, ${JSON.stringify(input)})`, _confirm },
+      {
+        code: `return abilities.run(${JSON.stringify(name)}, ${JSON.stringify(input)}, ${JSON.stringify({ inputs, dry_run })})`,
+        _confirm,
+      },
     ],
   },
   'mcp-adapter': {
     settings: { surface: 'mcp-adapter' },
-    toolCall: ({ name, input = {}, _confirm }) => [
+    toolCall: ({ name, effect, input = {}, ...options }) => [
       'mcp-adapter-execute-ability',
-      { ability_name: name, parameters: input, _confirm },
+      { ability_name: name, parameters: input, ...options },
     ],
   },
 };
 
 export async function runBy(way: Way, agent: Agent, wish: Wish) {
   const { body, isError } = await agent.call(...way.toolCall(wish, agent));
-  return { isError, error: body.error, result: body.result ?? body.data };
+  return { isError, error: body.error, result: body.result ?? body.data, change: body.change };
 }

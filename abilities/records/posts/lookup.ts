@@ -44,9 +44,9 @@ export async function postIdOf(
     }).catch(unlessMissing),
   );
   const all = slug ? (await Promise.all(lists)).flatMap((list) => list ?? []) : [];
-  const [found, ...others] = url
-    ? all.filter(({ link }) => pathOf(new URL(String(link))).endsWith(pathOf(url)))
-    : all;
+  // A path may be given from the site's own folder.
+  const paths = url && [pathOf(url), pathOf(site) + pathOf(url)];
+  const [found, ...others] = all.filter(({ link }) => paths?.includes(pathOf(new URL(String(link)))) ?? true);
   if (found && others.length === 0) return Number(found.id);
   return fail(
     typed,

@@ -14,6 +14,10 @@ const COLUMNS = [
   'input',
   'caller',
   'id',
+  'targets',
+  'change',
+  'action',
+  'message',
 ];
 
 export const csvHeader = (): string => csvLine(COLUMNS);

@@ -5,9 +5,12 @@ import type { Site } from '../../sessions/site.js';
 import { AdapterError, messageOf, SiteError } from '../../util/errors.js';
 import { asObject } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';
+import { maskText } from '../secrets/text.js';
 import { abridged, auditTargets } from './abridge.js';
 import { type Admission, AUDIT_VERSION, type AuditRecord, UNKNOWN_OUTCOME } from './record.js';
 import { type Redaction, redact } from './redact.js';
+
+const MAX_MESSAGE_LENGTH = 300;
 
 export interface Attempt {
   readonly caller: string;
@@ -105,6 +108,7 @@ export class AuditEntry {
       ...record,
       decision: error?.code === 'confirmation_required' && !this.sent ? 'waiting' : record.decision,
       outcome: error?.code ?? 'ok',
+      message: error && oneLine(maskText(error.message), MAX_MESSAGE_LENGTH),
       fault: error instanceof SiteError ? error.fault : undefined,
       duration_ms: Math.round(performance.now() - this.#startedAt),
     });

@@ -11,7 +11,7 @@ const ADMISSIONS = ['allowed', 'confirmed', 'approved'] as const;
 export const auditRecordSchema = z.looseObject({
   version: z
     .literal([1, AUDIT_VERSION])
-    .describe('Version 2 added targets, change, action and the last three decisions'),
+    .describe('Version 2 added targets, change, action, message and the last three decisions'),
   id: z.string().describe('A write has two lines with one id: its intent, and later its outcome'),
   time: z.string().describe('When the call arrived, in ISO 8601'),
   site: z.string(),
@@ -42,8 +42,9 @@ export const auditRecordSchema = z.looseObject({
   action: z
     .string()
     .optional()
-    .describe('What the person did, such as "approved a call" or "switched a group off"'),
+    .describe('What the person did, such as "approved a call" or "switched group wp-users off"'),
   outcome: z.string().describe('ok, unknown, or the code of the error'),
+  message: z.string().optional().describe("The error's message"),
   fault: z
     .enum(['unreached', 'unanswered', 'timeout', 'crashed', 'refused'])
     .optional()

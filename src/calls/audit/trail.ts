@@ -4,6 +4,10 @@ import { messageOf } from '../../util/errors.js';
 import { type Attempt, AuditEntry, type RecordSink } from './entry.js';
 import { AUDIT_VERSION, type AuditRecord, isIntent, parseRecords } from './record.js';
 
+export type Decision = Pick<AuditRecord, 'site' | 'client' | 'ability' | 'action' | 'targets'> & {
+  readonly decision?: 'released';
+};
+
 /** The audit log, as the pipeline writes it and as health and admins read it. */
 export class AuditTrail implements RecordSink {
   readonly #log: Log;
@@ -38,18 +42,10 @@ export class AuditTrail implements RecordSink {
     }
   }
 
-  /** Records that an admin has ended a quarantine, which is how every process learns of it. */
-  writeRelease(site: string, ability: string, client: string): Promise<void> {
+  /** Records what a person did. `released` ends a quarantine, and is how every process learns of that. */
+  writeDecision(decision: Decision): Promise<void> {
     const stamp = { version: AUDIT_VERSION, id: this.#nextId(), time: new Date().toISOString() } as const;
-    return this.write({
-      ...stamp,
-      site,
-      caller: 'admin',
-      client,
-      ability,
-      decision: 'released',
-      outcome: 'ok',
-    });
+    return this.write({ ...stamp, caller: 'admin', decision: 'decided', outcome: 'ok', ...decision });
   }
 
   /** Hears of each call that ends in this process. */

@@ -1,6 +1,8 @@
 import type { Store } from '../../store/store.js';
 import { AdapterError } from '../../util/errors.js';
 import { oneLine } from '../../util/text.js';
+import { auditTargets } from '../audit/abridge.js';
+import type { AuditTrail } from '../audit/trail.js';
 import type { Review } from './review.js';
 
 export const WAITS_FOR_MS = 60 * 60_000;
@@ -19,9 +21,11 @@ export interface PendingApproval extends Review {
 /** Calls that wait for a person who decides out of band: at a terminal, or in the console. */
 export class Approvals {
   readonly #store: Store;
+  readonly #trail: AuditTrail;
 
-  constructor(store: Store) {
+  constructor(store: Store, trail: AuditTrail) {
     this.#store = store;
+    this.#trail = trail;
   }
 
   /** A call that is already waiting keeps its place. */
@@ -41,19 +45,22 @@ export class Approvals {
     return this.#list('approved');
   }
 
-  async decide(id: string, verdict: ApprovalVerdict): Promise<void> {
+  /** `client` is where the person decided. */
+  async decide(id: string, verdict: ApprovalVerdict, client: string): Promise<void> {
     const pending = await this.#take('pending', id);
     if (!pending) throw notFound(id, 'It may have been decided already, or have expired.');
     if (verdict === 'approved') await this.#store.set(`approved/${id}`, pending, HOLDS_FOR_MS);
     await this.#store.set(`verdicts/${id}`, verdict, HOLDS_FOR_MS);
+    await this.#record(pending, `${verdict} a call`, client);
   }
 
   /** Makes an approved call wait again. It takes the verdict as the agent would, so only one of them gets it. */
-  async withdraw(id: string): Promise<void> {
+  async withdraw(id: string, client: string): Promise<void> {
     const approved = await this.#take('approved', id);
     if (!approved || !(await this.#take('verdicts', id)))
       throw notFound(id, 'The agent has used the approval, or it has expired.');
     await this.#store.set(`pending/${id}`, approved, WAITS_FOR_MS);
+    await this.#record(approved, 'withdrew an approval', client);
   }
 
   /** A verdict is given out once, so it covers one call. */
@@ -66,6 +73,17 @@ export class Approvals {
   /** Removes a call that no longer needs a decision, with any that it has. */
   async forget(id: string): Promise<void> {
     await Promise.all([this.#take('pending', id), this.takeVerdict(id)]);
+  }
+
+  #record(stored: string, action: string, client: string): Promise<void> {
+    const { site, ability, targets = [] }: PendingApproval = JSON.parse(stored);
+    return this.#trail.writeDecision({
+      site,
+      ability,
+      client,
+      action,
+      targets: targets.length > 0 ? auditTargets(targets) : undefined,
+    });
   }
 
   async #take(area: string, id: string): Promise<string | undefined> {

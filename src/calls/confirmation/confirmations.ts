@@ -108,7 +108,7 @@ export class Confirmations {
     // A client that has left a question unanswered would only hang on the next one.
     if (reply || (await this.#store.get(`questions/${id}`))) throw unapproved(call, id, NO_ANSWER);
     await this.#store.set(`questions/${id}`, '1', VALID_FOR_MS);
-    const decide = (late: ApprovalVerdict) => this.#approvals.decide(id, late);
+    const decide = (late: ApprovalVerdict) => this.#approvals.decide(id, late, client);
     throw new QuestionForPerson(review, await this.#issue(id, 'person'), decide);
   }
 

@@ -27,6 +27,8 @@ export interface HealthFigures {
   readonly invalid_rate: number;
   readonly refused_rate: number;
   readonly quarantined: boolean;
+  /** The code and the message of the last call that the site failed or refused. */
+  readonly last_failure: string | undefined;
 }
 
 /** How one ability has lately behaved on one site. */
@@ -34,6 +36,7 @@ export class AbilityHealth {
   readonly samples: Sample[] = [];
   /** The code of the last failure that counted. */
   cause = '';
+  #lastFailure: string | undefined;
   #failuresInRow = 0;
   #restsUntil = 0;
 
@@ -48,6 +51,7 @@ export class AbilityHealth {
     const reached = record.decision !== 'refused' && record.fault !== 'unreached';
     this.samples.push({ time: endedAt, kind, ms: reached ? record.duration_ms : undefined });
     if (this.samples.length > SAMPLE_SIZE) this.samples.shift();
+    if (record.fault) this.#lastFailure = [record.outcome, record.message].filter(Boolean).join(': ');
     // An ordinary WP_Error is a 500 too, and shows that the ability's code runs.
     if (kind === 'ok' || record.fault === 'refused') this.#failuresInRow = 0;
     if (kind !== 'crash' && kind !== 'timeout') return;
@@ -84,6 +88,7 @@ export class AbilityHealth {
       invalid_rate: this.#rate('invalid'),
       refused_rate: this.#rate('refused'),
       quarantined: this.quarantined,
+      last_failure: this.#lastFailure,
     };
   }
 

@@ -76,7 +76,8 @@ export class Health {
       ({ quarantined, ability, site }) => quarantined && ability === name && (!address || site === address),
     );
     if (held.length === 0) throw new AdapterError('not_quarantined', `${name} is not in quarantine.`);
-    for (const { site } of held) await this.#trail.writeRelease(site, name, client);
+    for (const { site } of held)
+      await this.#trail.writeDecision({ site, ability: name, client, decision: 'released' });
   }
 
   /** Takes in what other processes have recorded. Without the log, this process's own calls still count. */

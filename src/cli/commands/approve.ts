@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { PendingApproval } from '../../calls/confirmation/approvals.js';
 import { formatReview } from '../../calls/confirmation/review.js';
 import { namePattern } from '../../catalog/patterns.js';
-import { acceptDrift, type Drift, findDrift } from '../../settings/drift.js';
+import { acceptDrift, type Drift, driftDecision, findDrift } from '../../settings/drift.js';
 import { AdapterError, UsageError } from '../../util/errors.js';
 import { plural } from '../../util/text.js';
 import type { CommandAction, CommandContext } from '../context.js';
@@ -13,6 +13,8 @@ interface Options {
   drift?: boolean;
   yes?: boolean;
 }
+
+const CLIENT = 'wp-abilities approve';
 
 export const approve: CommandAction<Options> = (context) =>
   context.options.drift ? approveDrift(context) : approveCalls(context);
@@ -27,7 +29,7 @@ async function approveCalls({
   const { approvals } = (await open()).services;
   // Refusing a call that is approved and not used yet takes the approval back.
   for (const { id } of options.refuse ? await approvals.approved() : [])
-    if (args.some((typed) => typed.trim().toLowerCase() === id)) await approvals.withdraw(id);
+    if (args.some((typed) => typed.trim().toLowerCase() === id)) await approvals.withdraw(id, CLIENT);
   const waiting = await approvals.pending();
   const chosen = args.length > 0 ? args.map((id) => named(waiting, id)) : waiting;
   // Without a terminal to ask at, naming a call is the decision. Nothing is ever decided for all, unseen.
@@ -49,7 +51,7 @@ async function approveCalls({
     if (reply === undefined) break;
     const verdict = /^y(es)?$/i.test(reply) ? 'approved' : /^no?$/i.test(reply) ? 'refused' : undefined;
     if (!verdict) continue;
-    await approvals.decide(id, verdict);
+    await approvals.decide(id, verdict, CLIENT);
     decided.push({ id, verdict });
     if (!options.json)
       terminal.print(
@@ -102,7 +104,18 @@ async function approveDrift({
       terminal.interactive &&
       !options.json &&
       (await terminal.confirm(`Accept ${count}?`, signal)));
-  if (accepts) await acceptDrift(lock, chosen);
+  if (accepts) {
+    await acceptDrift(lock, chosen);
+    if (isNew)
+      await adapter.recordDecision(undefined, {
+        client: CLIENT,
+        ability: '',
+        action: `made a lock file of ${count}`,
+      });
+    else
+      for (const drift of chosen)
+        await adapter.recordDecision(drift.site, { client: CLIENT, ...driftDecision(drift, 'approved') });
+  }
   if (options.json) terminal.json({ [accepts ? 'accepted' : 'held']: chosen });
   else if (chosen.length === 0) terminal.print('Nothing is held.');
   else

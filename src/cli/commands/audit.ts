@@ -3,6 +3,7 @@ import type { AdapterServices } from '../../adapter/services.js';
 import { csvHeader, csvRecord } from '../../calls/audit/csv.js';
 import { type AuditFilter, auditFilter } from '../../calls/audit/filter.js';
 import { type AuditRecord, isIntent } from '../../calls/audit/record.js';
+import { describeTargets } from '../../calls/audit/targets.js';
 import { canonicalName } from '../../catalog/names.js';
 import { parseAddress, siteLabel } from '../../sources/wordpress/address.js';
 import { UsageError } from '../../util/errors.js';
@@ -12,11 +13,11 @@ import { type Part, styled } from '../terminal.js';
 
 type Options = Partial<
   Record<
-    'ability' | 'user' | 'client' | 'effect' | 'outcome' | 'since' | 'until' | 'limit' | 'release',
+    'ability' | 'target' | 'user' | 'client' | 'effect' | 'outcome' | 'since' | 'until' | 'limit' | 'release',
     string
   >
 > &
-  Partial<Record<'follow' | 'csv' | 'health', boolean>>;
+  Partial<Record<'changes' | 'follow' | 'csv' | 'health', boolean>>;
 
 const ON_SCREEN = 50;
 const FOLLOW_EVERY_MS = 300;
@@ -79,6 +80,8 @@ function row({
   outcome,
   duration_ms,
   input,
+  targets,
+  action,
 }: AuditRecord): Part[] {
   const duration = duration_ms === undefined ? '' : `${duration_ms} ms`;
   const result = styled(outcome === 'ok' ? 'green' : 'red', outcome);
@@ -88,9 +91,10 @@ function row({
     user ?? '',
     client,
     ability,
-    decision,
+    action ?? decision,
     result,
     duration,
+    describeTargets(targets),
     styled('dim', JSON.stringify(input) ?? ''),
   ];
 }
@@ -108,9 +112,19 @@ async function showHealth(
     return 0;
   }
   terminal.table([
-    ['site', 'ability', 'calls', 'p50 ms', 'p95 ms', 'errors', 'timeouts', 'invalid', 'refused', 'state'].map(
-      (title) => styled('bold', title),
-    ),
+    [
+      'site',
+      'ability',
+      'calls',
+      'p50 ms',
+      'p95 ms',
+      'errors',
+      'timeouts',
+      'invalid',
+      'refused',
+      'state',
+      'last failure',
+    ].map((title) => styled('bold', title)),
     ...reports.map((report) => [
       report.site,
       report.ability,
@@ -119,6 +133,7 @@ async function showHealth(
         (rate) => `${Math.round(rate * 100)}%`,
       ),
       report.quarantined ? styled('red', 'quarantined') : 'ok',
+      report.last_failure ?? '',
     ]),
   ]);
   return 0;

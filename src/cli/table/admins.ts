@@ -20,15 +20,38 @@ export const FOR_ADMINS: readonly CommandSpec[] = [
     load: async () => (await import('../commands/approve.js')).approve,
   },
   {
+    usage: 'changes [id]',
+    summary: 'List what agents have changed on a site, or show one change with its diff',
+    options: {
+      '--since <time>': 'A date, today, or a span such as 30m, 12h or 7d',
+      '--limit <n>': 'Only the last n (default: 50 on screen)',
+    },
+    examples: ['changes --since today', 'changes ch4f09a1c2d3'],
+    load: async () => (await import('../commands/changes.js')).changes,
+  },
+  {
+    usage: 'undo <id>',
+    summary: 'Take a change back',
+    options: {
+      '--dry-run': 'Only say what would change',
+      '--yes': 'Confirm it, if it must delete something',
+    },
+    examples: ['undo ch4f09a1c2d3'],
+    load: async () => (await import('../commands/undo.js')).undo,
+  },
+  {
     usage: 'audit',
     summary: 'Show what agents have done',
     options: {
-      '--ability <pattern>': 'Only these abilities: a name, a * wildcard or a /regex/',
-      '--user <login>': 'Only this WordPress user',
+      '--ability <pattern>': 'Only these abilities: a name, a word of one, a * wildcard or a /regex/',
+      '--user <login>': 'Only this WordPress user. It can have a * wildcard',
+      '--target <text>': 'Only calls with a target whose id is this, or whose title holds it',
+      '--changes': 'Only calls that changed something, or may have',
       '--client <text>': 'Only clients whose name holds this',
       '--effect <effect>': 'Only read, write or destructive',
-      '--outcome <code>': 'Only ok, error, refused, unknown, or one error code',
-      '--since <time>': 'A date, or a span such as 30m, 12h or 7d',
+      '--outcome <code>':
+        'Only ok, error, refused, waiting, unknown, decided (what people did), or one error code',
+      '--since <time>': 'A date, today, or a span such as 30m, 12h or 7d',
       '--until <time>': 'The same, for the end',
       '--limit <n>': 'Only the last n (default: 50 on screen, all in an export)',
       '--follow': 'Keep printing new calls',

@@ -70,6 +70,8 @@ export const FOR_EVERYONE: readonly CommandSpec[] = [
     summary: 'Run an ability. The input is JSON, @FILE, or - for stdin',
     options: {
       '--fields <list>': 'Keep only these dotted paths of the result',
+      '--inputs': 'The JSON is a list, with one input for each item',
+      '--dry-run': 'Only say what would change',
       '--yes': 'Confirm the call, unless --require-human is set',
       '--page': 'Cut the result to --max-result-tokens, as for an agent',
       '--cursor <value>': 'Read on in a result that was cut',

@@ -1,11 +1,12 @@
 import * as z from 'zod';
+import { switchDecision } from '../../calls/audit/switch-log.js';
 import type { Ability } from '../../catalog/ability.js';
 import { decide } from '../../policy/decide.js';
 import type { View } from '../../policy/view.js';
 import { AdapterError } from '../../util/errors.js';
 import { namesExactly } from '../switches.js';
 import { byName, find, rowOf } from './abilities.js';
-import { endpoint, viewpoint } from './endpoint.js';
+import { CLIENT, endpoint, viewpoint } from './endpoint.js';
 import { namespaceSwitches, requireNamespace } from './routes.js';
 
 export interface SwitchState {
@@ -61,7 +62,9 @@ export const setSwitch = endpoint(
       group: () => findGroup(view, name),
       routes: () => requireNamespace(view.snapshot, name),
     };
-    workbench.switches.set(kind, existing[kind](), on);
+    const target = existing[kind]();
+    workbench.switches.set(kind, target, on);
+    await workbench.adapter.recordDecision(site, { client: CLIENT, ...switchDecision(kind, target, on) });
     return {};
   },
 );

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { acceptDrift } from '../../settings/drift.js';
+import { acceptDrift, driftDecision } from '../../settings/drift.js';
 import { AdapterError } from '../../util/errors.js';
-import { endpoint } from './endpoint.js';
+import { CLIENT, endpoint } from './endpoint.js';
 
 const verdict = z.enum(['approved', 'refused']);
 
@@ -28,12 +28,12 @@ export const approvals = endpoint({}, async (workbench) => {
 });
 
 export const decideCall = endpoint({ id: z.string(), verdict }, async ({ adapter }, input) => {
-  await adapter.services.approvals.decide(input.id, input.verdict);
+  await adapter.services.approvals.decide(input.id, input.verdict, CLIENT);
   return {};
 });
 
 export const withdrawApproval = endpoint({ id: z.string() }, async ({ adapter }, { id }) => {
-  await adapter.services.approvals.withdraw(id);
+  await adapter.services.approvals.withdraw(id, CLIENT);
   return {};
 });
 
@@ -54,6 +54,11 @@ export const decideDrift = endpoint(
       for (const { name } of chosen) workbench.switches.set('ability', name, false);
     else if (settings.lock) await acceptDrift(settings.lock, chosen);
     config.reload();
+    for (const drift of chosen)
+      await workbench.adapter.recordDecision(drift.site, {
+        client: CLIENT,
+        ...driftDecision(drift, input.verdict),
+      });
     return {};
   },
 );

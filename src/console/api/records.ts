@@ -10,6 +10,8 @@ const filter = {
   ability: z.string().optional(),
   user: z.string().optional(),
   client: z.string().optional(),
+  target: z.string().optional(),
+  changes: z.coerce.boolean().optional(),
   effect: z.enum(EFFECTS).optional(),
   outcome: z.string().optional(),
   since: z.coerce.number().optional(),

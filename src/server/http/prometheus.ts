@@ -45,7 +45,9 @@ export class Metrics {
   }
 
   noteCall({ effect, outcome, decision, duration_ms = 0 }: AuditRecord): void {
-    const kind = outcome === 'ok' ? 'ok' : decision === 'refused' ? 'refused' : 'error';
+    if (decision === 'decided') return;
+    const kind =
+      outcome === 'ok' ? 'ok' : decision === 'refused' || decision === 'waiting' ? 'refused' : 'error';
     this.#calls.observe({ effect: effect ?? 'unknown', outcome: kind }, duration_ms / 1000);
   }
 }

@@ -1,5 +1,4 @@
 import pLimit from 'p-limit';
-import * as z from 'zod';
 import { redact } from '../../calls/audit/redact.js';
 import type { CallContext, CallRequest } from '../../calls/call.js';
 import { mostFitting } from '../../results/tokens.js';
@@ -7,7 +6,7 @@ import { AdapterError, asAdapterError } from '../../util/errors.js';
 import { asObject, asStrings, type JsonObject } from '../../util/json.js';
 import { clip } from '../../util/text.js';
 import { within } from '../../util/waiting.js';
-import { writeOptions, writeRequest } from '../common/parameters.js';
+import { readWriteOptions } from '../common/parameters.js';
 import type { SurfaceSession } from '../session.js';
 import { catalogMethods } from './catalog-methods.js';
 import { runInSandbox } from './sandbox.js';
@@ -84,7 +83,7 @@ export class Script {
     const request = {
       name: String(name),
       input: input ?? undefined,
-      ...writeRequest(z.object(writeOptions()).parse(asObject(options))),
+      ...readWriteOptions(asObject(options)),
       site: asStrings(site)[0],
       confirm: asStrings(confirm)[0],
       ceiling: this.#request.ceiling,

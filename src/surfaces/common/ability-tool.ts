@@ -9,7 +9,7 @@ import { clip } from '../../util/text.js';
 import type { SurfaceSession } from '../session.js';
 import type { SurfaceSettings, Tool, ToolDefinition } from '../surface.js';
 import { HINTS, siteDescription } from './own-tool.js';
-import { parseEmbedded } from './parameters.js';
+import { parseEmbedded, readWriteOptions, writeOptions } from './parameters.js';
 import { runAndShape } from './run-tools.js';
 
 export const ABILITY_META_KEY = 'wp-abilities/name';
@@ -46,14 +46,17 @@ export function abilityTool(session: SurfaceSession, ability: Ability): Tool {
     call: (args, context) => {
       const given = Object.entries(asObject(parseEmbedded(args)));
       const reserved = (key: string | undefined) => asStrings(given.find(([name]) => name === key)?.[1])[0];
-      const input = compiled.restore(
-        Object.fromEntries(given.filter(([key]) => key !== CONFIRM && key !== siteKey)),
-      );
+      // They are not listed, to save tokens on every tool. A dry run that was sent as input would be a real one.
+      const isOption = (key: string) =>
+        effect !== 'read' && key in writeOptions() && !compiled.schema.properties?.[key];
+      const options = readWriteOptions(Object.fromEntries(given.filter(([key]) => isOption(key))));
+      const own = given.filter(([key]) => key !== CONFIRM && key !== siteKey && !isOption(key));
+      const input = compiled.restore(Object.fromEntries(own));
       // A client may have been told to always allow this tool on the strength of the effect that it was listed with.
       const ceiling = { effect, hint: () => 'Its effect has changed. List the tools again.' };
       return runAndShape(
         session,
-        { name, input, site: reserved(siteKey), confirm: reserved(CONFIRM), ceiling },
+        { name, input, ...options, site: reserved(siteKey), confirm: reserved(CONFIRM), ceiling },
         context,
       );
     },

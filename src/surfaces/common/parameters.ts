@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { CallRequest } from '../../calls/call.js';
+import { AdapterError } from '../../util/errors.js';
 
 // Parameters of our own tools. Each also takes what models and clients really send for it.
 
@@ -61,4 +62,11 @@ export function writeRequest({
 }): Pick<CallRequest, 'inputs' | 'dryRun'> {
   const list = parseEmbedded(inputs);
   return { inputs: Array.isArray(list) ? list.map(parseEmbedded) : list, dryRun: dry_run };
+}
+
+/** The same, from arguments that no tool's schema has checked. */
+export function readWriteOptions(args: object): Pick<CallRequest, 'inputs' | 'dryRun'> {
+  const { data } = z.object(writeOptions()).safeParse(args);
+  if (!data) throw new AdapterError('invalid_arguments', 'dry_run must be true or false.');
+  return writeRequest(data);
 }

@@ -1,4 +1,5 @@
 import { useEffect, useId, useState } from 'preact/hooks';
+import type { Action } from '../data.js';
 import { number } from '../format.js';
 import { Icon } from './icon.js';
 
@@ -128,3 +129,7 @@ export function usePaged<T>(items: readonly T[], pageSize: number, atLeast = 0) 
   );
   return [items.slice(0, count), more] as const;
 }
+
+/** The second click of a double click would land on whatever has moved into this button's place. */
+export const onSingleClick = (action: Action, work: () => Promise<unknown>) => (event: MouseEvent) =>
+  event.detail < 2 && !action.busy && action.attempt(work);

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Review } from '../../../calls/confirmation/review.js';
-import { describeTarget } from '../../../catalog/change.js';
+import { describeTarget, type Target } from '../../../catalog/change.js';
 import { revealHidden } from '../../../util/text.js';
 import { sentence } from '../format.js';
 import { AbilityLink, EffectBadge } from './badges.js';
@@ -17,6 +17,20 @@ export function Diff({ text }: { text: string }) {
         </div>
       ))}
     </div>
+  );
+}
+
+export function TargetName({ target }: { target: Target }) {
+  const { link = '' } = target;
+  return (
+    <>
+      {revealHidden(sentence(describeTarget(target)))}{' '}
+      {/^https?:\/\//.test(link) && (
+        <a href={link} target="_blank" rel="noreferrer">
+          {revealHidden(link)}
+        </a>
+      )}
+    </>
   );
 }
 
@@ -48,12 +62,7 @@ export function ReviewCard({ review, origin = '', children }: Props) {
         <ul class="targets" aria-label="Targets">
           {targets.map((target, at) => (
             <li key={at}>
-              {revealHidden(sentence(describeTarget(target)))}{' '}
-              {/^https?:\/\//.test(target.link ?? '') && (
-                <a href={target.link} target="_blank" rel="noreferrer">
-                  {revealHidden(target.link ?? '')}
-                </a>
-              )}
+              <TargetName target={target} />
             </li>
           ))}
         </ul>

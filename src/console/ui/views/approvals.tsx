@@ -3,7 +3,7 @@ import { act, type Output } from '../api.js';
 import { type Action, useAction, useRead } from '../data.js';
 import { counted, moment, number, sentence } from '../format.js';
 import { AbilityLink, Badge, EffectBadge } from '../parts/badges.js';
-import { usePaged } from '../parts/controls.js';
+import { onSingleClick, usePaged } from '../parts/controls.js';
 import { Empty, Loaded, Problem } from '../parts/feedback.js';
 import { Page, Panel } from '../parts/layout.js';
 import { Diff, ReviewCard } from '../parts/review.js';
@@ -54,10 +54,6 @@ export function Approvals() {
     </Page>
   );
 }
-
-/** The second click of a double click would land on whatever has moved into this button's place. */
-const onSingleClick = (action: Action, work: () => Promise<unknown>) => (event: MouseEvent) =>
-  event.detail < 2 && !action.busy && action.attempt(work);
 
 interface DecisionProps {
   action: Action;

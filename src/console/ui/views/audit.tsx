@@ -1,6 +1,7 @@
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import type { AuditRecord } from '../../../calls/audit/record.js';
-import { EFFECTS, type Effect } from '../../../catalog/ability.js';
+import { describeTargets } from '../../../calls/audit/targets.js';
+import { EFFECTS } from '../../../catalog/ability.js';
 import { revealHidden } from '../../../util/text.js';
 import { type Input, read } from '../api.js';
 import { useAction, useRead } from '../data.js';
@@ -11,28 +12,47 @@ import { Empty, Loaded, Problem } from '../parts/feedback.js';
 import { Icon } from '../parts/icon.js';
 import { Json } from '../parts/json.js';
 import { Page, Table } from '../parts/layout.js';
-import type { Params } from '../route.js';
+import { hrefTo, type Params, setParams } from '../route.js';
 
 const EVERY_MS = 1000;
 const TYPING_PAUSE_MS = 150;
 const RECORDS_AT_ONCE = 100;
 const COLUMNS = ['Time', 'Ability', 'Caller', 'Decision', 'Outcome', '>Duration'];
-const OUTCOMES = ['ok', 'error', 'refused', 'unknown'];
-const HOURS = { 'Last hour': 1, 'Last day': 24, 'Last week': 168, 'Last 30 days': 720 };
-
-type Span = keyof typeof HOURS;
+const KINDS = [['changes', 'All changes'] as const, ...EFFECTS];
+const OUTCOMES = [
+  'ok',
+  'error',
+  'refused',
+  'waiting',
+  'unknown',
+  ['decided', 'decided by a person'] as const,
+];
+const HOURS: Partial<Record<string, number>> = {
+  'Last hour': 1,
+  'Last day': 24,
+  'Last week': 168,
+  'Last 30 days': 720,
+};
+const SPANS = ['Today', ...Object.keys(HOURS)];
 
 /** A plain word is looked for anywhere in a name. A wildcard or a /regex/ goes as it is. */
-const asPattern = (text: string) => (text && !/^\/|\*/.test(text) ? `*${text}*` : text);
+const asPattern = (text = '') => (text.trim() && !/^\/|\*/.test(text) ? `*${text.trim()}*` : text);
+
+function startOf(span: string | undefined): number | undefined {
+  const hours = HOURS[span ?? ''];
+  return span === 'Today' ? new Date().setHours(0, 0, 0, 0) : hours && Date.now() - hours * 3_600_000;
+}
 
 export function Audit({ params }: { params: Params }) {
-  const [ability, setAbility] = useState(params.ability ?? '');
-  const [user, setUser] = useState('');
-  const [effect, setEffect] = useState<Effect>();
-  const [outcome, setOutcome] = useState<string>();
-  const [span, setSpan] = useState<{ name: Span; since: number }>();
+  const { ability = '', user = '', target = '', effect, outcome, span } = params;
+  const set = (name: string) => (value: string | undefined) => setParams({ [name]: value || undefined });
   const [limit, setLimit] = useState(RECORDS_AT_ONCE);
-  const filter = { ability: asPattern(ability.trim()), user, effect, outcome, since: span?.since };
+  const since = useMemo(() => startOf(span), [span]);
+  const kind = {
+    effect: EFFECTS.find((each) => each === effect),
+    changes: effect === 'changes' || undefined,
+  };
+  const filter = { ability: asPattern(ability), user: asPattern(user), target, ...kind, outcome, since };
   const reading = useRead('audit', { ...filter, limit }, { everyMs: EVERY_MS, delayMs: TYPING_PAUSE_MS });
   const { failure, attempt } = useAction();
   const exporting = (
@@ -43,27 +63,34 @@ export function Audit({ params }: { params: Params }) {
   return (
     <Page
       title="Audit log"
-      lead="Every call, newest first, from each server that shares this state."
+      lead="Every call and every decision of a person, newest first, from each server that shares this state."
       actions={exporting}
     >
       <div class="toolbar">
-        <SearchBox label="Ability" value={ability} onInput={setAbility} />
+        <SearchBox label="Ability" value={ability} onInput={set('ability')} />
+        <input
+          aria-label="Target"
+          placeholder="Target"
+          size={12}
+          value={target}
+          onInput={(event) => set('target')(event.currentTarget.value)}
+        />
         <input
           aria-label="User"
           placeholder="User"
           size={10}
           value={user}
-          onInput={(event) => setUser(event.currentTarget.value)}
+          onInput={(event) => set('user')(event.currentTarget.value)}
         />
-        <Select label="Effect" any="Any effect" value={effect} options={EFFECTS} onChange={setEffect} />
-        <Select label="Outcome" any="Any outcome" value={outcome} options={OUTCOMES} onChange={setOutcome} />
+        <Select label="Effect" any="Any effect" value={effect} options={KINDS} onChange={set('effect')} />
         <Select
-          label="Time"
-          any="Any time"
-          value={span?.name}
-          options={Object.keys(HOURS) as Span[]}
-          onChange={(name) => setSpan(name && { name, since: Date.now() - HOURS[name] * 3_600_000 })}
+          label="Outcome"
+          any="Any outcome"
+          value={outcome}
+          options={OUTCOMES}
+          onChange={set('outcome')}
         />
+        <Select label="Time" any="Any time" value={span} options={SPANS} onChange={set('span')} />
       </div>
       <Problem failure={failure} />
       <Loaded reading={reading}>
@@ -101,12 +128,14 @@ export function Audit({ params }: { params: Params }) {
 
 function toneOf({ outcome, decision }: AuditRecord): Tone {
   if (outcome === 'ok') return 'green';
-  return decision === 'refused' || outcome === 'unknown' ? 'amber' : 'red';
+  return decision === 'refused' || decision === 'waiting' || outcome === 'unknown' ? 'amber' : 'red';
 }
 
 function Entry({ record }: { record: AuditRecord }) {
   const [isOpen, setOpen] = useState(false);
-  const { time, ability, effect, user, client, decision, outcome, duration_ms } = record;
+  const { time, ability, effect, user, client, decision, outcome, duration_ms, targets, change, action } =
+    record;
+  const what = [action, describeTargets(targets)].filter(Boolean).join(': ');
   return (
     <>
       <tr>
@@ -117,7 +146,10 @@ function Entry({ record }: { record: AuditRecord }) {
           </button>
         </td>
         <td class="wide">
-          <AbilityLink name={ability} /> <EffectBadge effect={effect} />
+          {ability && <AbilityLink name={ability} />} <EffectBadge effect={effect} />
+          <p class="muted">
+            {revealHidden(what)} {change && <a href={hrefTo('changes', { q: change })}>See the change</a>}
+          </p>
         </td>
         <td class="caller" title={record.site}>
           {user && `${revealHidden(user)} `}

@@ -5,6 +5,7 @@ import { Abilities } from './abilities/abilities.js';
 import { Access } from './access/access.js';
 import { Approvals } from './approvals.js';
 import { Audit } from './audit.js';
+import { Changes } from './changes.js';
 import { Cost } from './cost/cost.js';
 import { Health } from './health/health.js';
 import { Lint } from './lint.js';
@@ -29,6 +30,7 @@ export const VIEWS: readonly [ViewSpec, ...ViewSpec[]] = [
   { id: 'cost', title: 'Token cost', audience: 'Authors', Component: Cost, ...AS_AGENT },
   { id: 'access', title: 'Access', audience: 'Admins', Component: Access, ...AS_AGENT },
   { id: 'approvals', title: 'Approvals', audience: 'Admins', Component: Approvals },
+  { id: 'changes', title: 'Changes', audience: 'Admins', Component: Changes },
   { id: 'audit', title: 'Audit log', audience: 'Admins', Component: Audit },
   { id: 'health', title: 'Health', audience: 'Admins', Component: Health },
 ];

@@ -1,3 +1,4 @@
+import { revealHidden } from '../../../../util/text.js';
 import { act, type Output } from '../../api.js';
 import { useAction, useRead } from '../../data.js';
 import { duration, number, percent } from '../../format.js';
@@ -123,6 +124,7 @@ function Row({ report, namesSite, onRelease }: { report: Report; namesSite: bool
             </>
           )}
         </div>
+        {report.last_failure && <p class="muted">Last failure: {revealHidden(report.last_failure)}</p>}
         {namesSite && <p class="muted">{report.site}</p>}
       </td>
       <td>
