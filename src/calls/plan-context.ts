@@ -1,4 +1,4 @@
-import type { PlanContext, WriteContext } from '../catalog/plan.js';
+import type { PlanContext } from '../catalog/plan.js';
 import type { RestClient } from '../catalog/source.js';
 import type { ChangeJournal } from '../changes/journal.js';
 import { Batcher } from '../plans/batch.js';
@@ -58,7 +58,7 @@ export function environmentOf(
     signal,
     planContext: () => contextWith(signal),
     // A write that has left is seen to its end, so that its outcome is known.
-    writeContext(): WriteContext {
+    writeContext() {
       const context = contextWith(undefined);
       const batcher = new Batcher(withBatches(context.rest));
       return { ...context, batch: (request, options) => batcher.send(request, options) };

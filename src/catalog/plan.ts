@@ -140,6 +140,8 @@ export interface PlanContext {
 }
 
 export interface WriteContext extends PlanContext {
+  /** The call has several items. */
+  readonly isBulk: boolean;
   /** Sends a write, in order, through `/batch/v1` if others start with it or if `always` is set. */
   batch(request: RestRequest, options?: { readonly always: boolean }): Promise<RestResponse>;
 }

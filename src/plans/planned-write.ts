@@ -16,7 +16,7 @@ export interface WriteEnvironment {
   readonly signal: AbortSignal | undefined;
   /** Each call gives a context that has read nothing yet. */
   planContext(): PlanContext;
-  writeContext(): WriteContext;
+  writeContext(): Omit<WriteContext, 'isBulk'>;
 }
 
 export interface SendRequest {
@@ -135,7 +135,8 @@ export class PlannedWrite {
   async #sendRound(items: readonly Item[], { observer }: SendRequest): Promise<AdapterError | undefined> {
     const { signal, writeContext } = this.#environment;
     const plans = items.map(({ checked }) => checked);
-    const sent = await sendPlans(plans, { context: writeContext(), observer, signal });
+    const context = { ...writeContext(), isBulk: this.#items.length > 1 };
+    const sent = await sendPlans(plans, { context, observer, signal });
     for (const [index, item] of items.entries()) {
       const outcomes = sent.outcomes[index] ?? [];
       const isStale =

@@ -45,13 +45,13 @@ describe.each(BOTH_WAYS)('%s', (_, companion) => {
       isBatch(exchange) ? answerWith(403, 'Blocked')(exchange) : exchange.pass(),
     );
     const { change, undo } = await connect({ url });
-    const ids = await seedMany([{ post_content: 'a' }, {}, {}]);
-    const edits = ['ab', 'bc'].map(([find, replace]) => ({ id: ids[0], edits: [{ find, replace }] }));
+    const ids = await seedMany([{ post_content: 'a b' }, {}, {}]);
+    const edits = ['aA', 'bB'].map(([find, replace]) => ({ id: ids[0], edits: [{ find, replace }] }));
     const done = await change('update-content', undefined, { inputs: [...retitle(ids), ...edits] });
     const stored = () => site.php(`return get_post( ${ids[0]} )->post_content;`);
-    expect([done.result.done, await retitled(ids), await stored()]).toEqual([5, 3, 'c']);
+    expect([done.result.done, await retitled(ids), await stored()]).toEqual([5, 3, 'A B']);
     await undo(done.change);
-    expect([await retitled(ids), await stored()]).toEqual([0, 'a']);
+    expect([await retitled(ids), await stored()]).toEqual([0, 'a b']);
   });
 
   if (companion) return;

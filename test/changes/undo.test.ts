@@ -109,7 +109,7 @@ describe.each(BOTH_WAYS)('%s', (_, companion) => {
       expect(changes.flat().length).toBeGreaterThan(14);
       for (const change of changes.flat().reverse()) {
         const { error, result } = await undo(change);
-        expect([error, result.not_undone]).toEqual([undefined, undefined]);
+        expect([error, result?.not_undone]).toEqual([undefined, undefined]);
       }
       expect(await site.php(STATE)).toEqual(before);
     };

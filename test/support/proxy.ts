@@ -17,7 +17,7 @@ export interface Exchange {
 }
 
 /** A reverse proxy on loopback, for faults that WordPress itself cannot give. Set `handle` to change its ways. */
-export async function proxyTo(siteUrl: string, handle = (exchange: Exchange): unknown => exchange.pass()) {
+export async function startProxy(siteUrl: string, handle = (exchange: Exchange): unknown => exchange.pass()) {
   const site = new URL(siteUrl);
   const server = createServer(async (incoming, response) => {
     const body = await buffer(incoming);
@@ -43,11 +43,18 @@ export async function proxyTo(siteUrl: string, handle = (exchange: Exchange): un
     );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
+  const close = () => {
     server.close();
     server.closeAllConnections();
-  });
-  const proxy = { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, handle };
+  };
+  const proxy = { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, handle, close };
+  return proxy;
+}
+
+/** The same, closed when the test ends. */
+export async function proxyTo(...options: Parameters<typeof startProxy>) {
+  const proxy = await startProxy(...options);
+  onTestFinished(proxy.close);
   return proxy;
 }
 

@@ -64,7 +64,9 @@ export async function fetchPosts(
     per_page: LARGEST_PAGE,
     _fields: fields.join(),
   };
-  for (const wave of wavesOf(types.filter(({ editing }) => editing))) {
+  // Many posts are mostly of one type, so the first is asked alone.
+  const [first, ...others] = types.filter(({ editing }) => editing);
+  for (const wave of [first ? [first] : [], ...wavesOf(others)]) {
     if (found.length < ids.length)
       found.push(...(await Promise.all(wave.map(({ route }) => list(route, everyStatus)))).flat());
   }

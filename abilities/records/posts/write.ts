@@ -51,8 +51,9 @@ export async function savePost(
     return { after: await remove(false).catch(advise(/^rest_trash_not_supported$/, hint)) };
   }
   // WordPress makes a revision of what is saved, not of what it replaces, so a first edit would leave none.
-  const keepsRevision =
-    before?.details.revisions === 0 && Object.keys(TEXT_FIELDS).some((field) => field in fields);
+  // That takes a second save, which many items pay only for their content. Undo covers the rest.
+  const revised = context.isBulk ? ['content'] : Object.keys(TEXT_FIELDS);
+  const keepsRevision = before?.details.revisions === 0 && revised.some((field) => field in fields);
   const revision = keepsRevision ? save({}, 'id').catch(() => {}) : undefined;
   const [after] = await Promise.all([save(gatherMaps(fields)), revision]);
   return { after };
