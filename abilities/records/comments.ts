@@ -13,7 +13,7 @@ import { alsoSending, restRecords } from './rest-records.js';
 
 export const COMMENTS_ROUTE = '/wp/v2/comments';
 const ORIGIN_REPLACED =
-  "WordPress replaces the commenter's IP address with this server's: only a moderator, or the companion plugin, can keep it.";
+  "WordPress stores this server's IP address as the commenter's. Only the companion plugin can prevent that here.";
 
 /** Without this, WordPress gives a comment's text only as it is rendered, and not where it came from. */
 const isModerator = (context: PlanContext): boolean => can(context, 'moderate_comments');
@@ -42,9 +42,11 @@ export const COMMENTS = restRecords(
       if (before?.fields.status === 'post-trashed')
         throw new AdapterError('invalid_arguments', 'Its post is in the trash. Restore the post first.');
       if (hasCompanion(context, 'comments')) return {};
-      const text = { filter: 'comment_content', field: 'comment', html: before?.fields.content } as const;
+      // The filter takes rel from each link, and WordPress then adds it again.
+      const html = String(before?.fields.content).replace(/\srel="[\w\s]*"/g, '');
+      const text = { filter: 'comment_content', field: 'comment', html } as const;
       if (isModerator(context)) await requireUnfiltered([text], context);
-      return { notes: isModerator(context) ? [] : [ORIGIN_REPLACED] };
+      return { notes: before?.details.author_ip ? [] : [ORIGIN_REPLACED] };
     },
     judge(difference) {
       if (difference.field !== 'content') return undefined;

@@ -15,6 +15,9 @@ const DERIVED = ['url', 'object', 'object_id', 'title'];
 
 export type MenuItem = StoredRecord<JsonObject>;
 
+/** A menu's first link can have the position 0, which on a save means the end of the menu. */
+const positionOf = ({ fields }: MenuItem): number => Math.max(1, Number(fields.menu_order));
+
 export const MENUS = restRecords({
   name: 'menu',
   label: 'menu',
@@ -79,12 +82,16 @@ export const MENU_ITEMS: RestRecords = restRecords({
   listQuery: { status: 'publish,draft' },
   lockKey,
   recreatable: true,
+  adapt: (request, { before }) =>
+    before ? alsoSending(request, { menu_order: positionOf(before) }) : request,
+  restoreValues: (link) => ({ ...link.fields, menu_order: positionOf(link) }),
   async check({ action, before }, context) {
     const isParent = action === 'delete' && before && (await MENU_ITEMS.findUse?.(before, context));
     return isParent ? { irreversible: 'The links under it move up a level, and would not move back.' } : {};
   },
   judge(difference) {
     const { field, planned, sent, after } = difference;
+    if (field === 'menu_order' && planned === 0 && difference.stored === 1) return { is: 'same' };
     const isLinkToUrl = after.fields.type === 'custom';
     const isOwn = isLinkToUrl
       ? field === 'url' || field === 'title'

@@ -193,7 +193,7 @@ describe.each(BOTH_WAYS)('%s', (_, companion) => {
     it("keeps a commenter's address and browser, or says that it cannot", async () => {
       const origin = { comment_author_IP: '203.0.113.9', comment_agent: 'Their browser' };
       const id = await site.php(
-        `return wp_insert_comment( ${php({ comment_post_ID: await seed(), comment_content: 'Hi', ...origin })} );`,
+        `return wp_insert_comment( ${php({ comment_post_ID: await seed(), comment_content: '<a href="https://example.com" rel="nofollow ugc">Hi</a>', ...origin })} );`,
       );
       const { note } = await agents[user].must('moderate-comment', { id, status: 'spam' });
       if (user === 'author' && !companion) expect(note).toMatch(/IP address/);

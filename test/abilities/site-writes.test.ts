@@ -59,6 +59,14 @@ describe.each(BOTH_WAYS)('%s', (_, companion) => {
     expect(await site.php(`return wp_get_nav_menu_object( ${menu} )->description;`)).toBe('Kept');
   });
 
+  it('leaves the first link of a menu that a program made in its place', async () => {
+    const [menu, id] = await site.php<number[]>(`$menu = wp_create_nav_menu( 'Imported' );
+      $add = fn( $title ) => wp_update_nav_menu_item( $menu, 0, [ 'menu-item-title' => $title, 'menu-item-url' => '/', 'menu-item-status' => 'publish' ] );
+      return [ $menu, $add( 'A' ), $add( 'B' ) ];`);
+    await agents.admin.must('save-menu-item', { id, title: 'First' });
+    expect(titles(await agents.admin.must('list-menus', { menu }))).toEqual(['First', 'B']);
+  });
+
   it.each(['admin', 'author'] as const)('refuses a file that is cut short, as %s', async (user) => {
     const { code } = await agents[user].refused('upload-media', {
       filename: 'dot.png',

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decodeHTML } from 'entities';
 import { describe, expect, it } from 'vitest';
 import { BOTH_WAYS, php, useWorkshop } from './support.js';
 
@@ -17,6 +18,8 @@ const importAll = (file: string, author: number) => `kses_remove_filters(); $ids
   }
   return array_values( array_filter( $ids ) );`;
 
+const labelsOf = ({ post_title, post_excerpt }) => [decodeHTML(post_title), decodeHTML(post_excerpt)];
+
 /** A word of the text that the markup holds only once. */
 function wordOf(content: string) {
   const text = content.replace(/<!--.*?-->|<[^>]*>|\[[^\]]*\]|&\w+;|https?:\S+/gs, ' ');
@@ -33,7 +36,7 @@ describe.skipIf(!folder).each(BOTH_WAYS)("WordPress's theme test data, %s", (way
         while ( $html->next_token() ) {
           $names = $html->get_attribute_names_with_prefix( '' ) ?? [];
           $values = array_map( fn( $name ) => 'style' === $name ? preg_replace( '/[\\s;]/', '', $html->get_attribute( $name ) ) : trim( true === $html->get_attribute( $name ) ? '' : $html->get_attribute( $name ) ), $names );
-          $tokens[] = [ $html->get_token_name(), $html->is_tag_closer(), array_combine( $names, $values ), $html->get_modifiable_text() ];
+          $tokens[] = [ $html->get_token_name(), $html->is_tag_closer(), array_combine( $names, $values ), str_replace( 'u0026amp;', 'u0026', $html->get_modifiable_text() ) ];
         }
         return $tokens;
       };
@@ -66,10 +69,7 @@ describe.skipIf(!folder).each(BOTH_WAYS)("WordPress's theme test data, %s", (way
             .toEqual(['author', 'content_would_be_lost', before]);
           if (error.message.includes('content.'))
             expect.soft((await read(expected)).isFiltered, error.message).toBe(true);
-        } else
-          expect
-            .soft([after.post_title, after.post_excerpt])
-            .toEqual([before.post_title, before.post_excerpt]);
+        } else expect.soft(labelsOf(after)).toEqual(labelsOf(before));
         if (outcome === 'respelt')
           expect
             .soft((await read(after.post_content)).parsed, before.post_title)

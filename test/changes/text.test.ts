@@ -45,7 +45,7 @@ it('changes a phone number everywhere in one confirmed call, and takes it back i
   expect(text.match(/<a href="tel:5550199">555-0199/g)).toHaveLength(2);
   expect(text).not.toMatch(/555.{0,5}0100/);
 
-  expect((await undo(change)).result).toMatchObject({ undone: 7 });
+  expect((await undo(change)).result).toEqual({ undone: 7 });
   expect(await must('find-text', { find: '555-0100' })).toEqual(found);
   expect((await row(page)).post_content).toBe(call);
 });

@@ -36,6 +36,7 @@ describe.each(BOTH_WAYS)('%s', (_, companion) => {
       { post_status: 'draft' },
       { post_status: 'future', post_date: '2098-01-01 10:00:00' },
     ]);
+    await site.php(`wp_update_comment( [ 'comment_ID' => 1, 'comment_author_IP' => '203.0.113.9' ] );`);
     const image = (await must('upload-media', { filename: 'dot.png', data: PIXEL })).id;
     const category = (await must('create-term', { taxonomy: 'category', name: 'News & views' })).id;
     const menu = await site.php<number>(`return wp_create_nav_menu( 'Main' );`);

@@ -33,23 +33,20 @@ export class SwitchLog {
 
   async #compare(site: string, toggles: SiteToggles): Promise<void> {
     const key = `switches-v1/${createHash('sha256').update(site).digest('hex')}`;
-    const before: Partial<SiteToggles> = JSON.parse((await this.#store.get(key)) ?? '{}');
-    const moves = movesBetween(before, toggles);
-    if (moves.length > 0) await this.#store.set(key, JSON.stringify(toggles), KEPT_MS);
+    const [known, latest] = [await this.#store.get(key), JSON.stringify(toggles)];
+    if (known !== latest) await this.#store.set(key, latest, KEPT_MS);
+    const moves = known ? movesBetween(JSON.parse(known), toggles) : [];
     for (const move of moves) await this.#trail.writeDecision({ site, client: 'wp-admin', ...move });
   }
 }
 
-function movesBetween(
-  before: Partial<SiteToggles>,
-  after: SiteToggles,
-): { ability: string; action: string }[] {
+function movesBetween(before: SiteToggles, after: SiteToggles): { ability: string; action: string }[] {
   const inLists = Object.entries(LISTS).flatMap(([list, [kind, state]]) => {
     const [was = [], is = []] = [before, after].map((toggles) => toggles[list as keyof typeof LISTS]);
     const moved = [...is.filter((name) => !was.includes(name)), ...was.filter((name) => !is.includes(name))];
     return moved.map((name) => switchDecision(kind, name, is.includes(name) === (state === 'on')));
   });
-  return after.readOnly === (before.readOnly ?? false)
+  return after.readOnly === before.readOnly
     ? inLists
     : [switchDecision('mode', 'read-only', after.readOnly), ...inLists];
 }
