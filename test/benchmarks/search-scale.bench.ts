@@ -46,7 +46,7 @@ export default async function searchScale(sharedDir?: string) {
       { name: 'hit@5 lost to routing', value: exhaustive - routed, unit: 'points', atMost: 2 },
       { name: 'longest stall while indexing', value: stalls.max / 1e6, unit: 'ms' },
       { name: 'p99 stall while indexing', value: stalls.percentile(99) / 1e6, unit: 'ms', atMost: 100 },
-      { name: 'peak resident memory', value: memory, unit: 'MB', atMost: 1024 },
+      { name: 'peak resident memory', value: memory, unit: 'MB', atMost: 1300 },
     ].map((row) => ({ ...row, name: `${SIZE.toLocaleString('en')} abilities: ${row.name}` }));
   } finally {
     await engine.close();

@@ -32,7 +32,9 @@ export function jobWords(words: readonly string[]): string[] {
   const isName = (at: number) => {
     const following = kept.slice(at + 1, at + 1 + LONGEST_NAME);
     const gap = following.findIndex((word) =>
-      /^(page|post|article|announcement|plugin|theme|menu|section|pdf|template)$/.test(word),
+      /^(page|post|article|announcement|plugin|theme|menu|section|pdf|template|widget|pattern|block)$/.test(
+        word,
+      ),
     );
     return at > 0 && gap >= 0 && !following.slice(0, gap).some(isStopWord) && !isContainer(at);
   };
