@@ -277,7 +277,7 @@ describe.skipIf(!hasChromium)('the console on a real site', () => {
     const agent = await connect();
     await agent.run('lab/count');
     await agent.run('services/get-service', { id: 999 });
-    const names = () => page.locator('tbody a').allInnerTexts();
+    const names = () => page.locator('tbody a.name').allInnerTexts();
     await soon(names).toEqual(['services/get-service', 'lab/count']);
     await page.getByLabel('Outcome').selectOption('error');
     await soon(names).toEqual(['services/get-service']);
