@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { PlanContext } from '../catalog/plan.js';
 import type { RestClient } from '../catalog/source.js';
 import type { ChangeJournal } from '../changes/journal.js';
@@ -24,6 +25,8 @@ export function environmentOf(
   const { site, view, settings, caller, warnings } = call;
   const { signal, isOperator } = call.context;
   const { facts } = view.snapshot;
+  // Each request that is under way listens to it, and a plan can make many.
+  if (signal) setMaxListeners(0, signal);
   // Processes may reach one site by different addresses.
   const home = (facts.site?.url ?? `https://${site.address}`).replace(/\/?$/, '/');
 

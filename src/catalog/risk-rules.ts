@@ -68,7 +68,7 @@ export const RISK_RULES: readonly RiskRule[] = [
   {
     reason: ACCOUNTS,
     name: word(
-      'impersonate, (?:log ?in|sign in) as, switch (?:to )?user, make admin, transfer ownership, add user to \\w*(?:site|blog|network)',
+      'impersonate, (?:log ?in|sign in) as, switch (?:to )?user, make admin, transfer ownership, (?:approve|activate) (?:user |pending )?(?:registration|signup)s?$, add user to \\w*(?:site|blog|network)',
     ),
   },
   {
@@ -139,7 +139,7 @@ export const RISK_RULES: readonly RiskRule[] = [
   {
     reason: CODE,
     name: word(
-      'install, reinstall, (?:update|upgrade) (?:wp |wordpress |site )?core, core (?:update|upgrade)$, (?:run|apply) (?:\\w+ )?updates?, eval, shell, wp cli, cli',
+      'install, reinstall, (?:update|upgrade) (?:wp |wordpress |site )?core, (?:update|upgrade) (?:wp|wordpress)$, core (?:update|upgrade)$, (?:run|apply) (?:\\w+ )?updates?, eval, shell, wp cli, cli',
     ),
   },
   {
@@ -284,7 +284,7 @@ export const RISK_RULES: readonly RiskRule[] = [
     name: both(
       word(`${CHANGE}, hide, move`),
       word(
-        'login (?:url|slug|path|address), dns, nameservers?, (?:firewall|waf) (?:rules?|mode|settings), (?:primary|site) domain',
+        'login (?:url|slug|path|address), dns, nameservers?, (?:firewall|waf) (?:rules?|mode|settings), (?:primary|site) domain, (?<=change |move )domain$',
       ),
     ),
   },

@@ -47,8 +47,7 @@ export async function checkPost(
     requireImage('featured_media', fields.featured_media, context),
     requireParent(type.route, step.id, fields.parent, context),
   ]);
-  const offline =
-    goesOffline && status !== 'trash' ? `It goes offline: visitors no longer see ${before?.link}.` : [];
+  const offline = goesOffline && status !== 'trash' ? 'It goes offline: visitors no longer see it.' : [];
   return { notes: [offline, irreversible ?? []].flat(), irreversible };
 }
 

@@ -133,3 +133,16 @@ export function usePaged<T>(items: readonly T[], pageSize: number, atLeast = 0) 
 /** The second click of a double click would land on whatever has moved into this button's place. */
 export const onSingleClick = (action: Action, work: () => Promise<unknown>) => (event: MouseEvent) =>
   event.detail < 2 && !action.busy && action.attempt(work);
+
+const SETTLE_MS = 600;
+
+/** True for a moment after a card has changed its place, since a click then was aimed at another. */
+export function useHasMoved(keys: readonly string[]): boolean {
+  const [settled, setSettled] = useState(keys);
+  const moved = settled.some((key, at) => keys[at] !== key);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(keys), moved ? SETTLE_MS : 0);
+    return () => clearTimeout(timer);
+  }, [keys.join()]);
+  return moved;
+}

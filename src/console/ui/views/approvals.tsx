@@ -1,9 +1,8 @@
-import { useEffect, useState } from 'preact/hooks';
 import { act, type Output } from '../api.js';
 import { type Action, useAction, useRead } from '../data.js';
 import { counted, moment, number, sentence } from '../format.js';
 import { AbilityLink, Badge, EffectBadge } from '../parts/badges.js';
-import { onSingleClick, usePaged } from '../parts/controls.js';
+import { onSingleClick, useHasMoved, usePaged } from '../parts/controls.js';
 import { Empty, Loaded, Problem } from '../parts/feedback.js';
 import { Page, Panel } from '../parts/layout.js';
 import { Diff, ReviewCard } from '../parts/review.js';
@@ -14,18 +13,6 @@ type Verdict = 'approved' | 'refused';
 
 const EVERY_MS = 1000;
 const CARDS_AT_ONCE = 20;
-const SETTLE_MS = 600;
-
-/** True for a moment after a card has changed its place, since a click then was aimed at another. */
-function useHasMoved(keys: readonly string[]): boolean {
-  const [settled, setSettled] = useState(keys);
-  const moved = settled.some((key, at) => keys[at] !== key);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(keys), moved ? SETTLE_MS : 0);
-    return () => clearTimeout(timer);
-  }, [keys.join()]);
-  return moved;
-}
 
 export function Approvals() {
   const reading = useRead('approvals', {}, { everyMs: EVERY_MS });

@@ -5,7 +5,7 @@ import { act, type Output } from '../api.js';
 import { useAction, useConsole, useRead } from '../data.js';
 import { matcher, moment, number } from '../format.js';
 import { AbilityLink, Badge } from '../parts/badges.js';
-import { onSingleClick, SearchBox, usePaged } from '../parts/controls.js';
+import { onSingleClick, SearchBox, useHasMoved, usePaged } from '../parts/controls.js';
 import { Empty, Loaded, Notice, Problem } from '../parts/feedback.js';
 import { Page } from '../parts/layout.js';
 import { Diff, ReviewCard, TargetName } from '../parts/review.js';
@@ -24,6 +24,7 @@ export function Changes({ params: { q = '' } }: { params: Params }) {
     matches(id, ability, user, client, ...targets.map(describeTarget)),
   );
   const [shown, more] = usePaged(found, CARDS_AT_ONCE);
+  const moving = useHasMoved(shown.map(({ id }) => id));
   return (
     <Page title="Changes" lead="What agents have changed on this site in the last 30 days, newest first.">
       <div class="toolbar">
@@ -33,7 +34,7 @@ export function Changes({ params: { q = '' } }: { params: Params }) {
         {() => (
           <div class="panel">
             {shown.map((change) => (
-              <ChangeCard key={change.id} change={change} isOnlyOne={found.length === 1} />
+              <ChangeCard key={change.id} change={change} isOnlyOne={found.length === 1} isMoving={moving} />
             ))}
             {more}
             {found.length === 0 && <Empty title={q ? 'No change matches' : 'Nothing has been changed yet'} />}
@@ -44,7 +45,15 @@ export function Changes({ params: { q = '' } }: { params: Params }) {
   );
 }
 
-function ChangeCard({ change, isOnlyOne }: { change: Change; isOnlyOne: boolean }) {
+function ChangeCard({
+  change,
+  isOnlyOne,
+  isMoving,
+}: {
+  change: Change;
+  isOnlyOne: boolean;
+  isMoving: boolean;
+}) {
   const { id, time, user, client, ability, targets, state, counts, irreversible } = change;
   const { viewpoint } = useConsole();
   const [isOpen, setOpen] = useState(isOnlyOne);
@@ -76,7 +85,12 @@ function ChangeCard({ change, isOnlyOne }: { change: Change; isOnlyOne: boolean 
             {isOpen ? 'Hide details' : 'Show details'}
           </button>
           {state === 'can be undone' ? (
-            <button type="button" class="button" disabled={action.busy || !!question} onClick={undo}>
+            <button
+              type="button"
+              class="button"
+              disabled={action.busy || isMoving || !!question}
+              onClick={undo}
+            >
               Undo
             </button>
           ) : (
