@@ -3,19 +3,16 @@ import { type Adapter, createAdapter } from '../adapter/adapter.js';
 import { ConfigError } from '../config/errors.js';
 import { asToolError } from '../surfaces/answer.js';
 import { UsageError } from '../util/errors.js';
-import { nearest, oneLine } from '../util/text.js';
 import { VERSION } from '../version.js';
 import type { CommandContext } from './context.js';
+import { fullHelp, shortHelp } from './help.js';
 import { addSettings, givenSettings } from './settings-options.js';
-import { COMMANDS } from './table/index.js';
+import { splitSite } from './site-argument.js';
+import { COMMANDS, nameOf } from './table/index.js';
 import { type CommandSpec, REPEATABLE } from './table/spec.js';
 import { styled, Terminal } from './terminal.js';
 
 const EXIT = { failure: 1, usage: 2 };
-
-const ENVIRONMENT_HELP = `
-Credentials come from \`login\`, or from WP_API_USERNAME and WP_API_PASSWORD, JWT_TOKEN or CUSTOM_HEADERS.
-Each setting is also a config key and a variable: --read-only is readOnly and WP_ABILITIES_READ_ONLY.`;
 
 /** Runs a command line, and gives its exit code. */
 export async function runCli(argv: readonly string[]): Promise<number> {
@@ -37,11 +34,17 @@ export function buildProgram(act: (spec: CommandSpec, command: Command) => Promi
     .description("Lets an AI agent find and run a WordPress site's abilities, over MCP.")
     .version(VERSION)
     .helpCommand(false)
-    .addHelpText('after', ENVIRONMENT_HELP)
+    .option('--help-all', 'Show every command and flag')
+    .allowExcessArguments()
     .exitOverride();
+  program.helpInformation = shortHelp;
+  program.on('option:help-all', () => {
+    process.stdout.write(fullHelp(program));
+    throw new CommanderError(0, 'commander.helpDisplayed', '');
+  });
   addSettings(program);
   for (const spec of COMMANDS) {
-    const isDefault = spec.usage === 'serve';
+    const isDefault = nameOf(spec) === 'serve';
     const command = program
       .command(spec.usage, { isDefault })
       .description(spec.summary)
@@ -51,13 +54,11 @@ export function buildProgram(act: (spec: CommandSpec, command: Command) => Promi
         command.option(flags, description, (value, earlier: string[] = []) => [...earlier, value]);
       else command.option(flags, description);
     }
-    // A mistyped command arrives at the default one as an argument.
-    if (isDefault) command.allowExcessArguments();
-    else command.option('--json', 'Print JSON');
+    if (!isDefault) command.option('--json', 'Print JSON');
     const examples = spec.examples.map((example) => `  wp-abilities ${example}`).join('\n');
     command.addHelpText(
       'after',
-      `\nExamples:\n${examples}\n\nFor the site, filters and other settings: wp-abilities --help`,
+      `\nExamples:\n${examples}\n\nFor the site, filters and other settings: wp-abilities --help-all`,
     );
     command.action(() => act(spec, command));
   }
@@ -72,9 +73,8 @@ async function execute(spec: CommandSpec, command: Command): Promise<number> {
   const abort = () => interrupt.abort();
   // Once only, so that a second Ctrl-C ends a command that does not listen.
   process.once('SIGINT', abort).once('SIGTERM', abort);
-  const flags = givenSettings(program);
-  const context: CommandContext<never> = {
-    args: command.args,
+  const contextOf = (args: readonly string[], flags: Record<string, unknown>): CommandContext<never> => ({
+    args,
     options: command.opts() as never,
     flags,
     configFile: program.opts().config,
@@ -83,19 +83,22 @@ async function execute(spec: CommandSpec, command: Command): Promise<number> {
     open: async (options = {}) => {
       const settings = { ...flags, ...options.settings };
       const adapter = await createAdapter({
-        configFile: context.configFile,
+        configFile: program.opts().config,
         warn: (text) => terminal.warn(text),
         ...options,
         settings,
       });
       adapters.push(adapter);
       // Closing cancels what is still on its way to a site.
-      if (spec.usage !== 'serve') interrupt.signal.addEventListener('abort', () => void adapter.close());
+      if (nameOf(spec) !== 'serve') interrupt.signal.addEventListener('abort', () => void adapter.close());
       return adapter;
     },
-  };
+  });
   try {
-    if (spec.usage === 'serve' && command.args[0]) throw unknownCommand(command.args[0]);
+    const { site, args } = splitSite(spec, command.args);
+    const flags = givenSettings(program);
+    if (site && flags.site && flags.site !== site) throw new UsageError('The site is given twice.');
+    const context = contextOf(args, site ? { ...flags, site } : flags);
     return (await (await spec.load())(context)) ?? 0;
   } catch (error) {
     return report(error, terminal, command.opts().json);
@@ -103,19 +106,6 @@ async function execute(spec: CommandSpec, command: Command): Promise<number> {
     await Promise.all(adapters.map((adapter) => adapter.close()));
     process.off('SIGINT', abort).off('SIGTERM', abort);
   }
-}
-
-function unknownCommand(typed: string): UsageError {
-  // It is not quoted, since an address may hold a password.
-  if (/[./]/.test(typed)) return new UsageError('That is not a command.', 'Give a site as --site URL.');
-  const meant = nearest(
-    typed,
-    COMMANDS.map(({ usage }) => usage.replace(/ .*/, '')),
-  );
-  return new UsageError(
-    `There is no command ${JSON.stringify(oneLine(typed, 40))}.`,
-    `Did you mean ${meant}?`,
-  );
 }
 
 function report(thrown: unknown, terminal: Terminal, asJson: boolean): number {

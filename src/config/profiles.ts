@@ -72,6 +72,7 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
     maxDestructive: 20,
     budgetWindow: 3600,
   },
+  full: { description: 'All that the user may do, also to users and plugins.' },
 };
 
 /** A profile in the config file replaces a shipped one of the same name. */

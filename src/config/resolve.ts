@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, resolve } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { distance } from 'fastest-levenshtein';
+import { ConfigError } from './errors.js';
 import { readJsonFile } from './json-file.js';
 import { OPTIONS } from './options.js';
 import { parseWith } from './parse.js';
@@ -18,25 +20,57 @@ export interface SettingsInput {
 
 const MAX_CONFIG_MEGABYTES = 8;
 
-export function configPath({ configFile, env }: SettingsInput): string | undefined {
+/** The console's switches. They must reach every agent, so a flag adds to the default file's list. */
+const SWITCH_LISTS = ['exclude', 'disableGroups', 'routes'] as const;
+
+/** The file that was named, or else the one in the state folder, which need not exist. */
+export function configPath(input: SettingsInput): string {
+  return namedConfigPath(input) ?? join(overDefaults(overridesOf(input)).stateDir, 'config.json');
+}
+
+export function namedConfigPath({ configFile, env }: SettingsInput): string | undefined {
   const path = configFile ?? env?.WP_ABILITIES_CONFIG?.trim();
   return path ? absolute(path, '.') : undefined;
 }
 
 /** Flags over environment over file over defaults. */
 export function resolveSettings(input: SettingsInput): Settings {
-  const { flags = {}, env = {} } = input;
-  const file = configPath(input);
+  const path = configPath(input);
+  const overrides = overridesOf(input);
+  if (namedConfigPath(input)) return overDefaults(readConfig(path), overrides);
+
+  const file = existsSync(path) ? readConfig(path) : {};
+  if (file.stateDir)
+    throw new ConfigError(`${path}: stateDir cannot move the folder that holds this file. Use --state-dir.`);
+  const lists = SWITCH_LISTS.filter((key) => file[key]).map((key) => [
+    key,
+    [...new Set([file[key], overrides[key] ?? []].flat())],
+  ]);
+  return overDefaults(file, overrides, Object.fromEntries(lists));
+}
+
+export function defaultStateDir(): string {
+  return envPaths('wp-abilities', { suffix: '' }).data;
+}
+
+function overDefaults(...layers: Config[]): Settings {
+  return Object.assign({ ...DEFAULTS, stateDir: defaultStateDir() }, ...layers);
+}
+
+function readConfig(path: string): Config {
+  return layer(readJsonFile(path, MAX_CONFIG_MEGABYTES), dirname(path), (at) =>
+    at ? `${path}: ${at}` : path,
+  );
+}
+
+/** What the environment and the flags set. */
+export function overridesOf({ flags = {}, env = {} }: SettingsInput): Config {
   const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
   const spec = (path: string) => OPTIONS.find(({ key }) => key === path.split('.')[0]);
-  const layers = [
-    file &&
-      layer(readJsonFile(file, MAX_CONFIG_MEGABYTES), dirname(file), (at) => (at ? `${file}: ${at}` : file)),
-    layer(fromEnvironment(env), '.', (at) => spec(at)?.variable ?? at),
-    layer(given, '.', (at) => spec(at)?.flag ?? (at || 'options')),
-  ];
-  const stateDir = envPaths('wp-abilities', { suffix: '' }).data;
-  return Object.assign({ ...DEFAULTS, stateDir }, ...layers.filter(Boolean));
+  return {
+    ...layer(fromEnvironment(env), '.', (at) => spec(at)?.variable ?? at),
+    ...layer(given, '.', (at) => spec(at)?.flag ?? (at || 'options')),
+  };
 }
 
 /** Variables that look like a mistyped setting, which would otherwise do nothing in silence. */
@@ -83,6 +117,6 @@ function variableOf(flag: string): string {
 }
 
 /** MCP clients start servers without a shell, so nothing else would expand `~`. */
-function absolute(path: string, base: string): string {
+export function absolute(path: string, base: string): string {
   return resolve(base, path.replace(/^~(?=$|[\\/])/, homedir));
 }

@@ -5,12 +5,12 @@ import type { View } from '../policy/view.js';
 import type { Site } from '../sessions/site.js';
 import { type Drift, findDrift } from '../settings/drift.js';
 import { profileRestriction } from '../settings/session-settings.js';
+import { Switches } from '../settings/switches.js';
 import type { SurfaceSession } from '../surfaces/session.js';
 import { type AdapterError, asAdapterError, SiteError } from '../util/errors.js';
 import { Analyses } from './analyses.js';
 import { CLIENT } from './api/endpoint.js';
 import { RecentCalls } from './recent-calls.js';
-import { Switches } from './switches.js';
 
 const RETRY_AFTER_MS = 15_000;
 

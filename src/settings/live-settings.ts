@@ -31,6 +31,8 @@ export interface LiveSettingsInput extends SettingsInput {
 
 /** The settings and the lock file as they were last found good. */
 export class LiveSettings {
+  /** The config file. The default one may not exist yet. */
+  readonly path: string;
   readonly #input: LiveSettingsInput;
   readonly #warn: (message: string) => void;
   readonly #listeners = new Set<() => void>();
@@ -40,6 +42,7 @@ export class LiveSettings {
 
   /** Throws if the settings are wrong to begin with. */
   constructor(input: LiveSettingsInput, warn: (message: string) => void) {
+    this.path = configPath(input);
     this.#input = input;
     this.#warn = warn;
     this.#current = load(input);
@@ -97,9 +100,7 @@ export class LiveSettings {
         return undefined;
       }
     };
-    return JSON.stringify(
-      [configPath(this.#input), this.#current.settings.lock].map((path) => path && stamp(path)),
-    );
+    return JSON.stringify([this.path, this.#current.settings.lock].map((path) => path && stamp(path)));
   }
 }
 

@@ -8,7 +8,12 @@ import { parseWith } from '../config/parse.js';
 import { homesOf, isSameSite, type SiteAddress } from '../sources/wordpress/address.js';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../store/files.js';
 
-const login = z.looseObject({ site: z.url(), username: z.string(), password: z.string() });
+const login = z.looseObject({
+  site: z.url(),
+  username: z.string(),
+  password: z.string(),
+  fromBrowser: z.boolean().optional(),
+});
 const loginsFile = z.looseObject({
   version: z.literal(1, 'this release reads version 1; the file is from a newer one'),
   logins: z.array(login),
@@ -42,8 +47,16 @@ export class Logins {
       .sort((a, b) => b.site.length - a.site.length)[0];
   }
 
+  /** Logins stay in the order in which their sites were first logged in to. */
   async save(added: Login): Promise<void> {
-    const logins = [...this.all().filter(({ site }) => site !== added.site), added];
+    await this.#write([...new Map([...this.all(), added].map((each) => [each.site, each])).values()]);
+  }
+
+  async remove(removed: Login): Promise<void> {
+    await this.#write(this.all().filter(({ site }) => site !== removed.site));
+  }
+
+  async #write(logins: readonly Login[]): Promise<void> {
     await mkdir(this.#stateDir, PRIVATE_FOLDER);
     await writeFileAtomic(this.path, `${JSON.stringify({ version: 1, logins }, null, 2)}\n`, {
       mode: PRIVATE_FILE,

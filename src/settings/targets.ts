@@ -94,7 +94,7 @@ function soleLogin(logins: Logins): string {
   throw new UsageError(
     'No site is set.',
     sites.length > 0
-      ? `Choose one with --site: ${sites.join(', ')}.`
-      : 'Give --site or WP_API_URL, run `wp-abilities login --site URL`, or work offline with --catalog FILE.',
+      ? `Choose one as an argument or with --site: ${sites.join(', ')}.`
+      : 'Give its address, run `wp-abilities connect URL`, or work offline with --catalog FILE.',
   );
 }

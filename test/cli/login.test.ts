@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { APP_ID } from '../../src/sources/wordpress/authorisation.js';
 import { hasChromium, launchChromium } from '../support/browser.js';
 import { cli, cliEnv, startCli } from '../support/cli.js';
 import { scratchDir, useSite } from '../support/lifetime.js';
@@ -45,4 +46,60 @@ it('stores a pasted password for its owner alone, and only if it works', async (
   expect(stdout + stderr).not.toContain(password);
   if (process.platform !== 'win32') expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(await signedInAs(stateDir)).toBe(username);
+});
+
+/** A new application password of the editor's, and a function that says whether it still works. */
+async function newPassword(appId?: string) {
+  const body = { name: `test ${Math.random()}`, app_id: appId };
+  const { password } = (await site.rest('editor', '/wp/v2/users/me/application-passwords', { body })).body;
+  const headers = { authorization: `Basic ${btoa(`editor:${password}`)}` };
+  const works = async () => (await site.rest(null, '/wp/v2/users/me', { headers })).status === 200;
+  const login = (env) => cli(['login', site.url, '--paste'], env, `editor\n${password}\n`);
+  return { works, login };
+}
+
+it('revokes the password that a login replaces, unless the user made it or a key uses it', async () => {
+  const env = cliEnv(scratchDir());
+  const [own, keyed, replaced, last] = [
+    await newPassword(),
+    await newPassword(APP_ID),
+    await newPassword(APP_ID),
+    await newPassword(APP_ID),
+  ];
+  await own.login(env);
+  await keyed.login(env);
+  await cli(['keys', 'create', 'support-bot'], env);
+  expect((await replaced.login(env)).stdout).toContain('support-bot');
+  await last.login(env);
+  expect((await last.login(env)).stdout).toContain('wp-abilities connect');
+  expect(await Promise.all([own, keyed, replaced, last].map(({ works }) => works()))).toEqual([
+    true,
+    true,
+    false,
+    true,
+  ]);
+});
+
+it('logs out, but first names the keys that this would break', async () => {
+  const env = cliEnv(scratchDir());
+  const password = await newPassword();
+  await password.login(env);
+  await cli(['keys', 'create', 'support-bot'], env);
+  expect(await cli(['logout'], env)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('support-bot'),
+  });
+  expect(await password.works()).toBe(true);
+
+  expect((await cli(['logout', site.url, '--yes'], env)).code).toBe(0);
+  expect(await password.works()).toBe(false);
+  expect((await cli(['logout'], env)).stderr).toContain('not logged in');
+});
+
+it('logs out of a site where the password is already revoked', async () => {
+  const env = cliEnv(scratchDir());
+  await (await newPassword()).login(env);
+  await site.php(`$all = WP_Application_Passwords::get_user_application_passwords(${site.users.editor.id});
+    WP_Application_Passwords::delete_application_password(${site.users.editor.id}, end($all)['uuid']);`);
+  expect((await cli(['logout', '--json'], env)).json().revoked).toBe(true);
 });

@@ -95,13 +95,16 @@ describe('a switch', () => {
   });
 
   it.each([
-    ['there is no config file', {}, '--config FILE'],
     [
       'a flag wins over the file',
       { config: '{}', settings: { exclude: 'a/b' } },
-      '--exclude takes the place',
+      '--exclude cannot be changed',
     ],
-    ['a variable does', { config: '{}', env: { WP_ABILITIES_EXCLUDE: 'a/b' } }, 'WP_ABILITIES_EXCLUDE takes'],
+    [
+      'a variable does',
+      { config: '{}', env: { WP_ABILITIES_EXCLUDE: 'a/b' } },
+      'WP_ABILITIES_EXCLUDE cannot',
+    ],
   ])('says why it cannot be saved when %s', async (_, options, cause) => {
     const { api } = await serve(options);
     expect((await api('access')).obstacles.ability).toContain(cause);

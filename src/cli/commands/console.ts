@@ -5,6 +5,7 @@ import { Workbench } from '../../console/workbench.js';
 import { UsageError } from '../../util/errors.js';
 import { openAuthorSource, type SourceOptions } from '../author-source.js';
 import type { CommandAction } from '../context.js';
+import { openBrowser } from '../login/browser-flow.js';
 import { styled } from '../terminal.js';
 
 export const consoleCommand: CommandAction<SourceOptions & { open: boolean }> = async (context) => {
@@ -22,9 +23,7 @@ export const consoleCommand: CommandAction<SourceOptions & { open: boolean }> = 
     const { url, close } = await startConsole(workbench, adapter.settings.port);
     terminal.print(options.json ? JSON.stringify({ url }) : url);
     terminal.note(styled('dim', 'Whoever has this address can act as you. Ctrl-C ends the console.'));
-    // The address is on the screen, so a browser that does not start costs nothing.
-    if (options.open && terminal.interactive)
-      await import('open').then(({ default: open }) => open(url)).catch(() => {});
+    if (options.open && terminal.interactive) await openBrowser(url);
 
     if (options.watch) for await (const _ of edits(paths, signal)) await workbench.reload();
     else if (!signal.aborted) await once(signal, 'abort');

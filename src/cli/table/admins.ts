@@ -2,10 +2,11 @@ import { type CommandSpec, EMBEDDED_SITE_AS_ROLE } from './spec.js';
 
 export const FOR_ADMINS: readonly CommandSpec[] = [
   {
-    usage: 'console',
+    usage: 'console [site]',
+    headline: 'Switch abilities, approve calls and read the log, in a browser',
     summary: 'Open a local web app: see what agents see, switch abilities, approve calls',
     options: { ...EMBEDDED_SITE_AS_ROLE, '--watch': 'Follow edits', '--no-open': 'Only print the address' },
-    examples: ['console --config abilities.jsonc', 'console --plugin ./shop --watch'],
+    examples: ['console https://example.com', 'console --plugin ./shop --watch'],
     load: async () => (await import('../commands/console.js')).consoleCommand,
   },
   {
@@ -41,6 +42,7 @@ export const FOR_ADMINS: readonly CommandSpec[] = [
   },
   {
     usage: 'audit',
+    hasNoSite: true,
     summary: 'Show what agents have done',
     options: {
       '--ability <pattern>': 'Only these abilities: a name, a word of one, a * wildcard or a /regex/',

@@ -28,7 +28,7 @@ export const FOR_AUTHORS: readonly CommandSpec[] = [
     load: async () => (await import('../commands/preview.js')).preview,
   },
   {
-    usage: 'lint',
+    usage: 'lint [site]',
     summary: 'Find what breaks clients or misleads agents, with fixes in PHP',
     options: {
       ...AUTHOR_SOURCE,
@@ -39,6 +39,7 @@ export const FOR_AUTHORS: readonly CommandSpec[] = [
   },
   {
     usage: 'check',
+    hasNoSite: true,
     summary: "Run a plugin's abilities as a visitor and as each role, and report what goes wrong",
     options: { ...EMBEDDED_SITE, ...FINDINGS },
     examples: [
@@ -58,7 +59,7 @@ export const FOR_AUTHORS: readonly CommandSpec[] = [
     load: async () => (await import('../commands/diff.js')).diff,
   },
   {
-    usage: 'export',
+    usage: 'export [site]',
     summary: "Print abilities as tools in the request format of --dialect's provider",
     options: {
       ...AUTHOR_SOURCE,

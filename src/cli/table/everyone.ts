@@ -1,9 +1,32 @@
 import { withPlugins } from '../with-plugins.js';
 import { type CommandSpec, EMBEDDED_SITE_AS_ROLE } from './spec.js';
 
+const LOGIN = {
+  '--paste': 'Paste the password, for when the browser is on another machine',
+  '--no-open': 'Print the address and do not open a browser',
+};
+
 export const FOR_EVERYONE: readonly CommandSpec[] = [
   {
-    usage: 'serve',
+    usage: 'connect [site]',
+    summary: "Log in to a site, write your MCP clients' config, and test it",
+    headline: 'Set up an AI agent for a WordPress site, in your MCP clients',
+    options: {
+      '--client <name>':
+        'claude-code, claude-desktop, cursor, vscode, codex or gemini. Repeatable (default: those that are installed)',
+      '--name <name>': 'What the client calls this server (default: wordpress)',
+      '--yes': 'Ask nothing. --profile, --routes and --files give answers',
+      ...LOGIN,
+    },
+    examples: [
+      'connect https://example.com',
+      'connect example.com --client cursor --profile read-only --yes',
+    ],
+    load: async () => (await import('../commands/connect.js')).connect,
+  },
+  {
+    usage: 'serve [site]',
+    headline: 'Serve MCP: what a client starts. The default command',
     summary: 'Serve MCP over stdio (the default), or with --http as a service',
     options: EMBEDDED_SITE_AS_ROLE,
     examples: [
@@ -16,28 +39,39 @@ export const FOR_EVERYONE: readonly CommandSpec[] = [
   {
     usage: 'login [site]',
     summary: 'Get an application password from a site, and store it',
-    options: {
-      '--paste': 'Paste the password, for when the browser is on another machine',
-      '--no-open': 'Print the address and do not open a browser',
-    },
+    headline: 'Get an application password from a site, and store it',
+    options: LOGIN,
     examples: ['login https://example.com'],
     load: async () => (await import('../commands/login.js')).login,
+  },
+  {
+    usage: 'logout [site]',
+    summary: 'Revoke the stored application password, and forget it',
+    headline: 'Revoke that password, and forget it',
+    options: {
+      '--yes': 'Go ahead even if API keys use the password',
+      '--no-revoke': 'Only forget it, as for a site that is gone',
+    },
+    examples: ['logout https://example.com'],
+    load: async () => (await import('../commands/logout.js')).logout,
   },
   {
     usage: 'setup [client...]',
     summary: 'Print the config for claude-code, claude-desktop, cursor, vscode, codex or gemini',
     options: { '--name <name>': 'What the client calls this server (default: wordpress)' },
-    examples: ['setup claude-code --site https://example.com', 'setup cursor --profile content-editor'],
+    examples: ['setup claude-code https://example.com', 'setup cursor --profile content-editor'],
     load: async () => (await import('../commands/setup.js')).setup,
   },
   {
-    usage: 'doctor',
-    summary: 'Find out why a connection fails, and what is hidden',
-    examples: ['doctor --site https://example.com'],
+    usage: 'doctor [site]',
+    headline: 'Find out why a connection or a client fails',
+    summary: 'Find out why a connection or a client fails, and what is hidden',
+    examples: ['doctor https://example.com'],
     load: async () => (await import('../commands/doctor.js')).doctor,
   },
   {
-    usage: 'list',
+    usage: 'list [site]',
+    headline: 'List the abilities that an agent sees',
     summary: 'List the abilities that an agent sees',
     options: {
       '--hidden': 'List the hidden ones in their place, each with its reason',
@@ -48,6 +82,7 @@ export const FOR_EVERYONE: readonly CommandSpec[] = [
   },
   {
     usage: 'search <query...>',
+    headline: 'Search them as an agent does',
     summary: 'Search as an agent does',
     options: {
       '--limit <n>': 'How many results (default: 5)',
@@ -67,6 +102,7 @@ export const FOR_EVERYONE: readonly CommandSpec[] = [
   },
   {
     usage: 'run <name> [json]',
+    headline: 'Run one',
     summary: 'Run an ability. The input is JSON, @FILE, or - for stdin',
     options: {
       '--fields <list>': 'Keep only these dotted paths of the result',

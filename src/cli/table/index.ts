@@ -13,3 +13,5 @@ const BY_AUDIENCE = {
 export const COMMANDS = Object.entries(BY_AUDIENCE).flatMap(([audience, commands]) =>
   commands.map((command) => ({ ...command, audience })),
 );
+
+export const nameOf = ({ usage }: { usage: string }): string => usage.replace(/ .*/, '');

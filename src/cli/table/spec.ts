@@ -4,6 +4,10 @@ export interface CommandSpec {
   /** The name and the arguments, as commander reads them. */
   readonly usage: string;
   readonly summary: string;
+  /** Puts the command on the first screen of help, with this line. */
+  readonly headline?: string;
+  /** It works on no live site, so no argument is taken for one. */
+  readonly hasNoSite?: boolean;
   /** Flags to their descriptions. `--json` is added to them. */
   readonly options?: Readonly<Record<string, string>>;
   readonly examples: readonly string[];
@@ -12,7 +16,7 @@ export interface CommandSpec {
 }
 
 /** Flags that may be given several times. Their values arrive as a list. */
-export const REPEATABLE = ['--plugin <path>'];
+export const REPEATABLE = ['--plugin <path>', '--client <name>'];
 
 export const EMBEDDED_SITE = {
   '--plugin <path>': 'Use a throwaway WordPress with this plugin or theme: a folder or a zip. Repeatable',

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { allProfiles } from '../../config/profiles.js';
 import { DIALECTS } from '../../schema/index.js';
 
@@ -29,7 +28,7 @@ export const status = endpoint({ site: viewpoint.site }, async (workbench, input
     profiles: [...allProfiles(settings)].map(([name, { description }]) => ({ name, description })),
     dialects: DIALECTS,
     dialect: settings.dialect,
-    configFile: switches.path && basename(switches.path),
+    configFile: switches.path,
     waiting: pending.length + workbench.held.filter(({ refused }) => !refused).length,
     quarantined: reports.filter(({ quarantined }) => quarantined).length,
     problem: problem && { message: problem.message, hint: problem.hint },

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
+import type { SwitchKind } from '../../../../settings/switches.js';
 import type { SwitchState } from '../../../api/access.js';
-import type { SwitchKind } from '../../../switches.js';
 import type { Output } from '../../api.js';
 import { number, sentence } from '../../format.js';
 import { AbilityLink, Badge, EffectBadge } from '../../parts/badges.js';

@@ -1,5 +1,5 @@
 import { createScanner, type Node, parseTree } from 'jsonc-parser';
-import { splitList } from '../config/values.js';
+import { splitList } from './values.js';
 
 // jsonc-parser's own `modify` drops the comments around an item that it removes, and reformats the lines.
 

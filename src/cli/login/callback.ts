@@ -6,6 +6,8 @@ import type { AddressInfo } from 'node:net';
 export interface Grant {
   readonly username: string;
   readonly password: string;
+  /** WordPress sent it straight here, so nothing else has it. */
+  readonly fromBrowser?: boolean | undefined;
 }
 
 export interface Callback {
@@ -30,8 +32,10 @@ export async function listenForGrant(): Promise<Callback> {
         connection: 'close',
       });
       // The script takes the password out of the address bar and the history.
-      const page = `<!doctype html><title>wp-abilities</title><script>history.replaceState(null,"","/")</script><p style="font:1.2rem system-ui;margin:4rem">${password ? 'Approved' : 'Rejected'}. You can close this tab and go back to the terminal.`;
-      response.end(page, () => resolve(username && password ? { username, password } : undefined));
+      const page = `<!doctype html><title>wp-abilities</title><script>history.replaceState(null,"","/")</script><p style="font:1.2rem system-ui;margin:4rem">${password ? 'Approved' : 'Rejected'}. You can close this tab.`;
+      response.end(page, () =>
+        resolve(username && password ? { username, password, fromBrowser: true } : undefined),
+      );
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

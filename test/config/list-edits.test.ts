@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseJsonText } from '../../src/config/json-file.js';
-import { addToList, removeFromList } from '../../src/console/list-edits.js';
+import { addToList, removeFromList } from '../../src/config/list-edits.js';
 
 const without = (text: string, item: string) => removeFromList(text, 'exclude', (each) => each === item);
 

@@ -1,12 +1,14 @@
-import { accessSync, constants, readFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { namePattern } from '../catalog/patterns.js';
+import { addToList, removeFromList } from '../config/list-edits.js';
 import { OPTIONS } from '../config/options.js';
-import { configPath, resolveSettings, type SettingsInput } from '../config/resolve.js';
-import type { LiveSettings } from '../settings/live-settings.js';
+import { resolveSettings, type SettingsInput } from '../config/resolve.js';
 import { findNamespace } from '../sources/routes/namespaces.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../store/files.js';
 import { AdapterError } from '../util/errors.js';
-import { addToList, removeFromList } from './list-edits.js';
+import type { LiveSettings } from './live-settings.js';
 
 const KEYS = { ability: 'exclude', group: 'disableGroups', routes: 'routes' } as const;
 
@@ -21,33 +23,31 @@ export function namesExactly(kind: SwitchKind, entry: string, name: string): boo
 
 /** Switches abilities, groups and routes, by editing their lists in the config file. */
 export class Switches {
-  readonly path: string | undefined;
+  readonly path: string;
   readonly #config: LiveSettings;
   readonly #input: SettingsInput;
 
   constructor(config: LiveSettings, input: SettingsInput) {
-    this.path = configPath(input);
+    this.path = config.path;
     this.#config = config;
     this.#input = input;
   }
 
   /** Why a switch of this kind could not be saved, or would then have no effect. */
   obstacle(kind: SwitchKind): string | undefined {
-    if (!this.path)
-      return 'Switches are saved in a config file. Make one that holds {}, and start both the console and the server with --config FILE.';
     const { flags = {}, env = {} } = this.#input;
     const option = OPTIONS.find(({ key }) => key === KEYS[kind]);
     const winner =
       option &&
       (flags[option.key] !== undefined ? option.flag : env[option.variable]?.trim() && option.variable);
-    return winner ? `${winner} takes the place of the config file's list. Move its value there.` : undefined;
+    return winner ? `${winner} cannot be changed from here. Move its value to ${this.path}.` : undefined;
   }
 
   /** Synchronous from reading to writing, so that two clicks cannot undo each other. */
   set(kind: SwitchKind, name: string, on: boolean): void {
     const { path } = this;
     const obstacle = this.obstacle(kind);
-    if (obstacle || !path) throw new AdapterError('cannot_save', obstacle ?? '');
+    if (obstacle) throw new AdapterError('cannot_save', obstacle);
     // This throws if someone is halfway through an edit of their own.
     const entries = resolveSettings(this.#input)[KEYS[kind]] ?? [];
     const isEntry = (entry: string) => namesExactly(kind, entry, name);
@@ -62,10 +62,14 @@ export class Switches {
 }
 
 function rewrite(path: string, edit: (text: string) => string): void {
-  const saved = readFileSync(path, 'utf8');
-  const mark = saved.startsWith('\uFEFF') ? '\uFEFF' : '';
-  const edited = mark + edit(saved.slice(mark.length));
   try {
+    if (!existsSync(path)) {
+      mkdirSync(dirname(path), PRIVATE_FOLDER);
+      writeFileSync(path, '{\n  "version": 1\n}\n', { mode: PRIVATE_FILE });
+    }
+    const saved = readFileSync(path, 'utf8');
+    const mark = saved.startsWith('\uFEFF') ? '\uFEFF' : '';
+    const edited = mark + edit(saved.slice(mark.length));
     // An atomic write would replace a read-only file.
     accessSync(path, constants.W_OK);
     writeFileAtomic.sync(path, edited);
