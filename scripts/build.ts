@@ -21,5 +21,11 @@ writeFileSync(
   `export const loadAssets = async () => (${JSON.stringify(await loadAssets())});\n`,
 );
 
+execFileSync(process.execPath, [
+  ...process.execArgv,
+  inRoot('scripts/plugin-zip.ts'),
+  inRoot('dist/wp-abilities-companion.zip'),
+]);
+
 await bundleCli(inRoot('.'), inRoot('dist/src/cli/main.js'));
 chmodSync(inRoot('dist/src/cli/main.js'), 0o755);

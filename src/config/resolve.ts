@@ -25,7 +25,11 @@ const SWITCH_LISTS = ['exclude', 'disableGroups', 'routes'] as const;
 
 /** The file that was named, or else the one in the state folder, which need not exist. */
 export function configPath(input: SettingsInput): string {
-  return namedConfigPath(input) ?? join(overDefaults(overridesOf(input)).stateDir, 'config.json');
+  return namedConfigPath(input) ?? defaultConfigPath(overDefaults(overridesOf(input)).stateDir);
+}
+
+export function defaultConfigPath(stateDir: string): string {
+  return join(stateDir, 'config.json');
 }
 
 export function namedConfigPath({ configFile, env }: SettingsInput): string | undefined {

@@ -36,9 +36,13 @@ export interface Sight {
 }
 
 export interface HeldAbility extends Drift {
-  /** A change that was refused is still held, and is also switched off. */
+  /** The config hides it, whatever is decided here. */
+  readonly excluded: boolean;
+  /** A person refused this very change in this console, which switched the ability off. */
   readonly refused: boolean;
 }
+
+const refusalKey = ({ name, after }: Drift) => `${name} ${after.digest}`;
 
 /** What the console works on, for as long as it runs. */
 export class Workbench {
@@ -50,6 +54,7 @@ export class Workbench {
   readonly analyses = new Analyses();
   readonly #sessions = new Map<string | undefined, SurfaceSession>();
   readonly #retryAt = new Map<Site, number>();
+  readonly #refusedDigests = new Set<string>();
   #known: readonly unknown[] = [];
   #revision = 0;
   #held: { revision: number; abilities: HeldAbility[] } | undefined;
@@ -82,6 +87,13 @@ export class Workbench {
     if (this.#held?.revision !== revision)
       this.#held = { revision, abilities: this.session().sites.flatMap((site) => this.#heldOn(site)) };
     return this.#held.abilities;
+  }
+
+  /** The change stays held, and its ability is switched off. */
+  refuse(drift: Drift): void {
+    this.switches.set('ability', drift.name, false);
+    this.#refusedDigests.add(refusalKey(drift));
+    this.#revision++;
   }
 
   session(profile?: string): SurfaceSession {
@@ -135,7 +147,8 @@ export class Workbench {
     const { caller } = this.session().viewOf(site, snapshot);
     return findDrift(lock, site, snapshot).map((drift) => {
       const ability = snapshot.get(drift.name);
-      return { ...drift, refused: !!ability && !decide(ability, caller, ['excluded']).visible };
+      const excluded = !!ability && !decide(ability, caller, ['excluded']).visible;
+      return { ...drift, excluded, refused: excluded && this.#refusedDigests.has(refusalKey(drift)) };
     });
   }
 }

@@ -6,7 +6,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { View } from '../policy/view.js';
 import { asToolError } from '../surfaces/answer.js';
-import type { Connection } from '../surfaces/connection.js';
+import type { ServedConnection } from '../surfaces/connection.js';
 import { argumentChoices, getPrompt, listPrompts } from '../surfaces/context/prompts.js';
 import {
   listResources,
@@ -21,15 +21,14 @@ const MAX_COMPLETIONS = 100;
 const CALLERS_FAULT = /_not_found$|^(ability_hidden|invalid_arguments|confirmation_required)$/;
 
 /** Resources, prompts and completion, which are the same on every surface. It gives the lists that it serves. */
-export function handleContext(server: Server, connection: Connection): ServedList<unknown>[] {
-  const { session } = connection;
+export function handleContext(server: Server, connection: ServedConnection): ServedList<unknown>[] {
   const listed =
     <Item>(list: (view: View) => Item[]) =>
     () =>
       connection.viewForLists().then((view) => (view ? list(view) : []));
   const resources = new ServedList(listed(listResources), () => server.sendResourceListChanged());
   const prompts = new ServedList(
-    listed((view) => listPrompts(session, view)),
+    listed((view) => listPrompts(connection.session, view)),
     () => server.sendPromptListChanged(),
   );
 
@@ -41,7 +40,7 @@ export function handleContext(server: Server, connection: Connection): ServedLis
   server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: RESOURCE_TEMPLATES }));
 
   server.setRequestHandler('resources/read', async ({ params: { uri } }, context) => ({
-    contents: await readResource(session, uri, callContextOf(server, context)).catch((error) =>
+    contents: await readResource(connection.session, uri, callContextOf(server, context)).catch((error) =>
       raise(error, { uri }),
     ),
   }));
@@ -53,7 +52,7 @@ export function handleContext(server: Server, connection: Connection): ServedLis
 
   server.setRequestHandler('prompts/get', async ({ params }, context) => {
     return (await getPrompt(
-      session,
+      connection.session,
       params.name,
       params.arguments ?? {},
       callContextOf(server, context),
@@ -61,7 +60,7 @@ export function handleContext(server: Server, connection: Connection): ServedLis
   });
 
   server.setRequestHandler('completion/complete', async ({ params: { ref, argument } }) => {
-    const choices = await session
+    const choices = await connection.session
       .view()
       .then((view) =>
         ref.type === 'ref/prompt'

@@ -2,7 +2,7 @@ import { type InputRequiredResult, Server, type Tool } from '@modelcontextprotoc
 import type { Answer } from '../calls/call.js';
 import { QuestionForPerson } from '../calls/confirmation/confirmations.js';
 import type { ToolAnswer } from '../surfaces/answer.js';
-import type { Connection } from '../surfaces/connection.js';
+import type { ServedConnection } from '../surfaces/connection.js';
 import { VERSION } from '../version.js';
 import { askPerson, callContextOf } from './call-context.js';
 import { handleContext } from './context-handlers.js';
@@ -19,7 +19,10 @@ const CAPABILITIES = {
 };
 
 /** Speaks MCP, of any revision, for one connection. A server that lasts for one request announces nothing. */
-export function createMcpServer(connection: Connection, { announces = true, isLocal = false } = {}): Server {
+export function createMcpServer(
+  connection: ServedConnection,
+  { announces = true, isLocal = false } = {},
+): Server {
   const server = new Server(
     { name: 'wp-abilities', title: 'WordPress abilities', version: VERSION },
     { instructions: connection.instructions, capabilities: CAPABILITIES },

@@ -1,5 +1,5 @@
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { Connection } from '../surfaces/connection.js';
+import type { ServedConnection } from '../surfaces/connection.js';
 import { createMcpServer } from './mcp-server.js';
 
 /** Room for the largest input that the checks of arguments accept. */
@@ -7,7 +7,7 @@ const MAX_MESSAGE_BYTES = 48 * 1024 * 1024;
 
 /** Serves one client until it closes stdin or `signal` aborts. */
 export async function serveOverStdio(
-  connection: Promise<Connection>,
+  connection: Promise<ServedConnection>,
   warn: (message: string) => void,
   signal: AbortSignal,
 ): Promise<void> {

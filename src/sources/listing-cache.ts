@@ -1,5 +1,5 @@
-import { mkdir, readFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Listing } from '../catalog/listing.js';
 import { BUILT_IN } from '../catalog/origin.js';
@@ -13,6 +13,14 @@ export class ListingCache {
   /** `key` is a keyed hash of the site and the credential. */
   constructor(stateDir: string, key: string) {
     this.#path = join(stateDir, 'catalogs', `${key}.json`);
+  }
+
+  /** Removes every credential's listings of a site, and with them the last switches of its companion plugin. */
+  static async clear(stateDir: string, siteUrl: string): Promise<void> {
+    for (const file of await readdir(join(stateDir, 'catalogs')).catch(() => [])) {
+      const cache = new ListingCache(stateDir, basename(file, '.json'));
+      if ((await cache.read())?.[0]?.site?.url === siteUrl) await rm(cache.#path, { force: true });
+    }
   }
 
   async read(): Promise<Listing[] | undefined> {

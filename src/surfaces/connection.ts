@@ -19,6 +19,12 @@ const BRIEF_WAIT_MS = 500;
 /** Clients give up on a request after 30 s or more. */
 const WAIT_FOR_LISTS_MS = 20_000;
 
+/** What a server needs of a connection. */
+export type ServedConnection = Pick<
+  Connection,
+  'session' | 'instructions' | 'listTools' | 'viewForLists' | 'callTool' | 'onChange'
+>;
+
 /** Everything that one client is shown, whatever carries it. */
 export class Connection {
   readonly session: SurfaceSession;

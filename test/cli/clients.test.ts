@@ -36,7 +36,7 @@ it.each([
   const backup = writeEntry(client, 'wordpress', ENTRY);
   expect(readFileSync(backup, 'utf8')).toBe(text);
   expect(writeEntry(client, 'wordpress', ENTRY)).toBeUndefined();
-  const next = { command: 'node', args: ['1', '2', '3'] };
+  const next = { command: 'node', args: ['1', '2', '3'], env: {} };
   writeEntry(client, 'wordpress', next);
   expect(readEntries(client)).toEqual({ ...before, wordpress: next });
   expect(textOf(client).match(/mine|12345678901234567890/g)).toEqual(

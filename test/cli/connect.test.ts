@@ -66,7 +66,7 @@ it('says what stops it, and sets up the clients that it can', async () => {
   );
   expect([code, user.textOf('gemini')]).toEqual([1, '{ broken']);
   expect(json().clients).toMatchObject([
-    { client: 'codex', started: { user: 'editor' } },
+    { client: 'codex', started: { groups: expect.arrayContaining(['wp-content']) } },
     { error: { message: expect.stringContaining('not valid JSON') } },
   ]);
 });

@@ -91,8 +91,10 @@ it('logs out, but first names the keys that this would break', async () => {
   });
   expect(await password.works()).toBe(true);
 
+  const status = async () => (await cli(['keys', 'list', '--json'], env)).json().keys[0].status;
+  expect(await status()).toBe('valid');
   expect((await cli(['logout', site.url, '--yes'], env)).code).toBe(0);
-  expect(await password.works()).toBe(false);
+  expect([await password.works(), await status()]).toEqual([false, 'revoked']);
   expect((await cli(['logout'], env)).stderr).toContain('not logged in');
 });
 

@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { type Agent, connectAgent } from '../support/agent.js';
+import { type Agent, connectAgent, envFor } from '../support/agent.js';
+import { cli, cliEnv } from '../support/cli.js';
+import { scratchDir } from '../support/lifetime.js';
 import { type Site, startSite, type UserName } from '../wordpress/site.js';
 import { PLUGIN, setToggles } from './support.js';
 
@@ -45,6 +47,17 @@ it('sends a read what no URL could carry, and reaches what is public for MCP alo
   const input = { nullable: null, flag: false, map: { 'a]b': 0 } };
   expect((await agent.run('lab/echo-get', input)).result.input).toEqual(input);
   expect((await agent.run('lab/mcp-only')).result).toEqual({ ok: true });
+});
+
+it('says how to clear the switches of a deleted companion, and clears them', async () => {
+  await setToggles(site, { read_only: true });
+  const env = cliEnv(scratchDir(), envFor(site));
+  const doctor = async (...flags: string[]) => (await cli(['doctor', ...flags], env)).stdout;
+  await doctor();
+  await site.php(`deactivate_plugins('${PLUGIN}.php');`);
+  onTestFinished(() => site.php(`activate_plugin('${PLUGIN}.php');`));
+  expect(await doctor()).toMatch(/switched off in wp-admin.*Read-only.*--clear-switches/s);
+  expect(await doctor('--clear-switches')).not.toMatch(/switched off|Read-only/);
 });
 
 it('keeps the last toggles when the companion vanishes', async () => {

@@ -124,6 +124,8 @@ describe.skipIf(!hasChromium)('the console on a real site', () => {
     const { page, configFile, connect } = await visit('#/access');
     const agent = await connect();
     await toggle(page, 'Group bookings').uncheck();
+    await button(page, /^bookings/).click();
+    await soon(() => toggle(page, 'bookings/get-settings').isChecked()).toBe(false);
     await button(page, /^services/).click();
     await toggle(page, 'services/list-services').press('Space');
     await refusal(agent, 'bookings/get-settings').toBe('ability_hidden');
@@ -235,7 +237,7 @@ describe.skipIf(!hasChromium)('the console on a real site', () => {
     const lock = join(scratchFolder(), 'abilities.lock');
     const pinned = (await serveConsole({ env: envFor(site) })).adapter.session().site();
     const earlier = findDrift(lock, pinned, pinned.catalog.snapshot)
-      .filter(({ name }) => name !== 'lab/count')
+      .filter(({ name }) => name !== 'lab/count' && name !== 'lab/slow-count')
       .map((drift) =>
         drift.name === 'services/list-services'
           ? { ...drift, after: { ...drift.after, digest: 'old', description: 'Lists services.' } }
@@ -248,6 +250,7 @@ describe.skipIf(!hasChromium)('the console on a real site', () => {
 
     const card = (name: string) => page.getByRole('article', { name: `Change of ${name}` });
     expect(await card('services/list-services').innerText()).toMatch(/- Lists services.\s\+ Lists what/);
+    expect(await card('lab/slow-count').innerText()).toContain('Switched off in the config');
     await button(card('lab/count'), 'Refuse').click();
     await soon(() => card('lab/count').innerText()).toContain('Refused');
     await button(card('services/list-services'), 'Approve').click();

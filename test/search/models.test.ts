@@ -1,6 +1,9 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
+import { openModel } from '../../src/search/neural/hub.js';
+import { DEFAULT_MODEL } from '../../src/search/neural/location.js';
 import { VectorCache } from '../../src/search/neural/vector-cache.js';
 import { MOST_UNCLUSTERED } from '../../src/search/semantic/clusters.js';
 import { scratchDir } from '../support/lifetime.js';
@@ -89,6 +92,32 @@ describe('a model from Hugging Face', () => {
 
     expect((await withModel({ ...options, ranker: 'semantic' }).search('bread')).noMatch).toBe(false);
     expect(asked).toEqual([]);
+  });
+
+  it.each(['HTTP_PROXY', 'ALL_PROXY'])('comes through a proxy in %s that has no scheme', async (variable) => {
+    const asked = await hub(tinyModelFiles(MEANINGS));
+    const env = {
+      HF_ENDPOINT: await serve((_, response) => response.writeHead(404).end()),
+      [variable]: new URL(process.env.HF_ENDPOINT).host,
+    };
+    await openModel('acme/tiny', scratchDir(), () => {}, env);
+    expect(asked).toContain(`${env.HF_ENDPOINT}/acme/tiny/resolve/main/model.safetensors`);
+  });
+
+  it('is refused if it is the default one with other bytes, or differs from the hash that the hub states', async () => {
+    const files = tinyModelFiles(MEANINGS);
+    const download = (model: string, stated: string | Buffer) =>
+      serve(({ url }, response) => {
+        const moved = {
+          location: `/stored/${basename(url)}`,
+          'x-linked-etag': `"${createHash('sha256').update(stated).digest('hex')}"`,
+        };
+        if (/resolve.*safetensors/.test(url)) response.writeHead(302, moved).end();
+        else response.end(files[basename(url)]);
+      }).then((HF_ENDPOINT) => openModel(model, scratchDir(), () => 'opened', { HF_ENDPOINT }));
+    expect(await download('acme/tiny', files['model.safetensors'])).toBe('opened');
+    await expect(download('acme/tiny', 'other bytes')).rejects.toThrow(/SHA-256/);
+    await expect(download(DEFAULT_MODEL, files['model.safetensors'])).rejects.toThrow(/SHA-256/);
   });
 
   it('is not asked for by --ranker lexical', async () => {

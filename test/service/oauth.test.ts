@@ -124,6 +124,11 @@ describe.skipIf(!existsSync(CHROMIUM))("OAuth, with the SDK's client and a brows
     expect(app.kept.tokens.scope).not.toMatch(/destructive/);
     const { json } = await cli(['keys', 'list', '--json'], cliEnv(service.stateDir));
     expect(JSON.stringify(json()).match(/"oauth"/g)).toHaveLength(1);
+    expect(
+      json()
+        .keys.find(({ kind }) => kind === 'oauth')
+        .scopes.join(' '),
+    ).toBe(app.kept.tokens.scope);
     expect(await passwords()).toBe(before + 1);
   });
 

@@ -99,7 +99,7 @@ export function placeFor(
 
 /** The entry to store. What an earlier one had is kept, unless `launch` sets it. */
 export function entryFor(client: McpClient, launch: Launch, earlier?: OwnEntry): JsonObject {
-  const { env: _, ...stored } = asObject(earlier && readEntries(client)[earlier.name]);
+  const stored = asObject(earlier && readEntries(client)[earlier.name]);
   const given = flagsIn(launch.args);
   const kept = [...(earlier?.flags ?? [])]
     .filter(([flag]) => !given.has(flag) && !['--files', '--routes'].includes(flag))
@@ -113,7 +113,7 @@ export function entryFor(client: McpClient, launch: Launch, earlier?: OwnEntry):
     ...stored,
     command: launch.command,
     args: [...launch.args, ...kept],
-    ...(Object.keys(env).length > 0 && { env }),
+    ...((Object.keys(env).length > 0 || 'env' in stored) && { env }),
   };
 }
 

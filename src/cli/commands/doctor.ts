@@ -1,6 +1,9 @@
 import type { Adapter } from '../../adapter/adapter.js';
+import type { CompanionFacts } from '../../catalog/listing.js';
 import type { Site } from '../../sessions/site.js';
 import { Logins } from '../../settings/logins.js';
+import { ListingCache } from '../../sources/listing-cache.js';
+import { discover } from '../../sources/wordpress/discovery.js';
 import type { SurfaceSession } from '../../surfaces/session.js';
 import { checkClients } from '../clients/checks.js';
 import type { CommandAction } from '../context.js';
@@ -14,7 +17,12 @@ const MARKS = {
   failed: styled('red', 'failed '),
 };
 
-export const doctor: CommandAction = async ({ options, open, terminal, signal }) => {
+export const doctor: CommandAction<{ clearSwitches?: boolean }> = async ({
+  options,
+  open,
+  terminal,
+  signal,
+}) => {
   // The findings say it all, so the adapter's own warnings would only repeat them.
   const adapter = await open({ warn: () => {} });
   const findings: (Finding & { site?: string | undefined })[] = [];
@@ -31,6 +39,7 @@ export const doctor: CommandAction = async ({ options, open, terminal, signal })
   try {
     for (const login of logins.length > 1 ? logins : [undefined]) {
       const opened = login ? await open({ warn: () => {}, settings: { site: login } }) : adapter;
+      if (options.clearSwitches) await clearSwitches(opened, signal);
       const session = opened.session();
       for (const site of session.sites)
         await show(examine(opened, session, site, signal), session.sites.length > 1 ? site.name : login);
@@ -47,6 +56,14 @@ export const doctor: CommandAction = async ({ options, open, terminal, signal })
 /** With no site named, every site that has a login is checked. */
 function loginsToCheck({ settings: { site, sites, catalog, servers, stateDir } }: Adapter): string[] {
   return site || sites || catalog || servers ? [] : new Logins(stateDir).all().map((login) => login.site);
+}
+
+/** A companion that is still there gives its switches again with the next read. */
+async function clearSwitches(adapter: Adapter, signal: AbortSignal): Promise<void> {
+  for (const target of adapter.targets()) {
+    const { site } = await discover(adapter.sites.http(target), target.address, signal);
+    await ListingCache.clear(adapter.settings.stateDir, site.url);
+  }
 }
 
 async function* examine(
@@ -74,11 +91,26 @@ async function* examine(
     };
     for (const message of adapter.review(view)) yield { check: 'abilities', status: 'warning', message };
     if (!target) return;
-    const message = companion?.active
-      ? `Version ${companion.version} is active.`
-      : 'It is not active, so abilities that this user may not run can still be listed. It is optional.';
-    yield { check: 'companion', status: 'ok', message };
+    yield companionFinding(companion, target.address.home.href);
   } catch (error) {
     yield failure(error, 'abilities');
   }
+}
+
+function companionFinding(companion: CompanionFacts | undefined, site: string): Finding {
+  const check = 'companion';
+  if (companion?.active) return { check, status: 'ok', message: `Version ${companion.version} is active.` };
+  if (!companion) {
+    const message =
+      'It is not active, so abilities that this user may not run can still be listed. It is optional.';
+    return { check, status: 'ok', message };
+  }
+  return {
+    check,
+    status: 'warning',
+    message: `It ${companion.failing ? 'is failing' : 'has been removed or deactivated'}, and its last switches still apply${companion.toggles.readOnly ? ', Read-only among them' : ''}.`,
+    hint: companion.failing
+      ? "Look in the site's PHP error log, or update the plugin."
+      : `To clear them, quit your MCP clients and run: wp-abilities doctor ${site} --clear-switches`,
+  };
 }

@@ -4,6 +4,7 @@ import { type Scope, scopeShape } from '../../config/schema.js';
 import { splitList } from '../../config/values.js';
 import { compileLayer } from '../../policy/filters.js';
 import { unmatchedFilters } from '../../policy/unmatched.js';
+import { scopesByGrant, statusOf } from '../../server/auth/grant-status.js';
 import { type Account, type Grant, Grants, idOfKey, SEALED_AREAS } from '../../server/auth/grants.js';
 import { withdrawPassword } from '../../server/auth/withdraw.js';
 import type { Target } from '../../settings/targets.js';
@@ -114,26 +115,35 @@ async function askForPassword(username: string, { terminal, signal }: Job): Prom
   return { username, password };
 }
 
-async function list({ grants, options, terminal }: Job): Promise<undefined> {
+async function list({ adapter, vault, grants, options, terminal }: Job): Promise<undefined> {
+  const scopes = await scopesByGrant(vault);
   const all = await Promise.all(
-    (await grants.all()).map(async (grant) => ({ grant, accounts: await grants.accountsOf(grant) })),
+    (await grants.all()).map(async (grant) => {
+      const accounts = await grants.accountsOf(grant);
+      return { grant, accounts, status: await statusOf(adapter, accounts), scopes: scopes.get(grant.id) };
+    }),
   );
   if (options.json)
-    return void terminal.json({ keys: all.map(({ grant, accounts }) => described(grant, accounts)) });
+    return void terminal.json({
+      keys: all.map(({ grant, accounts, ...more }) => ({ ...described(grant, accounts), ...more })),
+    });
   if (all.length === 0)
     return void terminal.note('There are no keys or grants. Make one with: wp-abilities keys create NAME');
   terminal.table([
-    ['id', 'kind', 'name', 'acts as', 'expires', 'limits'].map((heading) => styled('dim', heading)),
-    ...all.map(({ grant: { id, kind, name, expires, profile, scope, servers }, accounts }) => [
-      id,
-      kind,
-      name,
-      whoAndWhere(accounts),
-      expires ? new Date(expires).toISOString().slice(0, 10) : 'never',
-      Object.entries({ profile, ...scope, servers })
-        .flatMap(([key, value]) => (String(value ?? '') ? `${key}=${value}` : []))
-        .join(' '),
-    ]),
+    ['id', 'kind', 'name', 'acts as', 'status', 'expires', 'limits'].map((heading) => styled('dim', heading)),
+    ...all.map(
+      ({ grant: { id, kind, name, expires, profile, scope, servers }, accounts, status, scopes }) => [
+        id,
+        kind,
+        name,
+        whoAndWhere(accounts),
+        styled(status === 'valid' ? 'green' : 'yellow', status),
+        expires ? new Date(expires).toISOString().slice(0, 10) : 'never',
+        Object.entries({ scopes, profile, ...scope, servers })
+          .flatMap(([key, value]) => (String(value ?? '') ? `${key}=${value}` : []))
+          .join(' '),
+      ],
+    ),
   ]);
 }
 

@@ -5,7 +5,12 @@ import { jsonLogger } from '../../server/http/log.js';
 import { serveOverStdio } from '../../server/stdio.js';
 import type { CommandAction, CommandContext } from '../context.js';
 
-export const serve: CommandAction = async (context) => {
+interface Options {
+  login?: boolean;
+  open?: boolean;
+}
+
+export const serve: CommandAction<Options> = async (context) => {
   const log = jsonLogger();
   let isService = false;
   const warn = (message: string) =>
@@ -25,11 +30,19 @@ export const serve: CommandAction = async (context) => {
   return 0;
 };
 
-async function overStdio(adapter: Adapter, { terminal, signal }: CommandContext): Promise<number> {
+async function overStdio(adapter: Adapter, context: CommandContext<Options>): Promise<number> {
+  const { options, terminal, signal } = context;
   const connection = adapter.connect();
   if (terminal.interactive)
     terminal.note('Waiting for an MCP client on stdin. For the other commands: wp-abilities --help');
-  void connection.then((opened) => adapter.keepUpToDate(opened));
-  await serveOverStdio(connection, adapter.services.warn, signal);
+  if (options.login) {
+    const { LoginGate } = await import('../login/login-gate.js');
+    const gate = connection.then((opened) => new LoginGate(opened, adapter, context));
+    await serveOverStdio(gate, adapter.services.warn, signal);
+    (await gate).close();
+  } else {
+    void connection.then((opened) => adapter.keepUpToDate(opened));
+    await serveOverStdio(connection, adapter.services.warn, signal);
+  }
   return 0;
 }

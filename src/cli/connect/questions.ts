@@ -9,7 +9,7 @@ import { findClient, isInstalled, knownClients, type McpClient } from '../client
 import type { Prompts } from './prompts.js';
 
 /** It cannot touch users, plugins or settings. */
-const FIRST_PROFILE = 'content-editor';
+export const FIRST_PROFILE = 'content-editor';
 
 export async function askClients(
   prompts: Prompts,

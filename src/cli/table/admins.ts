@@ -10,6 +10,13 @@ export const FOR_ADMINS: readonly CommandSpec[] = [
     load: async () => (await import('../commands/console.js')).consoleCommand,
   },
   {
+    usage: 'companion [file]',
+    summary: "Write the companion plugin's zip, to upload in wp-admin",
+    hasNoSite: true,
+    examples: ['companion wp-abilities-companion.zip'],
+    load: async () => (await import('../commands/companion.js')).companion,
+  },
+  {
     usage: 'approve [id...]',
     summary: 'Approve calls that wait for a person, or accept changed abilities',
     options: {

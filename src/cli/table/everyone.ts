@@ -28,7 +28,11 @@ export const FOR_EVERYONE: readonly CommandSpec[] = [
     usage: 'serve [site]',
     headline: 'Serve MCP: what a client starts. The default command',
     summary: 'Serve MCP over stdio (the default), or with --http as a service',
-    options: EMBEDDED_SITE_AS_ROLE,
+    options: {
+      '--login': 'Over stdio: log in through the browser if there is no working login',
+      '--no-open': 'With --login: only give the address',
+      ...EMBEDDED_SITE_AS_ROLE,
+    },
     examples: [
       '--site https://example.com --profile content-editor',
       'serve --http --site https://example.com',
@@ -66,6 +70,7 @@ export const FOR_EVERYONE: readonly CommandSpec[] = [
     usage: 'doctor [site]',
     headline: 'Find out why a connection or a client fails',
     summary: 'Find out why a connection or a client fails, and what is hidden',
+    options: { '--clear-switches': 'Forget the switches of a companion plugin that has been removed' },
     examples: ['doctor https://example.com'],
     load: async () => (await import('../commands/doctor.js')).doctor,
   },

@@ -12,12 +12,14 @@ import { namespaceSwitches, requireNamespace } from './routes.js';
 export interface SwitchState {
   readonly on: boolean;
   /** What holds it off, where that is not its own entry in the config. */
-  readonly lock?: 'wp-admin' | 'pattern' | undefined;
+  readonly lock?: 'wp-admin' | 'pattern' | 'group' | undefined;
 }
 
 function abilitySwitch(ability: Ability, { caller }: View): SwitchState {
   if (!decide(ability, caller, ['switched-off']).visible) return { on: false, lock: 'wp-admin' };
   const entries = caller.layers[0]?.exclude.filter((term) => term.matches(ability)) ?? [];
+  if (caller.layers[0]?.disableGroups.some((term) => term.matches(ability)))
+    return { on: false, lock: 'group' };
   const byPattern = entries.some(({ pattern }) => pattern.exact === undefined);
   return { on: entries.length === 0, lock: byPattern ? 'pattern' : undefined };
 }

@@ -50,8 +50,7 @@ export const decideDrift = endpoint(
         hint: 'Nothing was saved. Look at it once more.',
       });
     });
-    if (input.verdict === 'refused')
-      for (const { name } of chosen) workbench.switches.set('ability', name, false);
+    if (input.verdict === 'refused') for (const drift of chosen) workbench.refuse(drift);
     else if (settings.lock) await acceptDrift(settings.lock, chosen);
     config.reload();
     for (const drift of chosen)

@@ -1,4 +1,5 @@
 import { allProfiles } from '../../config/profiles.js';
+import { defaultConfigPath } from '../../config/resolve.js';
 import { DIALECTS } from '../../schema/index.js';
 
 import { endpoint, viewpoint } from './endpoint.js';
@@ -29,7 +30,8 @@ export const status = endpoint({ site: viewpoint.site }, async (workbench, input
     dialects: DIALECTS,
     dialect: settings.dialect,
     configFile: switches.path,
-    waiting: pending.length + workbench.held.filter(({ refused }) => !refused).length,
+    isDefaultConfig: switches.path === defaultConfigPath(settings.stateDir),
+    waiting: pending.length + workbench.held.filter(({ excluded }) => !excluded).length,
     quarantined: reports.filter(({ quarantined }) => quarantined).length,
     problem: problem && { message: problem.message, hint: problem.hint },
   };

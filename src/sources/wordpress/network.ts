@@ -1,4 +1,5 @@
 import type { Dispatcher } from 'undici';
+import { proxyOptions } from '../../util/proxy.js';
 
 type Undici = typeof import('undici');
 
@@ -14,15 +15,8 @@ export class Network {
   /** Loads the HTTP client on first use, which a warm start need not wait for. */
   open() {
     this.#opened ??= import('undici').then(({ fetch, EnvHttpProxyAgent }) => {
-      const read = (name: string) => this.#env[name.toLowerCase()] || this.#env[name] || '';
-      const proxy = (name: string) =>
-        (read(name) || read('ALL_PROXY')).replace(/^(?!\w+:\/\/)(?=.)/, 'http://');
       const dispatcher = new EnvHttpProxyAgent({
-        httpProxy: proxy('HTTP_PROXY'),
-        httpsProxy: proxy('HTTPS_PROXY'),
-        noProxy: read('NO_PROXY'),
-        // Proxies commonly allow CONNECT to port 443 alone.
-        proxyTunnel: false,
+        ...proxyOptions(this.#env),
         // Each request brings its own deadline.
         headersTimeout: 0,
         bodyTimeout: 0,

@@ -95,7 +95,10 @@ export class WordPressSource implements Source, RestClient {
       readCollection(this, `/${ABILITIES_NAMESPACE}/categories`, 'slug,label,description', signal),
     ]);
     const last = previous?.facts.companion;
-    if (last) warnings.push('The companion plugin is no longer answering. Its last toggles still apply.');
+    if (last)
+      warnings.push(
+        'The companion plugin is no longer answering. Its last toggles still apply. `wp-abilities doctor` says how to clear them.',
+      );
     return {
       abilities: abilities.items as AbilityDefinition[],
       categories: readCategories(categories.items),

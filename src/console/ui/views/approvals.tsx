@@ -102,9 +102,9 @@ function Calls({ calls, action }: { calls: Queue['calls']; action: Action }) {
 }
 
 function Changes({ queue: { drift, refusalObstacle }, action }: { queue: Queue; action: Action }) {
-  const all = (drift ?? []).toSorted((a, b) => Number(a.refused) - Number(b.refused));
+  const all = (drift ?? []).toSorted((a, b) => Number(a.excluded) - Number(b.excluded));
   const [shown, more] = usePaged(all, CARDS_AT_ONCE);
-  const undecided = shown.filter(({ refused }) => !refused);
+  const undecided = shown.filter(({ excluded }) => !excluded);
   const decide = (drifts: readonly Drift[], verdict: Verdict) =>
     act('decideDrift', {
       verdict,
@@ -132,6 +132,7 @@ function Changes({ queue: { drift, refusalObstacle }, action }: { queue: Queue; 
               <p class="muted">{sentence(each.change)}</p>
             </div>
             <div class="buttons">
+              {each.excluded && !each.refused && <Badge>Switched off in the config</Badge>}
               {each.refused ? (
                 <Badge>Refused, and switched off</Badge>
               ) : (

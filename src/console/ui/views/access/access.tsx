@@ -28,10 +28,14 @@ export function Access() {
   const { status, viewpoint } = useConsole();
   const reading = useRead('access', viewpoint);
   const profile = status.profiles.find(({ name }) => name === viewpoint.profile);
-  const saving =
-    status.configFile && ` Switches are saved to ${status.configFile}, and running servers follow it.`;
+  const followers = status.isDefaultConfig
+    ? 'Agents that were set up with connect or setup follow it at once.'
+    : 'Only servers that were started with this file as --config follow it.';
   return (
-    <Page title="Access" lead={`What agents can see and run, and why the rest is hidden.${saving ?? ''}`}>
+    <Page
+      title="Access"
+      lead={`What agents can see and run, and why the rest is hidden. Switches are saved to ${status.configFile}. ${followers}`}
+    >
       {profile && (
         <Notice tone="blue">
           <strong>Viewing as {profile.name}.</strong> {profile.description} A switch holds for every profile.

@@ -20,7 +20,11 @@ interface Props {
 }
 
 const MEMBERS_AT_ONCE = 100;
-const LOCKS = { 'wp-admin': 'Locked in wp-admin', pattern: 'Excluded by a pattern' };
+const LOCKS = {
+  'wp-admin': 'Locked in wp-admin',
+  pattern: 'Excluded by a pattern',
+  group: 'Off with its group',
+};
 
 export function Group({ group, members, opens, obstacles, onToggle }: Props) {
   const [isOpen, setOpen] = useState(opens);
