@@ -22,7 +22,7 @@ const HEADINGS: Readonly<Record<string, string>> = {
 
 /** Settings belong to the root command, so that they can stand before or after any other. */
 export function addSettings(program: Command): void {
-  program.option('--config <file>', 'A JSON config file (default: config.json in the state folder)');
+  program.option('--config <file>', 'A JSON config file (default: default-config.jsonc in the state folder)');
   let heading = 'Settings:';
   for (const spec of OPTIONS) {
     heading = HEADINGS[spec.key] ?? heading;

@@ -29,7 +29,7 @@ export function configPath(input: SettingsInput): string {
 }
 
 export function defaultConfigPath(stateDir: string): string {
-  return join(stateDir, 'config.json');
+  return join(stateDir, 'default-config.jsonc');
 }
 
 export function namedConfigPath({ configFile, env }: SettingsInput): string | undefined {

@@ -23,6 +23,7 @@ const TABLE = {
   'content-editor': { content: 'rrc', store: '---', upkeep: '---' },
   'store-manager': { content: '---', store: 'rrc', upkeep: '---' },
   'site-maintainer': { content: '---', store: '---', upkeep: 'rcc' },
+  full: { content: 'rrc', store: 'rrc', upkeep: 'rrc' },
 };
 
 const site = useSite({ constants: { FIXTURE_SUBJECTS: true } });

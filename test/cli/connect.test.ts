@@ -133,7 +133,7 @@ it.skipIf(!hasChromium)('lets a switch in the console reach an agent that it set
   expect(await refusal('wp/list-users')).toBe('ability_hidden');
   await page.getByRole('switch', { name: 'Routes of bookshop/v1' }).uncheck();
   await soon(() => refusal('bookshop-v1/list-books')).toBeDefined();
-  const [, file] = /saved to (\S+config\.json)/.exec(await page.getByRole('main').innerText());
+  const [, file] = /saved to (\S+config\.jsonc)/.exec(await page.getByRole('main').innerText());
   expect(JSON.parse(readFileSync(file, 'utf8')).disableGroups).toEqual(['wp-media']);
 });
 

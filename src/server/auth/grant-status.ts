@@ -37,6 +37,12 @@ export async function statusOf(host: Host, accounts: readonly Account[]): Promis
 
 /** The scopes that a person gave each OAuth grant, by its id. The provider keeps them in its own record. */
 export async function scopesByGrant(vault: Vault): Promise<Map<string, string[]>> {
-  const records = await vault.list<{ accountId: string; openid?: { scope?: string } }>('oauth/Grant');
-  return new Map(records.map(({ accountId, openid }) => [accountId, openid?.scope?.split(' ') ?? []]));
+  const records = await vault.list<{ kind?: string; accountId: string; openid?: { scope?: string } }>(
+    'oauth',
+  );
+  return new Map(
+    records
+      .filter(({ kind }) => kind === 'Grant')
+      .map(({ accountId, openid }) => [accountId, openid?.scope?.split(' ') ?? []]),
+  );
 }
