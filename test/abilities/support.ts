@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect } from 'vitest';
 import { type AgentOptions, connectAgent } from '../support/agent.js';
 import { useSite } from '../support/lifetime.js';
+import { PIXEL, paragraph, php } from '../wordpress/samples.js';
 import type { SiteOptions } from '../wordpress/site.js';
 
 export const BOTH_WAYS = [
@@ -9,14 +10,7 @@ export const BOTH_WAYS = [
   ['with the companion', true],
 ] as const;
 
-export const PIXEL =
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
-
-export const paragraph = (text: string) => `<!-- wp:paragraph -->\n<p>${text}</p>\n<!-- /wp:paragraph -->`;
-
-/** A value as PHP source. */
-export const php = (value: unknown) =>
-  `json_decode( base64_decode( '${Buffer.from(JSON.stringify(value)).toString('base64')}' ), true )`;
+export { PIXEL, paragraph, php };
 
 /** An agent with short ways to run a built-in ability that must succeed, or must be refused. */
 export async function connectWriter(options: AgentOptions) {

@@ -1,45 +1,45 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { openingTokens, tokens } from '../support/tokens.js';
+import { type Bakery, PHONE_NUMBER } from '../jobs/jobs.js';
+import { scriptedAgent } from '../jobs/script.js';
+import { openingTokens } from '../support/tokens.js';
 
 const SHOWN_LENGTH = 330;
 
-/** Starts a server as a client would, drafts a post through it, and prints each step. It throws if one fails. */
-export async function draftAPost(launch: { command: string; args: string[]; env: Record<string, string> }) {
+const show = (line: string) =>
+  console.log(`  ${line.slice(0, SHOWN_LENGTH)}${line.length > SHOWN_LENGTH ? '…' : ''}`);
+
+/** Starts a server as a client would, changes a phone number across the site, and undoes that. It throws if a step fails. */
+export async function changeAndUndo(
+  launch: { command: string; args: string[]; env: Record<string, string> },
+  bakery: Bakery,
+) {
   const client = new Client({ name: 'demo', version: '1.0' });
   await client.connect(new StdioClientTransport(launch));
-  let total = 0;
-  const show = (title: string, cost: number, ...lines: string[]) => {
-    total += cost;
-    console.log(`\n${title} (${cost} tokens)`);
-    for (const line of lines)
-      console.log(`  ${line.slice(0, SHOWN_LENGTH)}${line.length > SHOWN_LENGTH ? '…' : ''}`);
-  };
-  const step = async (title: string, name: string, args: Record<string, unknown>) => {
-    const { content, isError } = await client.callTool({ name, arguments: args });
-    const { text } = content[0] as { text: string };
-    if (isError) throw new Error(`${title} failed: ${text}`);
-    show(title, tokens(args) + tokens(text), `→ ${name} ${JSON.stringify(args)}`, `← ${text}`);
-    return JSON.parse(text);
+  const agent = scriptedAgent(async (name, args) => {
+    show(`→ ${name} ${JSON.stringify(args)}`);
+    const { text } = (await client.callTool({ name, arguments: { ...args } })).content[0] as { text: string };
+    show(`← ${text}`);
+    return { text };
+  });
+  const visitorSees = async (expected: string) => {
+    const [, number] =
+      /Call us on <a[^>]*>([^<]*)/.exec(await (await fetch(`${bakery.site.url}/about/`)).text()) ?? [];
+    console.log(`A visitor to the About page sees ${number}.`);
+    if (number !== expected) throw new Error(`It should be ${expected}.`);
   };
 
   try {
-    const opening = await openingTokens(client);
-    const names = (await client.listTools()).tools.map(({ name }) => name);
-    show('Connect', opening.tools + opening.instructions, names.join(', '), client.getInstructions() ?? '');
-    await step('Orient', 'site_info', {});
-    const { results } = await step('Search', 'search_abilities', { query: 'write a new blog post' });
-    const input = { title: 'Hello from an agent', content: '<p>Drafted over MCP.</p>' };
-    const { result: draft } = await step('Create a draft', 'run_write_ability', {
-      name: results[0].name,
-      input,
-    });
-    const { result: read } = await step('Read it back', 'run_read_ability', {
-      name: 'wp/get-content',
-      input: { id: draft.id },
-    });
-    if (read.title !== input.title || read.status !== 'draft') throw new Error('That is not the draft.');
-    console.log(`\nIn all: ${total} tokens (o200k).`);
+    const { tools, instructions } = await openingTokens(client);
+    console.log(`Connecting costs ${tools + instructions} tokens. A script stands for the agent.\n`);
+    await visitorSees('555-0100');
+    console.log(`\n"${PHONE_NUMBER.ask}."`);
+    const { change } = (await PHONE_NUMBER.work(agent.run, bakery)) as { change: string };
+    await visitorSees('555-0199');
+    console.log('\n"The old number was right. Undo that."');
+    await agent.run('undo a change', 'wp/undo-change', { change });
+    await visitorSees('555-0100');
+    console.log(`\nIn all: ${agent.exchanges.length} calls and ${agent.tokens()} tokens (o200k).`);
   } finally {
     await client.close();
   }

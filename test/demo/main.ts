@@ -5,9 +5,10 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { CLIENTS } from '../../src/cli/clients.js';
+import { seedBakery } from '../jobs/bakery.js';
 import { envFor } from '../support/agent.js';
 import { startSite } from '../wordpress/site.js';
-import { draftAPost } from './job.js';
+import { changeAndUndo } from './job.js';
 
 const built = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
 const { keep = process.stdin.isTTY, server = built } = parseArgs({
@@ -22,7 +23,10 @@ try {
   const launch = { command: process.execPath, args: [resolve(server)], env: envFor(site, 'editor') };
   // The demo leaves nothing behind, and downloads no search model.
   const forDemo = ['--state-dir', resolve(site.contentDir, 'adapter-state'), '--ranker', 'lexical'];
-  await draftAPost({ ...launch, args: [...launch.args, ...forDemo] });
+  await changeAndUndo(
+    { ...launch, args: [...launch.args, ...forDemo] },
+    { site, photo: await seedBakery(site) },
+  );
 
   console.log(`\nTo try it from your own client, paste this. For other forms: wp-abilities setup --help\n`);
   console.log(CLIENTS['claude-desktop'].text('wordpress', launch));

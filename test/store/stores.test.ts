@@ -60,6 +60,21 @@ for (const [kind, start] of Object.entries(KINDS)) {
       },
     );
 
+    it('gives a lease to one holder at a time, until it is released or runs out', async () => {
+      const race = async () =>
+        (await inTurn(10, (store, n) => store.lease('locks/a', `h${n}`, 60_000))).flatMap((won, n) =>
+          won ? n : [],
+        );
+      const [winner, ...others] = await race();
+      expect(others).toEqual([]);
+      await other.release('locks/a', 'someone-else');
+      expect(await race()).toEqual([winner]);
+      await other.release('locks/a', `h${winner}`);
+      expect(await one.lease('locks/a', 'brief', 1)).toBe(true);
+      await sleep(20);
+      expect(await race()).toHaveLength(1);
+    });
+
     it('forgets a value when its time is up, and lists only the living values of one area', async () => {
       await Promise.all([
         one.set('area/brief', 'brief', 20),
