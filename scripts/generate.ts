@@ -1,4 +1,4 @@
-// Usage: generate.ts [--check]. Writes the published schemas, the companion's copy of the risk rules, and the generated parts of the docs.
+// Usage: generate.ts [--check]. Writes the published schemas, the companion's copies of the risk rules and the built-in abilities, and the generated parts of the docs.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
 import { CHECK_RULES } from '../src/authoring/check/rules.js';
@@ -10,6 +10,7 @@ import { ONLY_LOOKS, RISK_RULES } from '../src/catalog/risk-rules.js';
 import { configSchema } from '../src/config/schema.js';
 import { lockFileSchema } from '../src/settings/lock-file.js';
 import { snapshotSchema } from '../src/sources/snapshot-format.js';
+import { builtInsFile } from './built-ins.js';
 import { commandsMarkdown, profilesMarkdown, settingsMarkdown } from './references.js';
 
 const SCHEMAS = {
@@ -41,6 +42,7 @@ const stale = [
     'wp-plugin-stub/includes/risk-rules.json',
     `${JSON.stringify({ only_looks: ONLY_LOOKS, rules: RISK_RULES }, null, 2)}\n`,
   ],
+  ['wp-plugin-stub/includes/built-ins.json', builtInsFile()],
   page('docs/lint.md', 'rules', rulesMarkdown(LINT_RULES)),
   page('docs/check.md', 'rules', rulesMarkdown(CHECK_RULES)),
   page('docs/cli.md', 'commands', commandsMarkdown()),

@@ -14,6 +14,7 @@ defined( 'WP_UNINSTALL_PLUGIN' ) || exit;
  */
 function forget_site(): void {
 	delete_option( 'wp_abilities_companion_toggles' );
+	delete_option( 'wp_abilities_companion_agent_routes' );
 	delete_transient( 'wp_abilities_companion_fatal' );
 }
 

@@ -12,6 +12,7 @@ import { FileSource } from '../sources/file-source.js';
 import { ListingCache } from '../sources/listing-cache.js';
 import { SourceLoader, type SourceLoaderOptions } from '../sources/loader.js';
 import { Upstream } from '../sources/mcp/upstream.js';
+import { cleanNamespace, slug } from '../sources/routes/namespaces.js';
 import { siteLabel } from '../sources/wordpress/address.js';
 import { SiteHttp, type SiteHttpOptions } from '../sources/wordpress/http.js';
 import { Network } from '../sources/wordpress/network.js';
@@ -64,7 +65,7 @@ export class SitePool {
   /** The operator's way to a site. Nothing is read until it is used. */
   wordpress(target: Target): Site {
     const { name, address, credentials } = target;
-    const sources = sourcesOf(new WordPressSource(this.#reach(target)), () => this.#settings);
+    const sources = sourcesOf(this.#source(target), () => this.#settings);
     const settings = sources.flatMap(({ cacheKey }) => (cacheKey === undefined ? [] : [cacheKey]));
     const key = this.#options.fingerprint('catalog', address.home.href, credentials, ...settings);
     const loader = this.#own({ sources, cache: new ListingCache(this.#settings.stateDir, key) });
@@ -75,7 +76,7 @@ export class SitePool {
   forCaller(target: Target, servers: readonly string[]): CallerSite {
     const { name, address, credentials } = target;
     return this.#callerSites.obtain(this.#options.fingerprint(name, credentials, servers), () => {
-      const wordpress = new WordPressSource(this.#reach(target));
+      const wordpress = this.#source(target);
       const options = this.#loaderOptions();
       const validMs = Math.min(options.refreshMs, LONGEST_UNCHECKED_MS);
       const check = new CredentialCheck(async () => (await wordpress.signIn()).user, validMs);
@@ -112,6 +113,11 @@ export class SitePool {
 
   get #settings() {
     return this.#options.settings.current.settings;
+  }
+
+  #source(target: Target): WordPressSource {
+    const routes = () => (this.#settings.routes ?? []).map((typed) => slug(cleanNamespace(typed)));
+    return new WordPressSource(this.#reach(target), routes);
   }
 
   #loaderOptions(): Omit<SourceLoaderOptions, 'sources'> {

@@ -29,6 +29,8 @@ export type Access = 'allowed' | 'denied' | 'depends' | 'unknown';
 
 /** What an administrator has switched off in wp-admin. */
 export interface SiteToggles {
+  /** Every ability is off, whatever the rest says. */
+  readonly paused?: true;
   readonly readOnly: boolean;
   readonly groups: readonly string[];
   readonly plugins: readonly string[];

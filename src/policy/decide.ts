@@ -37,6 +37,7 @@ const switchedOff: Rule = (ability, { snapshot }) => {
   if (!companion) return undefined;
   const { toggles, plugins } = companion;
   const off = (what: string) => `an administrator switched ${what} off in wp-admin`;
+  if (toggles.paused) return off('all abilities');
   if (toggles.abilities.includes(ability.name)) return off('it');
   if (toggles.groups.includes(ability.category)) return off('its group');
   if (toggles.plugins.includes(plugins[ability.name] ?? '')) return off("its plugin's abilities");
@@ -58,11 +59,10 @@ const unexposed: LayerRule = ({ name, meta }, { exposure }, { snapshot }) => {
   if (companion?.toggles.exposed.includes(name)) return undefined;
   const forMcp = readFlag(valueAt(meta, 'mcp.public'));
   if (forMcp === false) return 'its author set meta.mcp.public to false; --exposure all shows it';
+  const isPublic = forMcp ?? readFlag(meta.public);
   if (exposure === 'opt-in')
-    return (forMcp ?? readFlag(meta.public))
-      ? undefined
-      : 'it is not marked public, and --exposure is opt-in';
-  const reachable = readFlag(meta.show_in_rest) !== false || (forMcp && companion?.active);
+    return isPublic ? undefined : 'it is not marked public, and --exposure is opt-in';
+  const reachable = readFlag(meta.show_in_rest) !== false || (isPublic && companion?.active);
   return reachable ? undefined : 'it is not shown in REST; --exposure all shows it';
 };
 

@@ -49,6 +49,15 @@ it('sends a read what no URL could carry, and reaches what is public for MCP alo
   expect((await agent.run('lab/mcp-only')).result).toEqual({ ok: true });
 });
 
+it('reaches an ability that is public and not shown in REST', async () => {
+  await site.php(
+    `file_put_contents(WPMU_PLUGIN_DIR . '/open.php', '<?php add_action("wp_abilities_api_init", fn() => wp_register_ability("open/get-answer", ["label" => "Answer", "description" => "Gives it.", "category" => "site", "execute_callback" => fn() => 42, "permission_callback" => "__return_true", "meta" => ["public" => true, "show_in_rest" => false, "annotations" => ["readonly" => true]]]));');`,
+  );
+  onTestFinished(() => site.php(`unlink(WPMU_PLUGIN_DIR . '/open.php');`));
+  await setToggles(site, {});
+  expect((await (await connect('editor')).run('open/get-answer')).result).toBe(42);
+});
+
 it('says how to clear the switches of a deleted companion, and clears them', async () => {
   await setToggles(site, { read_only: true });
   const env = cliEnv(scratchDir(), envFor(site));

@@ -55,7 +55,7 @@ it('keeps the switches of each site apart', async () => {
 it('shows a super admin what a role sees, without their own powers', async () => {
   const [asEditor, stillAdmin] = await network.php<[object, boolean]>(`
     wp_set_current_user(1);
-    return [WP_Abilities_Companion\\Access::of_role('editor', wp_get_abilities()), is_super_admin() && current_user_can('manage_options')];`);
+    return [WP_Abilities_Companion\\Access::as_role('editor', fn() => WP_Abilities_Companion\\Access::of_current_user(wp_get_abilities())), is_super_admin() && current_user_can('manage_options')];`);
   expect(asEditor).toMatchObject((await catalog(network, 'editor')).access);
   expect(stillAdmin).toBe(true);
 });

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished }
 import { connectAgent } from '../support/agent.js';
 import { hasChromium, launchChromium } from '../support/browser.js';
 import { type Site, startSite, type UserName } from '../wordpress/site.js';
-import { catalog, coreRoute, OPTION } from './support.js';
+import { catalog, coreRoute, here, OPTION } from './support.js';
 
 const SETTINGS = '/wp-admin/options-general.php?page=wp-abilities-companion';
 
@@ -27,13 +27,13 @@ describe.skipIf(!hasChromium)('Settings → AI Abilities, with over 1,000 abilit
 
   beforeAll(async () => {
     [site, browser] = await Promise.all([
-      startSite({ companion: true, extraAbilities: 1000 }),
+      startSite({ companion: true, extraAbilities: 1000, plugins: [here('../routes/bookshop')] }),
       launchChromium(),
     ]);
     page = await (await signIn('admin')).newPage();
   });
   beforeEach(async () => {
-    await site.php(`delete_option('${OPTION}');`);
+    await site.php(`delete_option('${OPTION}'); delete_option('wp_abilities_companion_agent_routes');`);
     await page.goto(SETTINGS);
   });
   afterAll(() => Promise.all([browser.close(), site.stop()]));
@@ -111,7 +111,81 @@ describe.skipIf(!hasChromium)('Settings → AI Abilities, with over 1,000 abilit
     await saved();
     expect(await row('services').textContent()).toContain('2 of 5 available');
     expect(await row('services/delete-service').textContent()).toMatch(/Destructive\s+Not for this role/);
-    expect(await row('bookings/cancel-booking').textContent()).toContain('Depends on the input');
+    for (const name of ['bookings/cancel-booking', 'services/get-service'])
+      expect(await row(name).textContent()).toContain('Depends on the input');
+    expect(await row('services/list-services').textContent()).toContain('Available');
+    expect(await row('wp/create-content').textContent()).toContain('Not for this role');
+  });
+
+  it('lists what an agent gets, built in and from routes, and at 0 available the agent can run nothing', async () => {
+    const agent = await connectAgent({ site, settings: { routes: 'bookshop/v2' } });
+    onTestFinished(agent.close);
+    const view = async () => {
+      const session = agent.adapter.session();
+      return session.viewOf(session.site(), await session.site().catalog.read('reloaded'));
+    };
+    await page.reload();
+    await saved();
+    const shown = await page
+      .locator('tbody:not([data-source="registered"]) .wpac-ability')
+      .evaluateAll((rows) =>
+        rows.map((each) =>
+          [
+            each.querySelector('input').value,
+            each.closest('tbody').querySelector('input').value,
+            each.dataset.effect,
+          ].join(),
+        ),
+      );
+    const own = (await view()).snapshot.abilities.filter(({ namespace }) =>
+      /^(wp|bookshop-v2)$/.test(namespace),
+    );
+    expect(shown.sort()).toEqual(
+      own.map(({ name, category, effect }) => [name, category, effect].join()).sort(),
+    );
+
+    for (const name of ['wp/create-content', 'bookshop-v2/list-books']) {
+      await search(name);
+      await row(name).getByRole('checkbox').uncheck();
+      await saved();
+      expect((await view()).abilities.map((ability) => ability.name)).not.toContain(name);
+    }
+    await page.locator('[data-kind="group"]').evaluateAll((boxes: HTMLElement[]) => {
+      for (const box of boxes) box.click();
+    });
+    await saved();
+    expect(await page.locator('#wpac-summary').innerText()).toMatch(/ 0 of [\d,]+ available/);
+    expect(await page.locator('[data-kind="ability"]:checked').count()).toBe(0);
+    expect((await view()).abilities).toEqual([]);
+    expect((await agent.run('wp/replace-text', { find: 'Hello', replace: 'Bye' })).error.code).toBe(
+      'ability_hidden',
+    );
+  });
+
+  it('stops everything with one switch, also routes that it has not heard of', async () => {
+    await checkbox('Allow agents').uncheck();
+    await saved();
+    expect(await page.locator('#wpac-summary').innerText()).toMatch(/ 0 of /);
+    const agent = await connectAgent({ site, settings: { routes: 'bookshop/v1', exposure: 'all' } });
+    onTestFinished(agent.close);
+    expect((await agent.call('site_info')).abilities).toBe(0);
+    expect((await site.rest('admin', coreRoute('forms/list-forms'))).body.code).toBe('ability_switched_off');
+  });
+
+  it('keeps to the last role that it could read, and says when the login has lapsed', async () => {
+    const lapsed = await (await signIn('admin')).newPage();
+    await lapsed.goto(SETTINGS);
+    await lapsed.context().clearCookies();
+    await lapsed.getByLabel('View as').selectOption('subscriber');
+    expect(await lapsed.locator('#wpac-error:visible').innerText()).toContain('no longer logged in');
+    expect(await lapsed.getByLabel('View as').inputValue()).toBe('');
+  });
+
+  it('gives the commands that connect a client to this site', async () => {
+    expect(await page.locator('#wpac-connect code').allInnerTexts()).toEqual([
+      'npm run install:global',
+      `wp-abilities connect ${site.url}`,
+    ]);
   });
 
   it("shows a plugin's markup as text", async () => {

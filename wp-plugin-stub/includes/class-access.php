@@ -47,13 +47,13 @@ final class Access {
 	}
 
 	/**
-	 * The access that the current user would have with only this role. Nothing is stored.
+	 * Does some work while the current user has only this role.
 	 *
-	 * @param string       $role      The role's slug.
-	 * @param WP_Ability[] $abilities The abilities.
-	 * @return array<string, string> By ability name.
+	 * @param string   $role The role's slug.
+	 * @param callable $work Gives the result.
+	 * @return array<string, string>
 	 */
-	public static function of_role( string $role, array $abilities ): array {
+	public static function as_role( string $role, callable $work ): array {
 		// phpcs:disable WordPress.WP.GlobalVariablesOverride -- Both are put back below.
 		global $current_user, $super_admins;
 		$real    = array( wp_get_current_user(), $super_admins );
@@ -63,7 +63,7 @@ final class Access {
 		$super_admins = array();
 		$current_user = new WP_User( $real[0]->ID );
 		try {
-			return self::of_current_user( $abilities );
+			return $work();
 		} finally {
 			remove_filter( 'get_user_metadata', $as_role, PHP_INT_MAX );
 			list( $current_user, $super_admins ) = $real;

@@ -75,6 +75,7 @@ final class Catalog_Route {
 	 * @param WP_REST_Request $request The request.
 	 */
 	public function get( WP_REST_Request $request ): WP_REST_Response {
+		Route_Namespaces::remember( (string) $request->get_header( Route_Namespaces::HEADER ) );
 		$toggles     = new Toggles();
 		$hash        = hash_init( 'md5' );
 		$definitions = array();
@@ -93,7 +94,7 @@ final class Catalog_Route {
 			'features'   => self::FEATURES,
 			'categories' => array_map( array( self::class, 'category' ), array_values( wp_get_ability_categories() ) ),
 			'plugins'    => (object) $plugins,
-			'toggles'    => $toggles->to_array(),
+			'toggles'    => $toggles->for_adapter(),
 		);
 		// A proxy that drops the header here would drop it from a write too, which could then not be guarded.
 		if ( null !== $request->get_header( Write_Guard::HEADER ) ) {

@@ -98,10 +98,29 @@ final class Command {
 	}
 
 	/**
+	 * Stops every ability, or lets agents work again. The other switches stay as they are.
+	 *
+	 * ## OPTIONS
+	 *
+	 * <state>
+	 * : Whether agents may use any ability.
+	 * ---
+	 * options: ["on", "off"]
+	 * ---
+	 *
+	 * @param string[] $args The state.
+	 */
+	public function agents( array $args ): void {
+		( new Toggles() )->set_all( 'on' === $args[0] );
+		WP_CLI::success( __( 'Saved.', 'wp-abilities-companion' ) );
+	}
+
+	/**
 	 * Returns every switch to its default.
 	 */
 	public function reset(): void {
 		delete_option( Toggles::OPTION );
+		delete_option( Route_Namespaces::OPTION );
 		WP_CLI::success( __( 'Saved.', 'wp-abilities-companion' ) );
 	}
 

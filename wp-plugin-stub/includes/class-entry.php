@@ -73,7 +73,8 @@ final class Entry {
 	 * Whether its author offers it to agents.
 	 */
 	public function is_offered(): bool {
-		return Effect::flag( ( (array) ( $this->meta['mcp'] ?? array() ) )['public'] ?? null ) ?? $this->is_in_rest();
+		$for_mcp = Effect::flag( ( (array) ( $this->meta['mcp'] ?? array() ) )['public'] ?? null );
+		return $for_mcp ?? ( $this->is_in_rest() || Effect::flag( $this->meta['public'] ?? null ) );
 	}
 
 	/**

@@ -67,28 +67,6 @@ final class Inventory {
 	}
 
 	/**
-	 * The labels of the groups of the adapter's own `wp/*` abilities, by slug. They use the ordinary REST API, so
-	 * only the adapter can enforce these switches.
-	 *
-	 * @return array<string, string>
-	 */
-	public static function built_in_groups(): array {
-		return array(
-			'wp-content'  => __( 'Posts and pages', 'wp-abilities-companion' ),
-			'wp-terms'    => __( 'Categories and tags', 'wp-abilities-companion' ),
-			'wp-media'    => __( 'Media', 'wp-abilities-companion' ),
-			'wp-comments' => __( 'Comments', 'wp-abilities-companion' ),
-			'wp-users'    => __( 'Users', 'wp-abilities-companion' ),
-			'wp-menus'    => __( 'Menus', 'wp-abilities-companion' ),
-			'wp-settings' => __( 'Settings', 'wp-abilities-companion' ),
-			'wp-plugins'  => __( 'Plugins', 'wp-abilities-companion' ),
-			'wp-themes'   => __( 'Themes', 'wp-abilities-companion' ),
-			'wp-changes'  => __( 'Changes and undo', 'wp-abilities-companion' ),
-			'wp-health'   => __( 'Site health', 'wp-abilities-companion' ),
-		);
-	}
-
-	/**
 	 * Stores one switch, if there is such a thing to switch.
 	 *
 	 * @param string $kind `group`, `plugin`, `ability` or `routes`.
@@ -101,7 +79,9 @@ final class Inventory {
 		$entry   = 'ability' === $kind ? $this->find( $name ) : null;
 		if ( $entry ) {
 			$toggles->set_ability( $entry, $on );
-		} elseif ( 'group' === $kind && ( isset( self::built_in_groups()[ $name ] ) || wp_has_ability_category( $name ) ) ) {
+		} elseif ( 'ability' === $kind && ( isset( Built_Ins::abilities()[ $name ] ) || Route_Namespaces::could_derive( $name, '/' ) ) ) {
+			$toggles->set( 'abilities', $name, $on );
+		} elseif ( 'group' === $kind && ( isset( Built_Ins::groups()[ $name ] ) || wp_has_ability_category( $name ) || Route_Namespaces::could_derive( $name, '-' ) ) ) {
 			$toggles->set( 'groups', $name, $on );
 		} elseif ( 'plugin' === $kind && isset( $this->plugins()[ $name ] ) ) {
 			$toggles->set( 'plugins', $name, $on );

@@ -19,11 +19,11 @@ final class Overlap {
 	const NOUNS = array(
 		'wp-comments' => 'comment',
 		'wp-menus'    => '(?<!admin )menu|navigation|nav',
-		'wp-terms'    => 'term|categor(?:y|ie)|tag',
+		'wp-terms'    => '(?<!search |payment |attribute )term|(?<!ability |block |pattern )categor(?:y|ie)|(?<!meta |mail |form |html )tag',
 		'wp-media'    => 'media|attachment|(?:upload|sideload|import) image',
 		'wp-users'    => 'user|customer|member|account|role|capabilit(?:y|ie)|password|administrator',
 		'wp-plugins'  => 'plugin',
-		'wp-themes'   => 'theme|global style|template|custom css|sidebar',
+		'wp-themes'   => 'theme|global style|(?<!mail |form )template|custom css|sidebar',
 		'wp-settings' => 'option(?!s? page)|(?:site|general|reading|writing|discussion|permalink) setting|^settings|tagline|site title',
 		'wp-content'  => 'post(?! type)|(?<!options )page|cpt|revision|draft|content$',
 		'wp-health'   => 'site health',
@@ -32,11 +32,11 @@ final class Overlap {
 	/**
 	 * The group whose job an ability does.
 	 *
-	 * @param Entry $entry The ability.
+	 * @param string $name The ability's name.
 	 * @return string Empty if there is none.
 	 */
-	public static function group_of( Entry $entry ): string {
-		$subject = Risk::subject( $entry->name );
+	public static function group_of( string $name ): string {
+		$subject = Risk::subject( $name );
 		foreach ( self::NOUNS as $group => $nouns ) {
 			if ( preg_match( "~\\b(?:$nouns)s?\\b~", $subject ) ) {
 				return $group;

@@ -18,6 +18,12 @@ final class Route_Namespaces {
 	const RESERVED = '#^(wp|wp-(abilities|abilities-companion|block-editor|site-health|sync)|oembed|batch|mcp)(/|$)#i';
 
 	/**
+	 * An adapter names here the namespaces that its own config turns on.
+	 */
+	const HEADER = 'X-WP-Abilities-Routes';
+	const OPTION = 'wp_abilities_companion_agent_routes';
+
+	/**
 	 * The plugins' namespaces, and those that are on although their plugin has gone, so that they can be switched off.
 	 *
 	 * @return string[]
@@ -27,5 +33,47 @@ final class Route_Namespaces {
 		$all   = array_unique( preg_grep( self::RESERVED, array_map( 'strval', $found ), PREG_GREP_INVERT ) );
 		natcasesort( $all );
 		return array_values( $all );
+	}
+
+	/**
+	 * The namespaces that agents have turned on in their own config.
+	 *
+	 * @return string[]
+	 */
+	public static function of_agents(): array {
+		return array_values( array_intersect( self::all(), (array) get_option( self::OPTION, array() ) ) );
+	}
+
+	/**
+	 * Remembers what an adapter has turned on, so that the settings page lists it. This turns nothing on.
+	 *
+	 * @param string $header The namespaces' slugs, with commas between them.
+	 */
+	public static function remember( string $header ): void {
+		$slugs = wp_parse_list( $header );
+		$named = $slugs ? array_filter( self::all(), static fn( string $name ): bool => in_array( self::slug( $name ), $slugs, true ) ) : array();
+		if ( $named && array_diff( $named, self::of_agents() ) ) {
+			update_option( self::OPTION, array_values( array_unique( array_merge( self::of_agents(), $named ) ) ), false );
+		}
+	}
+
+	/**
+	 * Whether a name has the form of one that the adapter derives from a namespace of this site.
+	 *
+	 * @param string $name      The name of an ability or a group.
+	 * @param string $separator What follows the namespace: `/` in an ability's name, and `-` in a group's.
+	 */
+	public static function could_derive( string $name, string $separator ): bool {
+		$slugs = implode( '|', array_map( array( self::class, 'slug' ), self::all() ) );
+		return '' !== $slugs && preg_match( "#^($slugs)($separator\\S{0,200})?$#D", $name );
+	}
+
+	/**
+	 * `wc/v3` gives `wc-v3`.
+	 *
+	 * @param string $name A namespace.
+	 */
+	private static function slug( string $name ): string {
+		return trim( (string) preg_replace( '/[^a-z0-9]+/', '-', strtolower( $name ) ), '-' );
 	}
 }

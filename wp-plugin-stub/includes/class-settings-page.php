@@ -7,8 +7,6 @@
 
 namespace WP_Abilities_Companion;
 
-use WP_Ability;
-
 /**
  * The settings page. Each switch is saved as it is flipped: a form of a thousand fields would pass PHP's
  * max_input_vars, and would undo what another administrator had just changed.
@@ -17,11 +15,6 @@ final class Settings_Page {
 
 	const SLUG       = 'wp-abilities-companion';
 	const CAPABILITY = 'manage_options';
-
-	/**
-	 * A rule of thumb for JSON.
-	 */
-	const BYTES_PER_TOKEN = 4;
 
 	/**
 	 * The site's abilities.
@@ -47,6 +40,7 @@ final class Settings_Page {
 		add_action( 'admin_enqueue_scripts', array( $this, 'enqueue' ) );
 		add_action( 'wp_ajax_wp_abilities_companion_turn', array( $this, 'turn' ) );
 		add_action( 'wp_ajax_wp_abilities_companion_view_as', array( $this, 'view_as' ) );
+		add_action( 'wp_ajax_wp_abilities_companion_route_rows', array( $this, 'route_rows' ) );
 		add_filter( 'plugin_action_links_' . plugin_basename( PLUGIN_FILE ), array( $this, 'add_link' ) );
 	}
 
@@ -76,9 +70,14 @@ final class Settings_Page {
 	 */
 	public function enqueue( $page ): void {
 		if ( 'settings_page_' . self::SLUG === $page ) {
-			wp_enqueue_style( self::SLUG, plugins_url( 'assets/settings.css', PLUGIN_FILE ), array(), VERSION );
-			wp_enqueue_script( self::SLUG, plugins_url( 'assets/settings.js', PLUGIN_FILE ), array( 'wp-a11y', 'wp-i18n' ), VERSION, true );
-			wp_set_script_translations( self::SLUG, 'wp-abilities-companion' );
+			wp_enqueue_style( self::SLUG, plugins_url( 'assets/settings.css', PLUGIN_FILE ), array(), self::version_of( 'settings.css' ) );
+			$before = array( 'wp-a11y', 'wp-api-fetch', 'wp-i18n' );
+			foreach ( array( 'derive', 'requests', 'settings' ) as $script ) {
+				$handle = self::SLUG . "-$script";
+				wp_enqueue_script( $handle, plugins_url( "assets/$script.js", PLUGIN_FILE ), $before, self::version_of( "$script.js" ), true );
+				wp_set_script_translations( $handle, 'wp-abilities-companion' );
+				$before = array( $handle );
+			}
 		}
 	}
 
@@ -90,11 +89,8 @@ final class Settings_Page {
 			dirname( PLUGIN_FILE ) . '/views/settings.php',
 			false,
 			array(
-				'toggles'  => ( new Toggles() )->to_array(),
-				'groups'   => $this->groups(),
-				'built_in' => Inventory::built_in_groups(),
-				'plugins'  => $this->inventory->plugins(),
-				'config'   => self::client_config(),
+				'toggles'   => ( new Toggles() )->to_array(),
+				'inventory' => $this->inventory,
 			)
 		);
 	}
@@ -107,6 +103,8 @@ final class Settings_Page {
 		$on   = '1' === self::posted( 'on' );
 		if ( 'read_only' === $kind ) {
 			( new Toggles() )->set_read_only( $on );
+		} elseif ( 'all' === $kind ) {
+			( new Toggles() )->set_all( $on );
 		} else {
 			$name = self::posted( 'name' );
 			foreach ( 'ability' === $kind ? explode( ',', $name ) : array( $name ) as $each ) {
@@ -127,7 +125,27 @@ final class Settings_Page {
 		if ( ! wp_roles()->is_role( $role ) ) {
 			wp_send_json_error( __( 'This site has no such role.', 'wp-abilities-companion' ), 404 );
 		}
-		wp_send_json_success( Access::of_role( $role, wp_get_abilities() ) );
+		wp_send_json_success( Role_View::of( $role ) );
+	}
+
+	/**
+	 * Answers with the table's rows for the abilities that the page has derived from routes.
+	 */
+	public function route_rows(): void {
+		$derived = (array) json_decode( self::posted( 'derived' ), true );
+		ob_start();
+		Rows::print_derived( $derived );
+		wp_send_json_success( ob_get_clean() );
+	}
+
+	/**
+	 * Changes with an asset, so that no browser runs an earlier script on a newer page.
+	 *
+	 * @param string $asset The file's name.
+	 */
+	private static function version_of( string $asset ): string {
+		$path = dirname( PLUGIN_FILE ) . "/assets/$asset";
+		return is_file( $path ) ? (string) md5_file( $path ) : VERSION;
 	}
 
 	/**
@@ -139,56 +157,8 @@ final class Settings_Page {
 		if ( ! current_user_can( self::CAPABILITY ) || ! check_ajax_referer( self::SLUG, false, false ) ) {
 			wp_send_json_error( __( 'Reload the page, as an administrator, and try again.', 'wp-abilities-companion' ), 403 );
 		}
-		return sanitize_text_field( wp_unslash( $_POST[ $field ] ?? '' ) );
-	}
-
-	/**
-	 * The groups that have abilities, each with its `label` and `rows`, by slug.
-	 *
-	 * @return array<string, array<string, mixed>>
-	 */
-	private function groups(): array {
-		$categories = wp_get_ability_categories();
-		$groups     = array();
-		foreach ( wp_get_abilities() as $ability ) {
-			$slug                      = $ability->get_category();
-			$groups[ $slug ]['label']  = isset( $categories[ $slug ] ) ? $categories[ $slug ]->get_label() : $slug;
-			$entry                     = $this->inventory->entry( $ability );
-			$groups[ $slug ]['rows'][] = array(
-				'ability' => $ability,
-				'entry'   => $entry,
-				'risk'    => Effect::WRITE === $entry->effect() ? Risk::of( $entry->name, $ability->get_description(), $ability->get_input_schema() ) : null,
-				'like'    => Overlap::group_of( $entry ),
-				'tokens'  => self::tokens( $ability ),
-			);
-		}
-		uasort( $groups, static fn( array $a, array $b ): int => strnatcasecmp( $a['label'], $b['label'] ) );
-		return $groups;
-	}
-
-	/**
-	 * Estimates what an ability costs a model when it is listed as a tool of its own.
-	 *
-	 * @param WP_Ability $ability The ability.
-	 */
-	private static function tokens( WP_Ability $ability ): int {
-		$tool = array( $ability->get_name(), $ability->get_description(), $ability->get_input_schema() );
-		return (int) ceil( strlen( (string) wp_json_encode( $tool, JSON_UNESCAPED_UNICODE | JSON_UNESCAPED_SLASHES ) ) / self::BYTES_PER_TOKEN );
-	}
-
-	/**
-	 * The configuration to paste into an MCP client.
-	 */
-	private static function client_config(): string {
-		$server = array(
-			'command' => 'wp-abilities',
-			'env'     => array(
-				'WP_API_URL'      => home_url(),
-				'WP_API_USERNAME' => 'USERNAME',
-				'WP_API_PASSWORD' => 'APP PASSWORD',
-			),
-		);
-		$json   = (string) wp_json_encode( array( 'mcpServers' => array( 'wordpress' => $server ) ), JSON_PRETTY_PRINT | JSON_UNESCAPED_SLASHES );
-		return str_replace( '    ', '  ', $json );
+		// phpcs:ignore WordPress.Security.ValidatedSanitizedInput.InputNotSanitized -- A field is checked against what exists, or escaped where it is printed.
+		$value = wp_unslash( $_POST[ $field ] ?? '' );
+		return is_string( $value ) ? $value : '';
 	}
 }

@@ -34,7 +34,7 @@ final class Toggles {
 	/**
 	 * The toggles as the adapter and the settings page read them.
 	 *
-	 * @return array{read_only: bool, groups: string[], plugins: string[], abilities: string[], exposed: string[], routes: string[]}
+	 * @return array{read_only: bool, groups: string[], plugins: string[], abilities: string[], exposed: string[], routes: string[], paused?: true}
 	 */
 	public function to_array(): array {
 		return array(
@@ -44,7 +44,20 @@ final class Toggles {
 			'abilities' => $this->names( 'abilities' ),
 			'exposed'   => $this->names( 'exposed' ),
 			'routes'    => $this->names( 'routes' ),
-		);
+		) + ( empty( $this->stored['paused'] ) ? array() : array( 'paused' => true ) );
+	}
+
+	/**
+	 * The same for the catalogue. An adapter that does not know `paused` must stop its built-in abilities too.
+	 *
+	 * @return array<string, mixed>
+	 */
+	public function for_adapter(): array {
+		$toggles = $this->to_array();
+		if ( isset( $toggles['paused'] ) ) {
+			$toggles['groups'] = array_values( array_unique( array_merge( $toggles['groups'], array_keys( Built_Ins::groups() ) ) ) );
+		}
+		return $toggles;
 	}
 
 	/**
@@ -63,6 +76,9 @@ final class Toggles {
 	 * @return string|null Null if it is on.
 	 */
 	public function objection( Entry $entry ): ?string {
+		if ( ! empty( $this->stored['paused'] ) ) {
+			return __( 'An administrator has switched all abilities off.', 'wp-abilities-companion' );
+		}
 		if ( in_array( $entry->name, $this->names( 'abilities' ), true ) ) {
 			return __( 'An administrator has switched this ability off.', 'wp-abilities-companion' );
 		}
@@ -88,9 +104,18 @@ final class Toggles {
 	}
 
 	/**
-	 * Stores the switch of a group or a plugin.
+	 * Stores the switch for everything, which leaves the others as they are.
 	 *
-	 * @param string $kind `groups` or `plugins`.
+	 * @param bool $on Whether agents may use any ability.
+	 */
+	public function set_all( bool $on ): void {
+		$this->save( array( 'paused' => ! $on ) );
+	}
+
+	/**
+	 * Stores the switch of a group, a plugin, or an ability that only the adapter has.
+	 *
+	 * @param string $kind `groups`, `plugins` or `abilities`.
 	 * @param string $slug Which one.
 	 * @param bool   $on   Whether agents may use it.
 	 */

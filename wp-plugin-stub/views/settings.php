@@ -30,6 +30,10 @@ defined( 'ABSPATH' ) || exit;
 		<div>
 			<div class="wpac-toolbar">
 				<label>
+					<input type="checkbox" data-kind="all">
+					<strong><?php esc_html_e( 'Allow agents', 'wp-abilities-companion' ); ?></strong>
+				</label>
+				<label>
 					<input type="checkbox" data-kind="read_only">
 					<strong><?php esc_html_e( 'Read-only', 'wp-abilities-companion' ); ?></strong>
 					<span class="description"><?php esc_html_e( '(only abilities that read)', 'wp-abilities-companion' ); ?></span>
@@ -56,45 +60,29 @@ defined( 'ABSPATH' ) || exit;
 					</tr>
 				</thead>
 				<?php
-				foreach ( $args['groups'] as $slug => $group ) {
-					load_template( __DIR__ . '/group.php', false, array( 'slug' => $slug ) + $group );
-				}
+				Rows::print_built_in();
+				Rows::print_registered( $args['inventory'] );
 				?>
 				<tfoot id="wpac-none" hidden>
 					<tr><td colspan="5"><?php esc_html_e( 'No abilities found.', 'wp-abilities-companion' ); ?></td></tr>
 				</tfoot>
 			</table>
+			<p class="description"><?php esc_html_e( 'Built-in abilities and those from REST routes use the ordinary REST API, so their switches hold for the adapter, and not for other programs.', 'wp-abilities-companion' ); ?></p>
 			<p class="description"><?php esc_html_e( 'Tokens estimate the cost of listing abilities as separate tools. By default the adapter searches them instead, for a fixed cost of under 1,000 tokens.', 'wp-abilities-companion' ); ?></p>
 		</div>
 
 		<div>
 			<fieldset class="card" aria-labelledby="wpac-plugins">
 				<h2 id="wpac-plugins"><?php esc_html_e( 'Abilities by plugin', 'wp-abilities-companion' ); ?></h2>
-				<?php foreach ( $args['plugins'] as $slug => $label ) : ?>
+				<?php foreach ( $args['inventory']->plugins() as $slug => $label ) : ?>
 					<label><input type="checkbox" data-kind="plugin" value="<?php echo esc_attr( $slug ); ?>"> <?php echo esc_html( $label ); ?> <span class="description"></span></label>
 				<?php endforeach; ?>
 			</fieldset>
 
-			<fieldset class="card" aria-labelledby="wpac-built-in">
-				<h2 id="wpac-built-in"><?php esc_html_e( 'Built into the adapter', 'wp-abilities-companion' ); ?></h2>
-				<p class="description"><?php esc_html_e( 'The wp/* abilities use the ordinary REST API. These switches hold for the adapter, and not for other programs.', 'wp-abilities-companion' ); ?></p>
-				<div class="wpac-grid">
-					<?php foreach ( $args['built_in'] as $slug => $label ) : ?>
-						<label><input type="checkbox" data-kind="group" value="<?php echo esc_attr( $slug ); ?>"> <?php echo esc_html( $label ); ?></label>
-					<?php endforeach; ?>
-				</div>
-			</fieldset>
-
-			<?php load_template( __DIR__ . '/routes.php', false, array( 'namespaces' => Route_Namespaces::all() ) ); ?>
-
-			<div class="card">
-				<h2><label for="wpac-config"><?php esc_html_e( 'Connect a client', 'wp-abilities-companion' ); ?></label></h2>
-				<p class="description">
-					<?php esc_html_e( 'Install wp-abilities-adapter, add an application password on the profile of the agent’s user, and paste this into your MCP client.', 'wp-abilities-companion' ); ?>
-				</p>
-				<textarea id="wpac-config" class="large-text code" rows="12" wrap="off" dir="ltr" readonly><?php echo esc_textarea( $args['config'] ); ?></textarea>
-				<button type="button" class="button" id="wpac-copy"><?php esc_html_e( 'Copy', 'wp-abilities-companion' ); ?></button>
-			</div>
+			<?php
+			load_template( __DIR__ . '/routes.php', false );
+			load_template( __DIR__ . '/connect.php', false );
+			?>
 		</div>
 	</div>
 </div>

@@ -41,6 +41,8 @@ export class SwitchLog {
 }
 
 function movesBetween(before: SiteToggles, after: SiteToggles): { ability: string; action: string }[] {
+  // The plugin then names every built-in group as off too.
+  if (after.paused !== before.paused) return [switchDecision('mode', 'allow-agents', !after.paused)];
   const inLists = Object.entries(LISTS).flatMap(([list, [kind, state]]) => {
     const [was = [], is = []] = [before, after].map((toggles) => toggles[list as keyof typeof LISTS]);
     const moved = [...is.filter((name) => !was.includes(name)), ...was.filter((name) => !is.includes(name))];

@@ -7,6 +7,8 @@ import { readCategories } from '../snapshot-format.js';
 
 export const COMPANION_NAMESPACE = 'wp-abilities-companion/v1';
 export const SWITCHES_HEADER = 'x-wp-abilities-switches';
+/** Names the namespaces that config turns on, so that wp-admin can list their abilities. */
+const ROUTES_HEADER = 'x-wp-abilities-routes';
 
 /** The newest catalogue format that this release understands in full. */
 const FORMAT = 1;
@@ -26,10 +28,15 @@ export async function loadFromCompanion(
   rest: RestClient,
   etag: string | undefined,
   signal?: AbortSignal,
+  routes: readonly string[] = [],
 ): Promise<CompanionCatalog | 'unchanged'> {
   const response = await rest.request({
     route: `/${COMPANION_NAMESPACE}/catalog`,
-    headers: { [SWITCHES_HEADER]: 'ask', ...(etag && { 'if-none-match': etag }) },
+    headers: {
+      [SWITCHES_HEADER]: 'ask',
+      ...(routes.length > 0 && { [ROUTES_HEADER]: routes.join() }),
+      ...(etag && { 'if-none-match': etag }),
+    },
     signal,
   });
   const body = asObject(response.body);
@@ -68,6 +75,7 @@ export function companionRunRequest({ name, meta }: Ability, input: unknown): Re
 function readToggles(value: unknown): SiteToggles {
   const toggles: JsonObject = asObject(value);
   return {
+    ...(toggles.paused === true && { paused: true }),
     readOnly: toggles.read_only === true,
     groups: asStrings(toggles.groups),
     plugins: asStrings(toggles.plugins),

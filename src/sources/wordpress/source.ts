@@ -27,10 +27,13 @@ export class WordPressSource implements Source, RestClient {
   readonly origin = REGISTERED;
   readonly #options: SiteHttpOptions;
   readonly #http: SiteHttp;
+  readonly #routes: () => readonly string[];
   #signedIn: SignedIn | undefined;
   #signingIn: Promise<SignedIn> | undefined;
 
-  constructor(options: SiteHttpOptions) {
+  /** `routes` gives the slugs of the namespaces that config turns on. */
+  constructor(options: SiteHttpOptions, routes: () => readonly string[] = () => []) {
+    this.#routes = routes;
     this.#options = options;
     this.#http = new SiteHttp(options);
   }
@@ -79,7 +82,7 @@ export class WordPressSource implements Source, RestClient {
     const isInstalled = namespaces.includes(COMPANION_NAMESPACE);
     if (isInstalled) {
       try {
-        const answer = await loadFromCompanion(this, undefined, signal);
+        const answer = await loadFromCompanion(this, undefined, signal, this.#routes());
         if (answer !== 'unchanged') {
           const { etag, ...listing } = answer;
           return { ...listing, site, adminUrl, user, namespaces, pollable: Boolean(etag), state: { etag } };
@@ -114,7 +117,7 @@ export class WordPressSource implements Source, RestClient {
   async unchanged(previous: Snapshot, signal?: AbortSignal): Promise<boolean> {
     const [etag] = asStrings(asObject(previous.stateOf(this.origin)).etag);
     if (etag) {
-      const answer = await loadFromCompanion(this, etag, signal).catch((error) => {
+      const answer = await loadFromCompanion(this, etag, signal, this.#routes()).catch((error) => {
         if (error.status !== 404) throw error;
       });
       return answer === 'unchanged';

@@ -1,0 +1,21 @@
+import { BUILTINS } from '../abilities/index.js';
+import { BUILT_IN } from '../src/catalog/origin.js';
+import { asObject } from '../src/util/json.js';
+import { rowOf } from './companion-row.js';
+
+/** Abilities are the same on every site that has a post type and a taxonomy. */
+const STOCK_SITE = {
+  postTypes: [{ slug: 'post', route: '/wp/v2/posts', field: 'posts' }],
+  taxonomies: [{ slug: 'category', route: '/wp/v2/categories', field: 'categories' }],
+};
+
+/** The built-in abilities, as the companion's settings page lists them. */
+export function builtInsFile(): string {
+  const groups = Object.fromEntries(BUILTINS.categories.map(({ slug, label }) => [slug, label]));
+  const abilities = BUILTINS.abilities(STOCK_SITE).map(({ definition }) => ({
+    ...rowOf(definition, BUILT_IN),
+    capability: asObject(definition.meta).capability,
+    has_id: Object.keys(asObject(asObject(definition.input_schema).properties)).includes('id'),
+  }));
+  return `${JSON.stringify({ groups, abilities }, null, 2)}\n`;
+}
