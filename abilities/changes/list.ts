@@ -23,7 +23,9 @@ export const listChanges = defineAbility<ListInput>({
   effect: 'read',
   capability: 'read',
   input: {
-    since: string("Only changes from this day or time on, in the site's time zone, such as 2030-05-01."),
+    since: string(
+      "Only changes from this day or time on, in the site's time zone, such as today or 2030-05-01.",
+    ),
     change: string('The id of one change, to list its items.'),
     ...PAGING,
   },
@@ -42,12 +44,18 @@ export const listChanges = defineAbility<ListInput>({
     use_when:
       'You are asked what you did or changed, you need the id of a change to undo, or a batch was cut off.',
     avoid_when: 'Someone else made the edit: use wp/list-revisions.',
-    examples: [{}, { since: '2030-05-01' }],
+    examples: [{}, { since: 'today' }],
     keywords: ['history', 'activity', 'recent changes', 'what did you change', 'today', 'log'],
   },
   async run({ change, since, ...paging }, context) {
     if (change) return listSteps(change, paging, context);
-    const isInRange = fromDate(dateBound('after', since), context);
+    const isInRange = fromDate(
+      dateBound(
+        'since',
+        /^\s*today\s*$/i.test(since ?? '') ? localTime(context.timezone ?? 'UTC')?.slice(0, 10) : since,
+      ),
+      context,
+    );
     const changes = (await context.changes.list()).filter(isInRange);
     return pageFrom(
       changes.map((each) => summaryOf(each, context)),
@@ -66,12 +74,13 @@ function fromDate(after: string | undefined, context: PlanContext): (change: Cha
 
 function summaryOf(change: Change, context: PlanContext): JsonObject {
   const { id, ability, targets, counts, undoable, irreversible, undoneBy, undoes } = change;
+  const more = (counts.done ?? 0) + (counts.unknown ?? 0) - targets.length;
   const isPlain = counts.done === targets.length && Object.keys(counts).length === 1;
   return {
     change: id,
     time: timeOf(change, context),
     ability,
-    targets: targets.map(describeTarget),
+    targets: [...targets.map(describeTarget), ...(more > 0 ? [`and ${more} more`] : [])],
     steps: isPlain
       ? undefined
       : Object.fromEntries(

@@ -25,7 +25,10 @@ export async function isToCome(date: string, context: PlanContext): Promise<bool
 }
 
 /** A date, with or without a time, as the bound of a list. WordPress leaves out the bound itself, so `after` a day starts just before it. */
-export function dateBound(field: 'after' | 'before', typed: string | undefined): string | undefined {
+export function dateBound(
+  field: 'after' | 'since' | 'before',
+  typed: string | undefined,
+): string | undefined {
   if (typed === undefined) return undefined;
   const [, day, minutes, seconds = ':00', zone = ''] = DATE_AND_TIME.exec(typed.trim()) ?? [];
   const midnight = Date.parse(`${day}T00:00:00Z`);
@@ -35,7 +38,7 @@ export function dateBound(field: 'after' | 'before', typed: string | undefined):
       `input.${field} is not a date such as 2030-05-01 or 2030-05-01T10:00:00.`,
     );
   if (minutes) return `${day}T${minutes}${seconds}${zone}`;
-  return new Date(midnight - (field === 'after' ? 1000 : 0)).toISOString().slice(0, 19);
+  return new Date(midnight - (field === 'before' ? 0 : 1000)).toISOString().slice(0, 19);
 }
 
 function siteOffsetMs(context: PlanContext): Promise<number> {

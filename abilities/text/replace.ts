@@ -56,7 +56,11 @@ export const replaceText = (model: SiteModel): Builtin =>
         steps: hits.map(({ record, fields }) => updateStep(record, fields)),
         independent: true,
         delegated: true,
-        summary: summaryOf(hits),
+        summary: [
+          summaryOf(hits),
+          ...(caveats.left_alone ?? []),
+          `Not searched: ${caveats.not_searched.join('; ')}.`,
+        ].join(' '),
         result(outcomes) {
           const done = hits.filter((_, index) => outcomes[index]?.status === 'done');
           const failed = failuresOf(outcomes);

@@ -30,12 +30,14 @@ export class Replacer {
   readonly skipped: Skip[] = [];
   readonly #query: TextQuery;
   readonly #pattern: RegExp;
+  readonly #phonePattern: RegExp | undefined;
   readonly #replacement: string;
   readonly #siteHost: string;
 
   constructor(query: TextQuery, replacement: string, siteHost: string) {
     this.#query = query;
     this.#pattern = patternOf(query);
+    this.#phonePattern = phonePatternOf(query.find);
     this.#replacement = replacement;
     this.#siteHost = siteHost;
   }
@@ -101,8 +103,9 @@ export class Replacer {
 
   #inText(source: string, { hasEntities, isAddress, encode }: Encoding): string {
     const { text, offsetOf } = hasEntities ? decodeWithOffsets(source) : { text: source, offsetOf: Number };
-    const phone =
-      isAddress && /^tel:/i.test(text) && !text.match(this.#pattern) && phonePatternOf(this.#query.find);
+    const phone = isAddress && /^tel:/i.test(text) && !text.match(this.#pattern) && this.#phonePattern;
+    const spellings = isAddress ? 0 : (text.match(this.#phonePattern ?? this.#pattern)?.length ?? 0);
+    if (spellings > (text.match(this.#pattern)?.length ?? 0)) this.skipped.push('spelling');
     const splices = [...text.matchAll(phone || this.#pattern)].flatMap(({ 0: found, index }) => {
       const end = index + found.length;
       const around = surroundingsOf(

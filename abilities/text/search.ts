@@ -1,17 +1,18 @@
 import { nameTarget } from '../../src/catalog/change.js';
 import type { PlanContext, StoredRecord } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
-import type { JsonObject } from '../../src/util/json.js';
+import { asStrings, type JsonObject } from '../../src/util/json.js';
 import { MENU_ITEMS } from '../records/menus.js';
 import type { SiteModel } from '../support/site-model.js';
 import { plainText } from '../support/text.js';
-import { searchesFor } from './pattern.js';
+import { patternOf, searchesFor } from './pattern.js';
 import { type Candidate, findCandidates } from './places.js';
 import type { TextQuery } from './query.js';
 import { type Match, Replacer } from './replacer.js';
 import { SKIPS, type Skip } from './surroundings.js';
 
 const RECORDS_NAMED = 5;
+const IN_SETTINGS = "It is also in the site's title or tagline, which wp/update-settings changes.";
 
 /** One record that holds the text. */
 export interface Hit {
@@ -37,7 +38,10 @@ export async function searchSite(
 ): Promise<Search> {
   if (query.find.trim() === '')
     throw new AdapterError('invalid_arguments', 'input.find is only white space.');
-  const { candidates, notSearched } = await findCandidates(model, searchesFor(query.find), context);
+  const [{ candidates, notSearched }, heading] = await Promise.all([
+    findCandidates(model, searchesFor(query.find), context),
+    context.rest.request({ route: '/', query: { _fields: 'name,description' } }),
+  ]);
   const siteHost = new URL(context.homeUrl).host;
   const own = withoutInheritedTitles(candidates);
   const hitsOf = (asked: TextQuery): Hit[] =>
@@ -63,6 +67,7 @@ export async function searchSite(
       'in other case, which ignore_case matches',
       all.filter(({ matches }, at) => matches.length < (inAnyCase[at]?.matches.length ?? 0)),
     ),
+    asStrings(heading.body).some((text) => plainText(text).match(patternOf(query))) ? [IN_SETTINGS] : [],
   ].flat();
   return {
     hits: all.filter(({ matches }) => matches.length > 0),

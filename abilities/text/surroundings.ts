@@ -5,6 +5,7 @@ export const SKIPS = {
   shortcode: "in a shortcode's name or settings",
   code: 'in a script or a style sheet',
   formatting: 'with formatting inside it',
+  spelling: 'written with other spaces, dots or brackets, which need a call of their own',
 };
 
 export type Skip = keyof typeof SKIPS;

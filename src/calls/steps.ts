@@ -1,5 +1,6 @@
 import type { Budgets } from './budgets.js';
 import type { Call, Step } from './call.js';
+import { withInputEffect } from './ceiling.js';
 import type { Confirmations } from './confirmation/confirmations.js';
 import { sendRead } from './delivery.js';
 import type { Health } from './health/health.js';
@@ -22,6 +23,7 @@ export function callSteps({ health, budgets, confirmations, ...planServices }: S
   const services = { ...planServices, retryAfter: new RetryAfterGate() };
   return [
     maskSecrets,
+    (call, next) => next(withInputEffect(call)),
     before(askForSwitches),
     before((call) => health.check(call)),
     async (call, next) => next(await planCall(call, services)),

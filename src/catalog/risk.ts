@@ -57,3 +57,11 @@ function split(text: string, separator: string): string {
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, separator);
 }
+
+/** Whether this input makes a plain write move money, as when an order's status is set to refunded. */
+export function refundsByStatus(input: unknown): boolean {
+  return Object.entries(asObject(input)).some(
+    ([name, value]) =>
+      /(status|state)$/i.test(name) && typeof value === 'string' && /(^|[-_])refund(ed)?$/i.test(value),
+  );
+}

@@ -14,6 +14,7 @@ it.each([
   { gateway: { secret_key: KEY } },
   { smtp: { Password: KEY, host: 'mail.example' } },
   { apiKey: KEY },
+  { fields: [{ id: 'payee_code', type: 'password', value: KEY }] },
   { accounts: [{ refresh_token: KEY }] },
   { AUTH_SALT: KEY },
   { mailer_key: KEY },

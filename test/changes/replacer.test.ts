@@ -85,6 +85,13 @@ it.each([
   expect([result.html, [...new Set(result.skipped)]]).toEqual([html, [reason]]);
 });
 
+it('says where a phone number is spelt in another way', () => {
+  expect(replace('<p>555-123-4567 or (555) 123 4567</p>', '555-123-4567', '1')).toEqual({
+    html: '<p>1 or (555) 123 4567</p>',
+    skipped: ['spelling'],
+  });
+});
+
 it('keeps the structure of any markup, and gives the replacement as text', () => {
   const html =
     '<!-- wp:x/card {"heading":"see WORD"} --><p class="WORD"><a href="https://a.example/WORD" title="WORD">WORD</a></p><!-- /wp:x/card -->';

@@ -160,6 +160,26 @@ describe('an update of what can be read', () => {
     expect(await stored(id)).toMatchObject({ title: 'Emma' });
   });
 
+  it('refuses a price with a comma and the trash, and asks before a status makes a refund', async () => {
+    const agent = await shopAgent();
+    const { id } = (await agent.run('bookshop-v2/create-book', { title: 'Rye', price: '5' })).result;
+    const update = (tool: string, fields: object) =>
+      agent.call(tool, { name: 'bookshop-v2/update-book', input: { id, ...fields } });
+    const refusals = [{ price: '6,50' }, { price: '€6' }, { status: 'trash' }, { status: 'refunded' }];
+    expect(
+      await Promise.all(
+        refusals.map(async (fields) => (await update('run_write_ability', fields)).error.code),
+      ),
+    ).toEqual(['invalid_arguments', 'invalid_arguments', 'restore_needs_wp_admin', 'wrong_tool']);
+    expect((await update('run_destructive_ability', { status: 'refunded' })).error.plan).toMatch(
+      /status: refunded.*cannot be undone/,
+    );
+    expect(await site.php(`return get_option( 'bookshop_book_${id}' );`)).toMatchObject({
+      price: '5.00',
+      status: '',
+    });
+  });
+
   it('puts back the fields that the plugin empties because they were left out', async () => {
     await site.php(`update_option('bookshop_settings', array('motto' => 'Read', 'phone' => '555'));`);
     const { result } = await (await shopAgent()).run('bookshop-v2/update-settings', { motto: 'Read more' });

@@ -1,11 +1,15 @@
 import { describeTarget } from '../../catalog/change.js';
-import type { Preview } from '../../plans/preview.js';
+import type { Preview, PreviewTarget } from '../../plans/preview.js';
 import { AdapterError } from '../../util/errors.js';
+import { asStrings, isObject } from '../../util/json.js';
 import { clip } from '../../util/text.js';
 import type { Call } from '../call.js';
+import { holdsSecret } from '../secrets/names.js';
 import { cautionsOf } from './cautions.js';
 
 const TARGETS_NAMED = 3;
+const VALUES_NAMED = 3;
+const MAX_VALUE_LENGTH = 60;
 const MAX_CAUTIONS_LENGTH = 600;
 
 const howToApprove = (id: string) =>
@@ -50,8 +54,19 @@ export function unapproved({ ability, preview }: Call, id: string, reason?: stri
 /** What the agent should tell the user before it asks. */
 function summaryOf(preview: Preview | undefined): string {
   const targets = preview?.targets ?? [];
-  const named = targets.slice(0, TARGETS_NAMED).map(describeTarget).join(', ');
+  const named = targets.slice(0, TARGETS_NAMED).map(describeWithChanges).join(', ');
   const more = targets.length > TARGETS_NAMED ? ` and ${targets.length - TARGETS_NAMED} more` : '';
   const what = preview && (named ? `It would ${named}${more}.` : 'It would change nothing.');
   return [what, clip(cautionsOf(preview).join(' '), MAX_CAUTIONS_LENGTH)].filter(Boolean).join(' ');
+}
+
+/** Short new values, such as a role, are what the user must hear of. */
+function describeWithChanges(target: PreviewTarget): string {
+  const values = (target.action === 'trash' ? [] : target.changes)
+    .filter(
+      ({ field, after }) => !holdsSecret(field, after) && !isObject(after) && asStrings(after).length > 0,
+    )
+    .map(({ field, after }) => `${field}: ${asStrings(after).join(', ')}`)
+    .filter(({ length }) => length <= MAX_VALUE_LENGTH);
+  return `${describeTarget(target)}${values.length > 0 ? ` (${values.slice(0, VALUES_NAMED).join('; ')})` : ''}`;
 }

@@ -40,7 +40,8 @@ export function maskResult(
     if (!isObject(value))
       return Object.values(value).map((item) => visit(item, asObject(schema.items), secret, depth + 1));
 
-    const namedSecret = namesSecret(value) || (depth === 0 && asked);
+    // As in a form's field, `{type: "password", value: …}`.
+    const namedSecret = value.type === 'password' || namesSecret(value) || (depth === 0 && asked);
     const entries = Object.entries(value).map(([key, child]) => {
       const childSchema = asObject(asObject(schema.properties)[key] ?? schema.additionalProperties);
       const nearHandle =

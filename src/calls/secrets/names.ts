@@ -1,6 +1,6 @@
 /** What a name must end in. `api_key` holds a secret; `api_key_id` and `password_hint` do not. */
 const SECRET =
-  /(^|_)(pass|pwd|pw|salts?|jwt|bearer|authorization|(auth|session|set)_cookie|credentials?|dsn|pem)$|(password|passwd|passphrase|passcode|secret)s?$|(^|_)(api|app|access|account|auth|secret|private|priv|license|licence|consumer|client|signing|signature|encryption|activation|webhook|master|server|transaction|merchant|shared|security|hmac|nonce|logged_in|subscription|application)_?keys?$|(^|_)(recovery|backup)_codes$|connection_string$/;
+  /(^|_)(pass|pwd|pw|salts?|jwt|bearer|authorization|(auth|session|set)_cookie|credentials?|dsn|pem)$|(password|passwd|passphrase|passcode|secret)s?$|(^|_)(api|app|access|account|auth|secret|private|priv|license|licence|consumer|client|signing|signature|encryption|activation|webhook|master|server|transaction|merchant|shared|security|hmac|nonce|logged_in|subscription|application)_?keys?$|(^|_)(recovery|backup)_codes$|connection_string$|(^|_)api_signature$/;
 /** The same value in another form or for another mode, as in `secret_key_live` or `password_hash`. */
 const VARIANT =
   /(_(live|test|sandbox|prod|production|dev|value|hash|plain|plaintext|raw|encrypted|base64|json|v?\d+))+$/;

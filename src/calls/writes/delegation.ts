@@ -6,7 +6,7 @@ import { actionOf, isSameValue } from '../../plans/steps.js';
 import type { View } from '../../policy/view.js';
 import { AdapterError } from '../../util/errors.js';
 import type { Call } from '../call.js';
-import { requireFittingTool } from '../ceiling.js';
+import { requireFittingTool, withEffectOf } from '../ceiling.js';
 
 /** Holds each step of the delegated plans to policy, and gives the call with the effect and the count of those steps. */
 export function withStepEffects(call: Call, plans: readonly CheckedPlan[]): Call {
@@ -33,7 +33,10 @@ function allowedEffect(step: Step, view: View): Effect {
     );
   const own = view.lookup(name);
   if (!own) throw view.notFound(name);
-  const ability = step.effect && own.effectBasis !== 'config' ? { ...own, effect: step.effect } : own;
+  const ability =
+    step.effect && own.effectBasis !== 'config'
+      ? { ...own, effect: step.effect }
+      : withEffectOf(own, [step.fields]);
   view.requireVisible(ability);
   requireFixedArguments(step, ability);
   return ability.effect;

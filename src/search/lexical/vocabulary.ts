@@ -112,12 +112,13 @@ discount, voucher, promo, promo code, promotion, percent off = coupon, discount
 stock, inventory, quantity
 sold out, running low, restock = stock
 cost, charge, fee = price, cost
-revenue, earnings, income, turnover, sold, earn = sales, revenue, report
+revenue, earnings, income, turnover, sold, sell, earn = sales, revenue, report
 best seller, best selling, bestseller, top selling, sell best = top, seller
 money back, reimburse, return = refund
 delivery, postage, ship, courier, freight = shipping
 shipped, fulfil, fulfill, dispatch = order, status, fulfillment
 vat, gst = tax
+currency, euro, dollar = currency, setting
 pay, credit card, cash, bank transfer, paypal, stripe, checkout = payment, gateway
 rating, star, testimonial = review
 basket = cart

@@ -1,5 +1,6 @@
 import type { Ability } from '../../catalog/ability.js';
 import type { PlanContext, RecordId, RecordType, Step, StoredRecord } from '../../catalog/plan.js';
+import { refundsByStatus } from '../../catalog/risk.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import { isSameValue, pickFields } from '../../plans/steps.js';
 import { AdapterError } from '../../util/errors.js';
@@ -79,7 +80,9 @@ export function recordTypeOf(ability: Ability, snapshot: Snapshot, mask: Mask): 
       const request = { route: pathFor(route, pathInput(id), namespaces) };
       return toRecord(id, bodyOf(await readRecord(rest, route, request)));
     },
-    async check(step) {
+    async check(step, { adminUrl }) {
+      if ('status' in step.fields && [step.before?.fields.status, step.fields.status].includes('trash'))
+        throw trashByStatus(adminUrl);
       const lost = needed.find(
         (name) => !(name in step.fields) && !readsStored && looksDisplayed(step.before?.details[name]),
       );
@@ -106,6 +109,17 @@ export function recordTypeOf(ability: Ability, snapshot: Snapshot, mask: Mask): 
   return type;
 }
 
+/** A status alone neither trashes nor restores what belongs to an item, such as its variants or its comments. */
+function trashByStatus(adminUrl: string): AdapterError {
+  return new AdapterError(
+    'restore_needs_wp_admin',
+    'An update cannot move an item into or out of the trash. Nothing was sent.',
+    {
+      hint: `To trash it, use the ability that deletes. A person can restore it at ${adminUrl}. With the companion plugin, wp/update-content restores any content.`,
+    },
+  );
+}
+
 function wouldLose(name: string): AdapterError {
   return new AdapterError(
     'content_would_be_lost',
@@ -115,6 +129,7 @@ function wouldLose(name: string): AdapterError {
 }
 
 function whyIrreversible({ before, fields }: Step<JsonObject>, readsStored: boolean): string | undefined {
+  if (refundsByStatus(fields)) return 'Setting the status back would not take the refund back.';
   const lost = Object.keys(fields).filter((name) => {
     const earlier = before?.fields[name];
     return !haveSameForm(earlier, fields[name]) || (!readsStored && looksDisplayed(earlier));

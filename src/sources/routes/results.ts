@@ -31,10 +31,15 @@ export function plainRecord(record: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, stored(value)]));
 }
 
-/** What a write answers with: a small record whole, or else its main fields and those that were sent. */
+/** What a write answers with: the short fields of a small record, or else its main fields and those that were sent. */
 export function leanRecord(record: JsonObject, sent: readonly string[]): JsonObject {
   const plain = plainRecord(record);
-  if (Object.keys(plain).length <= MOST_FIELDS) return plain;
+  const names = Object.keys(plain);
+  if (names.length <= MOST_FIELDS)
+    return pick(
+      plain,
+      names.filter((name) => isMainField(name) || isShort(plain[name])),
+    );
   const main = mainFields([plain]).filter(isMainField);
   return pick(plain, [...main, ...sent.filter((name) => isShort(plain[name]))]);
 }

@@ -25,7 +25,11 @@ export async function runRoute(
   const { warnings } = response;
   if (route.kind === 'list' || route.kind === 'replace') {
     const { minimum, default: usual } = asObject(valueAt(ability.inputSchema, 'properties.page'));
-    return { value: leanList(response, input, Number(usual ?? minimum) === 0 ? 0 : 1), warnings };
+    const value = leanList(response, input, Number(usual ?? minimum) === 0 ? 0 : 1);
+    return {
+      value,
+      warnings: [...warnings, ...(asObject(value).total === 0 ? namesGivenForIds(ability, input) : [])],
+    };
   }
   const value = bodyOf(response);
   if (!isObject(value)) return { value, warnings };
@@ -42,5 +46,15 @@ export function readRecord(rest: RestClient, route: RouteMeta, request: RestRequ
     if (error instanceof SiteError && error.fault === 'refused' && error.status === 403)
       return rest.request(request);
     throw error;
+  });
+}
+
+/** A filter that wants an id and declares a string takes a name too, and then matches nothing. */
+function namesGivenForIds({ inputSchema }: Ability, input: JsonObject): string[] {
+  return Object.entries(input).flatMap(([name, value]) => {
+    const wantsId = /\bIDs?\b/.test(String(valueAt(inputSchema, `properties.${name}.description`)));
+    return wantsId && typeof value === 'string' && !/\d/.test(value)
+      ? `${name} takes an id, not a name. Look the id up first.`
+      : [];
   });
 }

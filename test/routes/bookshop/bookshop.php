@@ -37,6 +37,7 @@ function schema(): array {
 			'title'          => $text + array( 'required' => true ),
 			'blurb'          => $text,
 			'price'          => $text,
+			'status'         => $text,
 			'manage_stock'   => array( 'type' => 'boolean' ),
 			'stock_quantity' => array( 'type' => array( 'integer', 'null' ) ),
 			'signed'         => array(
