@@ -62,7 +62,7 @@ describe('a namespace that is on', () => {
     const { call, run } = await shopAgent();
     const [hit] = (await call('search_abilities', { query: 'add a book' })).results;
     expect(hit).toMatchObject({ name: 'bookshop-v2/create-book', effect: 'write' });
-    expect(hit.input).toMatch(/^\{title: string, price\?: string/);
+    expect(hit.input).toMatch(/^\{title: string, status\?: string, price\?: string/);
     expect(hit.input).not.toMatch(/context|page/);
 
     for (const title of ['Emma', 'Persuasion']) await run(hit.name, { title, blurb: 'Long. '.repeat(50) });
