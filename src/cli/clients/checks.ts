@@ -37,7 +37,8 @@ async function checkEntry(entry: OwnEntry, stateDir: string, signal: AbortSignal
     return finding('ok', 'it has another state folder, so it was not started.');
   if (flags.has('--plugin')) return finding('ok', 'it runs an embedded site, which was not started.');
   try {
-    const { user, tools } = await tryLaunch(launch, signal);
+    // Node warns when one signal has many listeners.
+    const { user, tools } = await tryLaunch(launch, AbortSignal.any([signal]));
     return namesNoSite(entry)
       ? finding('warning', 'it names no site, so it works only while you have one login.', RECONNECT)
       : finding('ok', `it starts with ${tools} tools${user ? `, as ${user}` : ''}.`);

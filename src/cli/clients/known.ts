@@ -42,7 +42,7 @@ export function knownClients(env: Environment, platform = process.platform, home
       path: join(claudeDesktop, 'claude_desktop_config.json'),
       section,
     },
-    { id: 'cursor', title: 'Cursor', path: join(home, '.cursor/mcp.json'), section },
+    { id: 'cursor', title: 'Cursor', path: join(home, '.cursor/mcp.json'), section, hasType: true },
     {
       id: 'vscode',
       title: 'VS Code',
