@@ -4,6 +4,7 @@ import { WIDGET_ABILITIES } from './appearance/widgets.js';
 import { listChanges } from './changes/list.js';
 import { undoChange } from './changes/undo.js';
 import { COMMENT_ABILITIES } from './comments.js';
+import { copyContent } from './content/copy.js';
 import { createContent } from './content/create.js';
 import { deleteContent } from './content/delete.js';
 import { getContent } from './content/get.js';
@@ -39,12 +40,14 @@ import { replaceText } from './text/replace.js';
 import { THEME_ABILITIES } from './themes.js';
 import { listUpdates } from './updates.js';
 import { USER_ABILITIES } from './users.js';
+import { viewPage } from './visitor/view-page.js';
 
 const CONTENT = [
   listContent,
   getContent,
   createContent,
   updateContent,
+  copyContent,
   deleteContent,
   listRevisions,
   restoreRevision,
@@ -85,6 +88,7 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
     ...TEMPLATE_ABILITIES,
     ...WIDGET_ABILITIES,
     listPatterns,
+    viewPage,
     getSiteHealth,
     listUpdates,
     listChanges,

@@ -1,40 +1,29 @@
 import type { Builtin } from '../src/catalog/builtin.js';
-import { createStep, updateStep } from '../src/plans/steps.js';
+import { updateStep } from '../src/plans/steps.js';
+import { AdapterError } from '../src/util/errors.js';
+import { altTextSteps } from './media/alt-text.js';
+import { LABELS, type Labels, MEDIA } from './media/fields.js';
+import { getMedia } from './media/get.js';
+import { uploadMedia } from './media/upload.js';
 import { MEDIA_FILES, MEDIA_ROUTE } from './records/media.js';
 import { defineAbility } from './support/define.js';
-import { fetchPage, fetchVisiblePage, mapPage, PAGING, type Paging, pageOf } from './support/paging.js';
-import { planOf, planRemoval } from './support/plans.js';
+import {
+  fetchAll,
+  fetchPage,
+  fetchVisiblePage,
+  mapPage,
+  PAGING,
+  type Paging,
+  pageFrom,
+  pageOf,
+} from './support/paging.js';
+import { failuresOf, planOf, planRemoval, present } from './support/plans.js';
 import { can } from './support/rest.js';
-import { boolean, choice, id, integer, object, string } from './support/schema.js';
+import { boolean, choice, id, integer, list, object, string } from './support/schema.js';
 import { readableTitle } from './support/text.js';
-import { decodeBase64, requireWholeFile } from './support/uploads.js';
-
-const MEDIA = {
-  id: integer(),
-  title: string(),
-  alt_text: string(),
-  caption: string(),
-  mime_type: string(),
-  source_url: string(),
-  date: string(),
-};
-
-interface Labels {
-  alt_text?: string;
-  title?: string;
-  caption?: string;
-  post?: number;
-}
-
-const LABELS = {
-  alt_text: string('What the image shows, for people who cannot see it.', { maxLength: 1000 }),
-  title: string('Its name in the library.', { maxLength: 300 }),
-  caption: string('Text to show beneath it.', { maxLength: 1000 }),
-  post: id('The post that it belongs to.'),
-};
 
 export const MEDIA_ABILITIES: readonly Builtin[] = [
-  defineAbility<Paging & { search?: string; media_type?: string; id?: number }>({
+  defineAbility<Paging & { search?: string; media_type?: string; id?: number; missing_alt?: boolean }>({
     name: 'wp/list-media',
     label: 'List media',
     description:
@@ -46,54 +35,35 @@ export const MEDIA_ABILITIES: readonly Builtin[] = [
       search: string('Words in its title, caption or file name.'),
       media_type: choice('The kind of file.', ['image', 'video', 'audio', 'text', 'application']),
       id: id('Only the file with this id.'),
+      missing_alt: boolean('Only images without alt text.'),
       ...PAGING,
     },
     output: pageOf(MEDIA),
     ai: {
       use_when: 'You need the id or address of an uploaded file, or look for images without alt text.',
-      examples: [{ media_type: 'image', search: 'logo' }],
+      examples: [{ media_type: 'image', search: 'logo' }, { missing_alt: true }],
       keywords: ['images', 'photos', 'pictures', 'attachments', 'uploads', 'library'],
     },
-    async run({ id, ...filters }, context) {
+    async run({ id, missing_alt, ...filters }, context) {
       const seesAll = can(context, 'edit_others_posts');
       const query = { context: seesAll ? 'edit' : 'view', include: id, ...filters };
-      const page = await (seesAll ? fetchPage : fetchVisiblePage)(context.rest, MEDIA, MEDIA_ROUTE, query);
+      // WordPress cannot filter by alt text.
+      const images =
+        missing_alt && (await fetchAll(context.rest, MEDIA, MEDIA_ROUTE, { ...query, media_type: 'image' }));
+      const page = images
+        ? pageFrom(
+            images.items.filter(({ alt_text }) => String(alt_text).trim() === ''),
+            filters,
+          )
+        : await (seesAll ? fetchPage : fetchVisiblePage)(context.rest, MEDIA, MEDIA_ROUTE, query);
       return mapPage(page, (file) => ({ ...file, title: readableTitle(file.title) }));
     },
   }),
 
-  defineAbility<Labels & { filename: string; data: string }>({
-    name: 'wp/upload-media',
-    label: 'Upload media',
-    description:
-      'Uploads an image or other file to the media library from base64, and gives its id and address.',
-    category: 'wp-media',
-    effect: 'write',
-    capability: 'upload_files',
-    input: {
-      filename: string('With its extension, which must fit the content.', { minLength: 3, maxLength: 200 }),
-      data: string('The file in base64, or as a data: URL.', { minLength: 1 }),
-      ...LABELS,
-    },
-    required: ['filename', 'data'],
-    output: object(MEDIA),
-    ai: {
-      use_when:
-        'You have the bytes of a file. To feature it in a post, pass its id to wp/update-content afterwards.',
-      examples: [{ filename: 'hours.txt', data: 'RnJvbSBuaW5lLg==' }],
-      errors: {
-        rest_upload_sideload_error: 'The site does not allow this kind of file, or the extension is wrong.',
-      },
-      keywords: ['image', 'photo', 'picture', 'attachment', 'file', 'add'],
-    },
-    async plan({ filename, data, ...labels }) {
-      const bytes = decodeBase64(data);
-      requireWholeFile(bytes);
-      return planOf(createStep(MEDIA_FILES, labels, { filename, bytes }), MEDIA);
-    },
-  }),
+  getMedia,
+  uploadMedia,
 
-  defineAbility<Labels & { id: number }>({
+  defineAbility<Labels & { id: number; update_posts?: boolean }>({
     name: 'wp/update-media',
     label: 'Update media',
     description: 'Sets the alt text, title or caption of an image or other file in the media library.',
@@ -101,17 +71,47 @@ export const MEDIA_ABILITIES: readonly Builtin[] = [
     effect: 'write',
     idempotent: true,
     capability: 'upload_files',
-    input: { id: id('The id of the file.'), ...LABELS },
+    input: {
+      id: id('The id of the file.'),
+      ...LABELS,
+      update_posts: boolean(
+        'Also gives the alt text to the posts that show the image, unless they have their own.',
+      ),
+    },
     required: ['id'],
-    output: object(MEDIA),
+    output: object({
+      ...MEDIA,
+      updated_in: list(undefined, { type: ['integer', 'string'] }),
+      failed: list(undefined, string()),
+    }),
     ai: {
       use_when: 'An image lacks alt text, or its labels are wrong.',
-      side_effects: 'Copies of the image that are already in posts keep their own alt text.',
-      examples: [{ id: 12, alt_text: 'The shop front at dusk' }],
+      side_effects: 'Without update_posts, posts that already show the image do not change.',
+      examples: [{ id: 12, alt_text: 'The shop front at dusk', update_posts: true }],
       keywords: ['image', 'photo', 'picture', 'alt text', 'accessibility', 'caption'],
     },
-    plan: async ({ id, ...labels }, { read }) =>
-      planOf(updateStep(await read(MEDIA_FILES, id), labels), MEDIA),
+    async plan({ id, update_posts, ...labels }, context) {
+      const file = await context.read(MEDIA_FILES, id);
+      if (!update_posts) return planOf(updateStep(file, labels), MEDIA);
+      const from = String(file.fields.alt_text);
+      const to = labels.alt_text?.trim() ?? from;
+      if (to === '' && from === '')
+        throw new AdapterError('invalid_arguments', 'update_posts needs alt_text.');
+      return {
+        steps: [updateStep(file, labels), ...(await altTextSteps({ id, from, to }, context))],
+        independent: true,
+        delegated: true,
+        result(outcomes) {
+          const failed = failuresOf(outcomes);
+          const done = outcomes.slice(1).filter(({ status }) => status === 'done');
+          return {
+            ...present(outcomes[0]?.after ?? file, MEDIA),
+            updated_in: done.map(({ step }) => step.id),
+            failed: failed.length > 0 ? failed : undefined,
+          };
+        },
+      };
+    },
   }),
 
   defineAbility<{ id: number; force?: boolean }>({

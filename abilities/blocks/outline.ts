@@ -1,5 +1,6 @@
 import { type JsonObject, valueAt } from '../../src/util/json.js';
 import { clip } from '../../src/util/text.js';
+import { fold } from '../support/fold.js';
 import { parseDocument } from './document.js';
 import { attribute, elementsIn, type HtmlNode, parseHtml, textOf } from './html.js';
 import { Refs } from './refs.js';
@@ -47,16 +48,6 @@ export function outline(content: string, { search, name, withMarkup }: OutlineFi
     };
   });
 }
-
-/** Evens out what differs between typed text and the text that visitors see. It keeps the length. */
-const fold = (text: string): string =>
-  text
-    .trim()
-    .replace(/\s+/g, ' ')
-    .toLowerCase()
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replace(/[–—]/g, '-');
 
 function excerpt(text: string, at: number): string {
   const start = at < TEXT_LENGTH / 2 ? 0 : text.lastIndexOf(' ', at - LEAD_IN) + 1;

@@ -3,13 +3,13 @@ import { createStep, recordAfter } from '../../src/plans/steps.js';
 import { postRecords } from '../records/posts/index.js';
 import { defineAbility } from '../support/define.js';
 import { choice, object, string } from '../support/schema.js';
-import { type SiteModel, slugsOf } from '../support/site-model.js';
-import { type Details, details, fieldsFrom, POST_SUMMARY, STATUSES, summaryOf } from './fields.js';
+import { kindNamed, type SiteModel, slugsOf } from '../support/site-model.js';
+import { type Details, details, fieldsFrom, POST_RESULT, STATUSES, summaryOf } from './fields.js';
 import { settleStatus } from './status.js';
+import { contentFrom, type TextInput } from './text-input.js';
 
-interface CreateInput extends Details {
+interface CreateInput extends Details, TextInput {
   title: string;
-  content?: string;
   post_type?: string;
   status?: string;
 }
@@ -24,28 +24,29 @@ export const createContent = (model: SiteModel): Builtin =>
     capability: 'edit_posts',
     input: {
       title: string('The title.'),
-      content: string('The text, as block markup or HTML.'),
+      markdown: string(
+        'The text, which becomes blocks. Block markup may stand between its parts, and <!-- wp:pattern {"slug":"NAME"} /--> copies a pattern in.',
+      ),
+      content: string('In place of markdown, block markup or HTML, which is stored as it is.'),
       post_type: choice('The type to create.', slugsOf(model.postTypes), 'post'),
       status: choice('Only publish makes it public at once.', STATUSES, 'draft'),
       ...details(model),
     },
     required: ['title'],
-    output: object(POST_SUMMARY),
+    output: object(POST_RESULT),
     ai: {
       use_when: 'You are asked to write, draft, publish or schedule something new.',
       avoid_when: 'The item exists already: use wp/update-content.',
-      examples: [
-        { title: 'Opening hours', content: '<!-- wp:paragraph --><p>From nine.</p><!-- /wp:paragraph -->' },
-      ],
+      examples: [{ title: 'Opening hours', markdown: '## Weekdays\n\nFrom **nine**.' }],
       errors: { rest_cannot_publish: 'This user may not publish. Use the status pending.' },
       keywords: ['post', 'page', 'article', 'blog', 'draft', 'write', 'new'],
     },
-    async plan({ post_type = 'post', ...input }, context) {
-      const fields = await settleStatus(
-        { status: 'draft', ...(await fieldsFrom(model, input, context)) },
-        undefined,
-        context,
-      );
+    async plan({ post_type = 'post', markdown, ...input }, context) {
+      const [given, content] = await Promise.all([
+        fieldsFrom(model, input, context),
+        contentFrom({ markdown, content: input.content }, kindNamed(model.postTypes, post_type), '', context),
+      ]);
+      const fields = await settleStatus({ status: 'draft', ...given, content }, undefined, context);
       return {
         steps: [createStep(postRecords(model, post_type), fields)],
         result: ([outcome]) => summaryOf(recordAfter(outcome), context),

@@ -1,10 +1,13 @@
 import type { PlanContext } from '../../src/catalog/plan.js';
 import { pickFields } from '../../src/plans/steps.js';
 import type { JsonObject } from '../../src/util/json.js';
+import { spreadPluginFields } from '../records/posts/plugin-fields.js';
 import { type Post, spreadMaps } from '../records/posts/record.js';
-import { boolean, choice, id, integer, map, type Properties, string } from '../support/schema.js';
+import { postEditLink } from '../support/edit-links.js';
+import { boolean, choice, id, integer, type Properties, string } from '../support/schema.js';
 import { type SiteModel, slugsOf } from '../support/site-model.js';
 import { type TermInput, termFields, termInput } from '../support/term-ids.js';
+import { customInputs } from './custom-inputs.js';
 import { modifiedOf } from './version.js';
 
 /** The trash is not among them: only the destructive ability leads there. */
@@ -19,6 +22,8 @@ export const POST_SUMMARY: Properties = {
   link: string(),
 };
 
+export const POST_RESULT: Properties = { ...POST_SUMMARY, edit_link: string() };
+
 export async function summaryOf(post: Post, context: PlanContext): Promise<JsonObject> {
   const { id, title, link, fields, details } = post;
   return {
@@ -28,6 +33,7 @@ export async function summaryOf(post: Post, context: PlanContext): Promise<JsonO
     title,
     modified: await modifiedOf(post, context),
     link,
+    edit_link: postEditLink(details.postType.slug, id, context),
   };
 }
 
@@ -49,7 +55,9 @@ export interface Details extends TermInput {
   author?: number;
   comment_status?: string;
   sticky?: boolean;
+  template?: string;
   meta?: JsonObject;
+  plugin_fields?: JsonObject;
 }
 
 export const details = (model: SiteModel) => ({
@@ -64,7 +72,8 @@ export const details = (model: SiteModel) => ({
   author: id('The id of its author.'),
   comment_status: choice('Whether visitors may comment.', ['open', 'closed']),
   sticky: boolean('Keeps a post at the top of the blog.'),
-  meta: map('Custom fields that are registered for the REST API, by key.'),
+  template: string("The slug of one of the theme's page templates, or empty for the default."),
+  ...customInputs(model),
 });
 
 /** An input as the fields of a post. */
@@ -73,10 +82,11 @@ export async function fieldsFrom(
   input: Details,
   context: PlanContext,
 ): Promise<JsonObject> {
-  const { categories, tags, terms, meta, ...plain } = input;
+  const { categories, tags, terms, meta, plugin_fields = {}, ...plain } = input;
   const fields = {
     ...plain,
     ...spreadMaps({ meta }),
+    ...spreadPluginFields(plugin_fields),
     ...(await termFields(model, { categories, tags, terms }, context)),
   };
   return pickFields(fields, (value) => value !== undefined);

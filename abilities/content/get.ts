@@ -1,58 +1,104 @@
 import type { Builtin } from '../../src/catalog/builtin.js';
 import type { PlanContext } from '../../src/catalog/plan.js';
 import { type JsonObject, valueAt } from '../../src/util/json.js';
+import { presentTemplate } from '../appearance/templates.js';
+import { documentReference, namesTemplate } from '../editor/documents.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { postIdOf } from '../records/posts/lookup.js';
+import { gatherPluginFields, pluginFieldNames } from '../records/posts/plugin-fields.js';
 import { fetchPost } from '../records/posts/read.js';
-import { gatherMaps, postFields } from '../records/posts/record.js';
+import { gatherMaps, type Post, postFields } from '../records/posts/record.js';
+import { findTemplate } from '../records/templates.js';
 import { defineAbility } from '../support/define.js';
-import { hasCode, lean } from '../support/rest.js';
-import { boolean, map, object, type Properties, string } from '../support/schema.js';
+import { fetchRecord, hasCode, lean } from '../support/rest.js';
+import { boolean, choice, map, object, type Properties, string } from '../support/schema.js';
 import { kindNamed, type SiteModel } from '../support/site-model.js';
 import { readableTitle } from '../support/text.js';
-import { POST_SUMMARY, postReference, summaryOf } from './fields.js';
+import { POST_RESULT, summaryOf } from './fields.js';
 
 function postShape(model: SiteModel): Properties {
   const { ping_status, format, menu_order, title, content, excerpt, ...shown } = postFields(model);
   return {
-    ...POST_SUMMARY,
+    ...POST_RESULT,
     ...shown,
     protected: boolean(),
     meta: map(),
+    plugin_fields: map(),
     content: string(),
     excerpt: string(),
   };
 }
 
 export const getContent = (model: SiteModel): Builtin =>
-  defineAbility<PostReference>({
+  defineAbility<PostReference & { format?: string }>({
     name: 'wp/get-content',
     label: 'Get content',
     description:
-      'Reads one post, page or item of a custom type, with its text as stored: block markup and all. A user who may not edit it gets the text as visitors see it.',
+      'Reads one post, page, template or item of a custom type, with its fields and its text as stored or as Markdown. A user who may not edit it gets the text as visitors see it.',
     category: 'wp-content',
     effect: 'read',
     capability: 'read',
-    input: postReference(model),
+    input: {
+      ...documentReference(model),
+      format: choice(
+        'markdown is shorter, and can be sent back. edits need the stored form.',
+        ['stored', 'markdown'],
+        'stored',
+      ),
+    },
     required: ['id'],
-    output: object({ ...postShape(model), note: string() }),
+    output: object({
+      ...postShape(model),
+      id: { type: ['integer', 'string'] },
+      markdown: string(),
+      note: string(),
+    }),
     ai: {
       use_when: 'You need the text or the details of one item, such as before you edit it.',
       examples: [{ id: 42 }],
       errors: { rest_post_invalid_id: 'There is no item with this id.' },
       keywords: ['post', 'page', 'article', 'read', 'show', 'text', 'blocks'],
     },
-    async run(reference, context) {
-      try {
-        const post = await readPost(model, reference, context);
-        const all = { ...gatherMaps(post.fields), ...(await summaryOf(post, context)) };
-        return lean({ ...all, protected: post.details.hasPassword || undefined }, postShape(model));
-      } catch (error) {
-        if (!hasCode(error, /^rest_forbidden_context$/)) throw error;
-        return readAsVisitor(model, reference, context);
-      }
+    async run({ format, ...reference }, context) {
+      const item = await readItem(model, reference, context);
+      if (format !== 'markdown' || typeof item.content !== 'string') return item;
+      const { contentToMarkdown } = await import('../blocks/markdown/from-blocks.js');
+      return { ...item, content: undefined, markdown: await contentToMarkdown(item.content) };
     },
   });
+
+async function readItem(
+  model: SiteModel,
+  reference: PostReference,
+  context: PlanContext,
+): Promise<JsonObject> {
+  if (namesTemplate(reference)) return presentTemplate(await findTemplate(reference, context), context);
+  try {
+    const post = await readPost(model, reference, context);
+    const [summary, plugin_fields] = await Promise.all([
+      summaryOf(post, context),
+      pluginFieldsOf(post, context),
+    ]);
+    const all = { ...gatherMaps(post.fields), ...summary, plugin_fields };
+    return lean({ ...all, protected: post.details.hasPassword || undefined }, postShape(model));
+  } catch (error) {
+    if (!hasCode(error, /^rest_forbidden_context$/)) throw error;
+    return readAsVisitor(model, reference, context);
+  }
+}
+
+/** A record has only those that can be written, since the others can be slow to make. */
+async function pluginFieldsOf(
+  { id, fields, details }: Post,
+  { rest }: PlanContext,
+): Promise<JsonObject | undefined> {
+  const names = pluginFieldNames(details.postType, 'readonly');
+  const shape = Object.fromEntries(names.map((name) => [name, {}]));
+  const derived =
+    names.length > 0 && (await fetchRecord(rest, shape, { route: `${details.postType.route}/${id}` }));
+  const all = { ...gatherPluginFields(fields), ...derived };
+  return Object.keys(all).length > 0 ? all : undefined;
+}
 
 async function readAsVisitor(
   model: SiteModel,

@@ -10,7 +10,7 @@ import { fetchPage, PAGING, type Paging, pageOf } from '../support/paging.js';
 import { advise, fetchRecord } from '../support/rest.js';
 import { boolean, id, integer, map, object, string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';
-import { POST_SUMMARY, postReference, summaryOf } from './fields.js';
+import { POST_RESULT, postReference, summaryOf } from './fields.js';
 
 const REVISION = { id: integer(), date: string(), author: integer(), title: string() };
 const RESTORED = { id: integer(), slug: string(), ...TEXT_FIELDS, meta: map() };
@@ -63,7 +63,7 @@ export const restoreRevision = (model: SiteModel): Builtin =>
       revision_id: id('From wp/list-revisions. Without it, each call goes one version further back.'),
     },
     required: ['id'],
-    output: object({ ...POST_SUMMARY, restored: integer() }),
+    output: object({ ...POST_RESULT, restored: integer() }),
     ai: {
       use_when: 'An edit was a mistake.',
       avoid_when: 'The item is in the trash: give it a status with wp/update-content.',

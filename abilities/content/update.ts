@@ -16,20 +16,20 @@ import {
   type Details,
   details,
   fieldsFrom,
-  POST_SUMMARY,
+  POST_RESULT,
   postReference,
   STATUSES,
   summaryOf,
 } from './fields.js';
 import { settleStatus } from './status.js';
+import { contentFrom, isSafeAsGiven, type TextInput } from './text-input.js';
 import { expectedFrom, requireExpected } from './version.js';
 
 /** The companion makes every check that these need as it saves them. */
 const NEED_NO_READ = ['title', 'content', 'excerpt', 'comment_status'];
 
-interface UpdateInput extends Details, PostReference {
+interface UpdateInput extends Details, PostReference, TextInput {
   title?: string;
-  content?: string;
   edits?: Edit[];
   status?: string;
   expected_modified?: string;
@@ -49,7 +49,8 @@ export const updateContent = (model: SiteModel): Builtin => {
     input: {
       id,
       title: string('The new title.'),
-      content: string('The whole new text. For a small change, use edits.'),
+      markdown: string('The whole new text, which becomes blocks. For a part, use edits or wp/edit-blocks.'),
+      content: string('In place of markdown, block markup or HTML, which is stored as it is.'),
       edits: list('Changes to parts of the text, in order.', {
         ...object(
           {
@@ -69,7 +70,7 @@ export const updateContent = (model: SiteModel): Builtin => {
       drop_rest: boolean('Lets content be only a part of a long stored text, and deletes the rest.'),
     },
     required: ['id'],
-    output: object(POST_SUMMARY),
+    output: object(POST_RESULT),
     ai: {
       use_when: 'You change the title, text, status, date, terms or featured image of something that exists.',
       side_effects: 'The earlier title and text are kept as a revision, where the type has revisions.',
@@ -104,8 +105,8 @@ export const updateContent = (model: SiteModel): Builtin => {
 async function stepFor(model: SiteModel, input: UpdateInput, context: PlanContext): Promise<Step> {
   const { id: _, post_type, edits, expected_modified, drop_rest, ...given } = input;
   const id = await postIdOf(model, input, context);
-  if (edits && given.content !== undefined)
-    throw new AdapterError('invalid_arguments', 'Give content or edits, not both.');
+  if (edits && (given.content ?? given.markdown) !== undefined)
+    throw new AdapterError('invalid_arguments', 'Give the whole text or edits, not both.');
   if (!edits?.length && Object.keys(given).length === 0)
     throw new AdapterError('invalid_arguments', 'Give something to change.');
   const expected =
@@ -116,6 +117,7 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: PlanContex
     context.mayDeferRead &&
     hasCompanion(context, 'posts') &&
     !needsRead &&
+    isSafeAsGiven(given.content) &&
     blockFaults(given.content ?? '').length === 0
   ) {
     const options = { ...expected, long_content: drop_rest ? undefined : longestWholeText(context) };
@@ -124,14 +126,16 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: PlanContex
 
   const mayGoOffline =
     given.status !== undefined && given.status !== 'publish' && (post_type ?? 'page') === 'page';
+  const { markdown, ...plain } = given;
   const [post, fields] = await Promise.all([
     readPost(model, { id, post_type }, context),
-    fieldsFrom(model, given, context),
+    fieldsFrom(model, plain, context),
     mayGoOffline && homePageId(context),
   ]);
   const stored = String(post.fields.content ?? '');
   if (expected) requireExpected(post, expected);
-  if (given.content !== undefined && !drop_rest) requireNotCut(given.content, stored, context);
-  const edited = edits ? { ...fields, content: applyEdits(stored, edits) } : fields;
-  return updateStep(post, await settleStatus(edited, post, context));
+  const whole = await contentFrom(given, post.details.postType, stored, context);
+  if (whole !== undefined && !drop_rest) requireNotCut(whole, stored, context);
+  const content = edits ? applyEdits(stored, edits) : whole;
+  return updateStep(post, await settleStatus({ ...fields, content }, post, context));
 }

@@ -1,63 +1,84 @@
-import { createHash } from 'node:crypto';
-import { constants } from 'node:fs';
-import { open, realpath } from 'node:fs/promises';
+import { constants, type Stats } from 'node:fs';
+import { open, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { AdapterError } from '../../src/util/errors.js';
 import { mediaExtension, withExtension } from './media-type.js';
 
 const MAX_MEGABYTES = 256;
 
-/** A media file on this computer. Its bytes are not kept, since a batch may name a hundred. */
+/** Where a path leads. Finding that opens no file. */
 export interface LocalFile {
+  readonly typed: string;
   /** With every link resolved. */
   readonly path: string;
-  readonly name: string;
-  readonly extension: string;
-  readonly size: number;
-  readonly sha256: string;
+  /** Undefined if nothing is there. */
+  readonly stats: Stats | undefined;
   /** Whether it is inside one of the folders. */
   readonly isShared: boolean;
 }
 
-/** Finds the file that `typed` names. A relative path is looked for in `folders`, then in the working folder. */
-export async function findLocalFile(typed: string, folders: readonly string[]): Promise<LocalFile> {
-  const real = (path: string) => realpath(path).catch(() => undefined);
-  const candidates = spellingsOf(typed).flatMap((path) =>
-    [...folders, '.'].map((folder) => resolve(folder, path)),
-  );
-  const paths = await Promise.all(candidates.map(real));
-  const index = paths.findIndex(Boolean);
-  const path = paths[index];
-  const bytes = path && (await readRegularFile(path));
-  const extension = bytes && (await mediaExtension(bytes));
-  if (!path || !bytes || !extension) {
-    // One message for all, so that the answer does not tell which other files exist.
-    throw new AdapterError(
-      'file_not_usable',
-      `${typed} is not an image, sound, video or PDF file of up to ${MAX_MEGABYTES} MB that can be read.`,
-      {
-        hint: `Check the path. The content decides, not the extension.${folders.length > 0 ? ` Shared folders: ${folders.join(', ')}.` : ''}`,
-      },
-    );
-  }
-  const roots = await Promise.all(folders.map(real));
-  return {
-    path,
-    name: withExtension(basename(candidates[index] ?? path), extension),
-    extension,
-    size: bytes.length,
-    sha256: digest(bytes),
-    isShared: roots.some((root) => root !== undefined && isInside(root, path)),
-  };
+export interface MediaFile {
+  /** With an extension that fits the content. */
+  readonly filename: string;
+  readonly bytes: Uint8Array;
 }
 
-/** Gives the bytes that were checked, or none. */
-export async function readLocalFile({ path, sha256 }: LocalFile): Promise<Uint8Array> {
-  const bytes = await readRegularFile(path);
-  if (bytes && digest(bytes) === sha256) return bytes;
-  throw new AdapterError('file_changed', `${path} changed after it was checked.`);
+/**
+ * Finds the file that `typed` names. A relative path is looked for in `folders`, then in the working folder. Whether it
+ * is shared never depends on what exists outside the folders.
+ */
+export async function findLocalFile(typed: string, folders: readonly string[]): Promise<LocalFile> {
+  const roots = await Promise.all(folders.map((folder) => resolveLinks(resolve(folder))));
+  const places = spellingsOf(typed).flatMap((path) =>
+    [...folders, '.'].map((folder) => resolve(folder, path)),
+  );
+  const files = await Promise.all(
+    places.map(async (place): Promise<LocalFile> => {
+      const path = await resolveLinks(place);
+      const stats = await stat(path).catch(() => undefined);
+      return { typed, path, stats, isShared: roots.some((root) => isInside(root, path)) };
+    }),
+  );
+  const outside = files.filter(({ isShared }) => !isShared);
+  const found =
+    files.find(({ isShared, stats }) => isShared && stats) ??
+    outside.find(({ stats }) => stats) ??
+    outside[0] ??
+    files[0];
+  if (!found) throw notUsable(typed);
+  return found;
+}
+
+/** Reads the file as it was found, if it is media. */
+export async function readLocalFile({ typed, path, stats }: LocalFile): Promise<MediaFile> {
+  if (!stats?.isFile() || stats.size > MAX_MEGABYTES * 1024 * 1024) throw notUsable(typed);
+  // Should a pipe or a link have taken its place, it is neither waited for nor followed.
+  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW).catch(
+    () => {
+      throw notUsable(typed);
+    },
+  );
+  try {
+    const { ino, size, mtimeMs } = await file.stat();
+    if (ino !== stats.ino || size !== stats.size || mtimeMs !== stats.mtimeMs)
+      throw new AdapterError('file_changed', `${typed} changed after it was checked.`);
+    const bytes = await file.readFile();
+    const extension = await mediaExtension(bytes);
+    if (!extension) throw notUsable(typed);
+    return { filename: withExtension(basename(path), extension), bytes };
+  } finally {
+    await file.close();
+  }
+}
+
+function notUsable(typed: string): AdapterError {
+  return new AdapterError(
+    'file_not_usable',
+    `${typed} is not an image, sound, video or PDF file of up to ${MAX_MEGABYTES} MB that can be read.`,
+    { hint: 'Check the path. The content decides, not the extension.' },
+  );
 }
 
 /** As it was given, and as a terminal or a file manager may have written it. */
@@ -73,23 +94,15 @@ function spellingsOf(typed: string): string[] {
   ];
 }
 
-async function readRegularFile(path: string): Promise<Uint8Array | undefined> {
-  // Opening a pipe would otherwise wait for ever.
-  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW).catch(
-    () => undefined,
+/** As far as the path exists. */
+async function resolveLinks(path: string): Promise<string> {
+  const parent = dirname(path);
+  return realpath(path).catch(async () =>
+    parent === path ? path : join(await resolveLinks(parent), basename(path)),
   );
-  try {
-    const stats = await file?.stat();
-    const fits = stats?.isFile() && stats.size > 0 && stats.size <= MAX_MEGABYTES * 1024 * 1024;
-    return fits ? await file?.readFile() : undefined;
-  } finally {
-    await file?.close();
-  }
 }
 
 function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
-
-const digest = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');

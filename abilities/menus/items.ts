@@ -12,18 +12,19 @@ import { type Link, placeLink } from './order.js';
 /** Stands for the id of a link that does not exist yet. */
 const NEW_LINK = -1;
 
-export interface ItemInput {
-  id?: number;
-  menu?: number;
+/** A block theme's menus and links may have strings as ids. */
+export interface ItemInput<Id = number | string> {
+  id?: Id | undefined;
+  menu?: Id | undefined;
   title?: string;
   url?: string;
-  post?: number;
-  parent?: number;
+  post?: number | undefined;
+  parent?: Id | undefined;
   menu_order?: number;
 }
 
 /** The link's own step is last. WordPress moves no other link to make room, so those have steps too. */
-export async function planItemSave(input: ItemInput, context: PlanContext): Promise<Step[]> {
+export async function planItemSave(input: ItemInput<number>, context: PlanContext): Promise<Step[]> {
   const item = input.id ? await context.read(MENU_ITEMS, input.id) : undefined;
   const menu = input.menu ?? (item?.fields.menus as number | undefined);
   if (!menu)
@@ -73,26 +74,12 @@ const linkOf = ({ id, fields }: MenuItem): Link => ({ id: Number(id), parent: Nu
 async function targetOf(
   { title, url, post }: ItemInput,
   item: MenuItem | undefined,
-  { rest }: PlanContext,
+  context: PlanContext,
 ): Promise<JsonObject> {
-  if (post && url) throw new AdapterError('invalid_arguments', 'Give url or post, not both.');
   if (!post) return url ? { title, url, type: 'custom' } : { title };
 
   const earlier = item?.fields.type === 'post_type' ? item.fields.object_id : undefined;
-  const query = { context: 'view', include: [post, earlier ?? post].join() };
-  const found = await fetchList(
-    rest,
-    { id: integer(), subtype: string(), title: string() },
-    { route: '/wp/v2/search', query },
-  );
-  const [target, present] = [post, earlier].map((wanted) => found.find(({ id }) => id === wanted));
-  if (!target)
-    throw badReference(
-      'post',
-      post,
-      'a published page or post',
-      'Visitors could not follow the link. Publish it first.',
-    );
+  const { target, present } = await findLinkTargets(post, earlier, context);
   // A link without a title of its own shows that of its post, and WordPress would keep the old post's.
   const inheritsTitle =
     post !== earlier && present && plainText(present.title) === plainText(item?.fields.title);
@@ -102,4 +89,23 @@ async function targetOf(
     object_id: post,
     title: title ?? (inheritsTitle ? '' : undefined),
   };
+}
+
+/** The post that a link is to lead to, and the one that it leads to now. */
+export async function findLinkTargets(
+  post: number,
+  earlier: unknown,
+  { rest }: PlanContext,
+): Promise<{ target: JsonObject; present: JsonObject | undefined }> {
+  const query = { context: 'view', include: [post, earlier ?? post].join() };
+  const shape = { id: integer(), subtype: string(), title: string(), url: string() };
+  const found = await fetchList(rest, shape, { route: '/wp/v2/search', query });
+  const [target, present] = [post, earlier].map((wanted) => found.find(({ id }) => id === wanted));
+  if (target) return { target, present };
+  throw badReference(
+    'post',
+    post,
+    'a published page or post',
+    'Visitors could not follow the link. Publish it first.',
+  );
 }

@@ -1,12 +1,18 @@
-import type { PlanContext, Step } from '../../src/catalog/plan.js';
-import { createStep, updateStep } from '../../src/plans/steps.js';
+import type { Plan, PlanContext, Step, StoredRecord } from '../../src/catalog/plan.js';
+import { createStep, recordAfter, updateStep } from '../../src/plans/steps.js';
+import { AdapterError } from '../../src/util/errors.js';
 import { asStrings } from '../../src/util/json.js';
 import { MENUS, MENUS_ROUTE } from '../records/menus.js';
 import { fetchAll } from '../support/paging.js';
 
+interface MenuFields {
+  name?: string;
+  locations?: string[];
+}
+
 /** The menu's own step is last. A location shows one menu, so any other that has it gives it up first. */
 export async function planMenuSave(
-  { id, ...fields }: { id?: number; name?: string; locations?: string[] },
+  { id, ...fields }: MenuFields & { id: number | undefined },
   context: PlanContext,
 ): Promise<Step[]> {
   const { locations = [] } = fields;
@@ -23,4 +29,16 @@ export async function planMenuSave(
     ),
     menu ? updateStep(menu, fields) : createStep(MENUS, fields),
   ];
+}
+
+/** For a block theme's menu. */
+export function planRename(navigation: StoredRecord, { name, locations }: MenuFields): Plan {
+  if (locations)
+    throw new AdapterError('invalid_arguments', 'A block theme has no locations. Nothing was changed.', {
+      hint: `With wp/edit-blocks, set the attribute ref of a template part's navigation block to ${navigation.id}.`,
+    });
+  return {
+    steps: [updateStep(navigation, { title: name })],
+    result: ([outcome]) => ({ id: navigation.id, name: recordAfter(outcome).title }),
+  };
 }

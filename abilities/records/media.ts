@@ -1,14 +1,23 @@
-import type { Step } from '../../src/catalog/plan.js';
+import type { Saved, Step, WriteContext } from '../../src/catalog/plan.js';
 import type { RestRequest } from '../../src/catalog/source.js';
+import type { JsonObject } from '../../src/util/json.js';
+import type { MediaFile } from '../files/local-file.js';
 import { judgeMarkup } from '../markup/compare.js';
 import { mayPostUnfilteredHtml, requireUnfiltered } from '../markup/html-filter.js';
-import { advise } from '../support/rest.js';
+import { advise, hasCode } from '../support/rest.js';
 import { integer, string } from '../support/schema.js';
 import { findUseOfFile } from './media-use.js';
-import { restRecords } from './rest-records.js';
+import { type RestRecords, restRecords } from './rest-records.js';
 
 export const MEDIA_ROUTE = '/wp/v2/media';
 const TEXTS = { title: 'post_title', caption: 'post_excerpt', description: 'post_content' } as const;
+
+/** The options of a step that creates a file. */
+export interface Upload {
+  /** An address that WordPress is asked to fetch itself. */
+  readonly url?: string | undefined;
+  load(): Promise<MediaFile>;
+}
 
 export const MEDIA_FILES = restRecords(
   {
@@ -43,21 +52,42 @@ export const MEDIA_FILES = restRecords(
       await requireUnfiltered(texts, context, () => mayPostUnfilteredHtml(context));
       return {};
     },
+    // WordPress ignores the labels of a file that it fetches.
+    stages: ({ action, fields, options }) =>
+      action === 'create' && options?.url && Object.keys(fields).length > 0 ? [{}, fields] : [fields],
     findUse: findUseOfFile,
     judge: (difference) => (difference.field in TEXTS ? judgeMarkup(difference) : undefined),
   },
   (plain) => ({
     write: (step, context) =>
-      plain
-        .write(step, context)
-        .catch(
-          advise(
-            /^rest_trash_not_supported$/,
-            'This site has no trash for media. Set force to delete it for good.',
-          ),
-        ),
+      step.action === 'create'
+        ? upload(step, plain, context)
+        : plain
+            .write(step, context)
+            .catch(
+              advise(
+                /^rest_trash_not_supported$/,
+                'This site has no trash for media. Set force to delete it for good.',
+              ),
+            ),
   }),
 );
+
+async function upload(
+  step: Step<JsonObject>,
+  plain: RestRecords,
+  context: WriteContext,
+): Promise<Saved<JsonObject>> {
+  const { url, load } = step.options as unknown as Upload;
+  const sendFile = async () => plain.write({ ...step, options: { ...(await load()) } }, context);
+  if (!url) return sendFile();
+  // These say that WordPress could not get the file, as on a host that blocks outgoing requests. Nothing was stored.
+  return plain
+    .write(step, context)
+    .catch((error) =>
+      hasCode(error, /^(http_|rest_invalid_(param|url)$|upload_error$)/) ? sendFile() : Promise.reject(error),
+    );
+}
 
 /** An upload has the file as its body, and so its fields in the query. */
 function requestForFile(request: RestRequest, { action, fields, options }: Step): RestRequest {
@@ -65,6 +95,7 @@ function requestForFile(request: RestRequest, { action, fields, options }: Step)
   // WordPress gives no post as null, and takes it as 0.
   if (action !== 'create')
     return fields.post === null ? { ...request, body: { ...fields, post: 0 } } : request;
+  if (options?.url) return { ...request, body: { url: options.url } };
   return {
     ...request,
     query: { ...request.query, ...fields },

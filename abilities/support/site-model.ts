@@ -1,6 +1,7 @@
 import type { RestClient } from '../../src/catalog/source.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, asStrings, type JsonObject } from '../../src/util/json.js';
+import { type CustomFields, surveyCustomFields } from './custom-fields.js';
 import { unlessMissing } from './rest.js';
 
 /** A post type or a taxonomy. */
@@ -14,6 +15,7 @@ export interface Kind {
 
 export interface PostType extends Kind {
   readonly taxonomies?: readonly string[];
+  readonly customFields?: CustomFields | undefined;
   /** Absent if the user may edit none of this type, since WordPress then does not tell. */
   readonly editing?: {
     /** Features such as `editor` and `thumbnail`. */
@@ -43,7 +45,8 @@ export async function surveySite(rest: RestClient): Promise<SiteModel> {
     read('/wp/v2/types', 'edit').catch(unlessMissing),
     read('/wp/v2/taxonomies', 'view'),
   ]);
-  const postTypes = kindsIn(types).map((kind) => {
+  const taxonomyFields = Object.values(taxonomies).flatMap((each) => asStrings(asObject(each).rest_base));
+  const postTypes = kindsIn(types).map(async (kind): Promise<PostType> => {
     const { supports, capabilities, companion_block_editor } = asObject(editable[kind.slug]);
     const [othersCapability] = asStrings(asObject(capabilities).edit_others_posts);
     const editing = othersCapability
@@ -53,9 +56,13 @@ export async function surveySite(rest: RestClient): Promise<SiteModel> {
           hasBlockEditor: companion_block_editor as boolean | undefined,
         }
       : undefined;
-    return { ...kind, taxonomies: asStrings(asObject(types[kind.slug]).taxonomies), editing };
+    const customFields =
+      editing && !kind.slug.startsWith('wp_')
+        ? await surveyCustomFields(rest, kind.route, taxonomyFields)
+        : undefined;
+    return { ...kind, taxonomies: asStrings(asObject(types[kind.slug]).taxonomies), editing, customFields };
   });
-  return { postTypes, taxonomies: kindsIn(taxonomies) };
+  return { postTypes: await Promise.all(postTypes), taxonomies: kindsIn(taxonomies) };
 }
 
 export const slugsOf = (kinds: readonly Kind[]): string[] => kinds.map(({ slug }) => slug);

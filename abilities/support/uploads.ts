@@ -20,7 +20,7 @@ export function decodeBase64(data: string): Buffer {
     .replace(/={1,2}$/, '');
   if (text === '' || /[^\w+/-]/.test(text) || text.length % 4 === 1) {
     throw new AdapterError('invalid_arguments', 'input.data is not base64.', {
-      hint: "Send the file's bytes; an address or a path cannot be fetched.",
+      hint: "Send the file's bytes, or give its path or url in place of data.",
     });
   }
   return Buffer.from(text, 'base64');

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { PlanContext } from '../catalog/plan.js';
-import type { RestClient } from '../catalog/source.js';
+import type { SiteClient } from '../catalog/source.js';
 import type { ChangeJournal } from '../changes/journal.js';
 import { Batcher } from '../plans/batch.js';
 import { createContext } from '../plans/context.js';
@@ -9,6 +9,7 @@ import { siteMemory } from '../plans/memory.js';
 import type { WriteEnvironment } from '../plans/planned-write.js';
 import { withBatches } from '../sources/wordpress/batch.js';
 import type { Store } from '../store/store.js';
+import { AdapterError } from '../util/errors.js';
 import type { Call } from './call.js';
 
 export interface PlanServices {
@@ -19,11 +20,11 @@ export interface PlanServices {
 /** What an ability gets to read, plan and write with in one call. What the site warns of goes to the call's warnings. */
 export function environmentOf(
   call: Call,
-  client: RestClient,
+  client: SiteClient,
   { store, journal }: PlanServices,
 ): WriteEnvironment {
   const { site, view, settings, caller, warnings } = call;
-  const { signal, isOperator } = call.context;
+  const { signal, isOperator, isLocal } = call.context;
   const { facts } = view.snapshot;
   // Each request that is under way listens to it, and a plan can make many.
   if (signal) setMaxListeners(0, signal);
@@ -48,6 +49,11 @@ export function environmentOf(
       changes: journal.history(site.address, isOperator ? undefined : caller),
       maxResultTokens: settings.maxResultTokens,
       mayDeferRead: false,
+      folders: isLocal ? (settings.files ?? []) : undefined,
+      async web() {
+        if (!client.web) throw new AdapterError('url_not_allowed', 'This site has no pages to visit.');
+        return client.web(cancel);
+      },
       mayUse(name) {
         const ability = view.lookup(name);
         return ability !== undefined && view.verdict(ability).visible;

@@ -4,6 +4,7 @@ import type { Effect } from './ability.js';
 import type { ChangeHistory } from './change.js';
 import type { UserFacts } from './listing.js';
 import type { RestClient, RestRequest, RestResponse } from './source.js';
+import type { Web } from './web.js';
 
 export type RecordId = number | string;
 
@@ -127,6 +128,10 @@ export interface PlanContext {
   readonly maxResultTokens: number;
   /** Nobody will look at the plan, so a step may leave out `before` if the site checks it as it saves. */
   readonly mayDeferRead: boolean;
+  /** The folders whose files need no approval. Undefined if the caller may name no file, as over HTTP. */
+  readonly folders: readonly string[] | undefined;
+  /** The site's pages and the web, without credentials. */
+  web(): Promise<Web>;
   /** Whether policy lets this caller run an ability. */
   mayUse(ability: string): boolean;
   /** Whether a switch or a filter hides a whole group of built-in abilities from this caller. */
@@ -169,6 +174,8 @@ export interface Plan {
   readonly undoes?: string | undefined;
   /** One sentence for whoever confirms it, in place of a list of its steps. */
   readonly summary?: string | undefined;
+  /** What a person must approve first, whatever config says. The agent is not shown it, and the yes lapses if it changes. */
+  readonly approval?: string | undefined;
   /** The ability's result, from one outcome for each step. Notes are added to it. */
   result(outcomes: readonly Outcome[]): JsonObject | Promise<JsonObject>;
 }

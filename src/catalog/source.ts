@@ -5,6 +5,7 @@ import type { Listing } from './listing.js';
 import type { Origin } from './origin.js';
 import type { PlanContext, Planner, RecordType } from './plan.js';
 import type { Snapshot } from './snapshot.js';
+import type { Web } from './web.js';
 
 export interface RunResult {
   readonly value: unknown;
@@ -16,9 +17,9 @@ export interface RunResult {
 export type PreparedCall =
   | { send(signal?: AbortSignal): Promise<RunResult> }
   /** A read that needs a context. `client` is what the context's requests go through. */
-  | { readonly client: RestClient; run(context: PlanContext): Promise<unknown> }
+  | { readonly client: SiteClient; run(context: PlanContext): Promise<unknown> }
   /** A write that says what it will do. It gets checks, a dry run, verification and undo from shared code. */
-  | { readonly client: RestClient; readonly plan: Planner };
+  | { readonly client: SiteClient; readonly plan: Planner };
 
 /** Where abilities come from and where they run, for one caller. */
 export interface Source {
@@ -67,6 +68,11 @@ export interface RestResponse {
 /** One site's REST API as one user. Rejects with a `SiteError`. */
 export interface RestClient {
   request(request: RestRequest): Promise<RestResponse>;
+}
+
+export interface SiteClient extends RestClient {
+  /** Absent where the site has no pages to visit. */
+  web?(signal: AbortSignal | undefined): Promise<Web>;
 }
 
 export interface BatchClient extends RestClient {

@@ -40,6 +40,7 @@ export function stateOf(plans: readonly CheckedPlan[]): string {
   const hash = createHash('sha256');
   for (const { step } of plans.flatMap(stepsToSend))
     hash.update(canonicalJson([step.action, step.type.name, step.id, fieldsThatCount(step)]));
+  for (const { plan } of plans) hash.update(plan.approval ?? '');
   return hash.digest('hex');
 }
 

@@ -13,6 +13,8 @@ export interface Preview {
   readonly targets: readonly PreviewTarget[];
   /** What the plans say of themselves as a whole. */
   readonly notes: readonly string[];
+  /** What only a person can approve, and only a person is shown. */
+  readonly approvals: readonly string[];
   /** A digest of the targets as they are stored. A confirmation lapses when it changes. */
   readonly state: string;
 }
@@ -21,6 +23,7 @@ export function previewOf(plans: readonly CheckedPlan[]): Preview {
   return {
     targets: plans.flatMap(stepsToSend).map(previewTargetOf),
     notes: [...new Set(plans.flatMap(({ plan }) => [plan.summary ?? [], plan.notes ?? []].flat()))],
+    approvals: plans.flatMap(({ plan }) => plan.approval ?? []),
     state: stateOf(plans),
   };
 }

@@ -4,7 +4,7 @@ import type { Listing } from '../catalog/listing.js';
 import { BUILT_IN } from '../catalog/origin.js';
 import type { PlanContext, RecordType } from '../catalog/plan.js';
 import type { Snapshot } from '../catalog/snapshot.js';
-import type { PreparedCall, RestClient, Source } from '../catalog/source.js';
+import type { PreparedCall, RestClient, SiteClient, Source } from '../catalog/source.js';
 import { AdapterError, messageOf } from '../util/errors.js';
 import { asObject } from '../util/json.js';
 
@@ -12,12 +12,12 @@ import { asObject } from '../util/json.js';
 export class BuiltinSource<Model> implements Source {
   readonly origin = BUILT_IN;
   readonly cacheKey: boolean;
-  readonly #site: RestClient;
+  readonly #site: SiteClient;
   readonly #builtins: BuiltinSet<Model>;
   readonly #listed: boolean;
   #made: { readonly model: Model | undefined; readonly abilities: readonly Builtin[] } | undefined;
 
-  constructor(site: RestClient, builtins: BuiltinSet<Model>, listed: boolean) {
+  constructor(site: SiteClient, builtins: BuiltinSet<Model>, listed: boolean) {
     this.#site = site;
     this.#builtins = builtins;
     this.#listed = listed;

@@ -4,10 +4,36 @@ import { useWorkshop } from '../abilities/support.js';
 
 describe('a site with a classic theme and the companion', () => {
   const theme = fileURLToPath(new URL('classic-theme', import.meta.url));
-  const { agents, visit } = useWorkshop({ plugins: [theme], companion: true });
+  const { agents, visit, row } = useWorkshop({ plugins: [theme], companion: true });
   const footer = async () => (await visit('/')).text.split('<footer>')[1];
   const order = async () =>
     (await agents.admin.must('list-widgets', { sidebar: 'footer' })).items.map(({ id }) => id);
+
+  it('builds a page from patterns, adds it to the menu, and sees it as a visitor', async () => {
+    const { must } = agents.admin;
+    await must('save-menu', { name: 'Main', locations: ['primary'] });
+    const [{ name }] = (await must('list-patterns', { search: 'welcome' })).items;
+    const { id, link } = await must('create-content', {
+      post_type: 'page',
+      title: 'Visit',
+      status: 'publish',
+    });
+    await must('edit-blocks', { id, operations: [{ action: 'insert', pattern: name }] });
+    await must('save-menu-item', { post: id });
+    expect(await must('view-page', { url: link })).toMatchObject({
+      text: expect.stringContaining('Come in'),
+      links: expect.arrayContaining([{ text: 'Visit', url: '/visit/' }]),
+    });
+  });
+
+  it('writes HTML from Markdown where the companion says that a type has no block editor', async () => {
+    const { id } = await agents.admin.must('create-content', {
+      post_type: 'ware',
+      title: 'A',
+      markdown: '*New*',
+    });
+    expect((await row(id)).post_content).toBe('<p><em>New</em></p>');
+  });
 
   describe('widgets', () => {
     it('adds one from Markdown as a single block, changes it, and undoes both', async () => {

@@ -38,6 +38,7 @@ it('counts a file as shared only if it is in the folder once links are resolved'
     join(other, 'shop front.png'),
     '../photos-private/shop front.png',
     'link/shop front.png',
+    join(shared, 'link/missing.png'),
   ])
     expect((await findLocalFile(typed, [shared])).isShared).toBe(false);
   expect((await findLocalFile(join(shared, 'shop front.png'), [join(root, 'alias')])).isShared).toBe(true);
@@ -45,20 +46,21 @@ it('counts a file as shared only if it is in the folder once links are resolved'
 
 it('judges a file by its content', async () => {
   const { shared } = folders();
+  const read = async (name) => readLocalFile(await findLocalFile(name, [shared]));
   writeFileSync(join(shared, 'photo.txt'), png());
-  expect((await findLocalFile('photo.txt', [shared])).name).toBe('photo.png');
+  expect((await read('photo.txt')).filename).toBe('photo.png');
   writeFileSync(join(shared, 'keys.png'), 'SECRET=1');
   writeFileSync(join(shared, 'notes.bmp'), 'BMW service notes, with the door code');
   writeFileSync(join(shared, 'logo.svg'), '<svg xmlns="http://www.w3.org/2000/svg"/>');
   execFileSync('mkfifo', [join(shared, 'pipe.png')]);
   for (const name of ['keys.png', 'notes.bmp', 'logo.svg', 'pipe.png', 'missing.png', '.', 'a\0.png'])
-    await expect(findLocalFile(name, [shared])).rejects.toMatchObject({ code: 'file_not_usable' });
+    await expect(read(name)).rejects.toMatchObject({ code: 'file_not_usable' });
 });
 
 it('does not read a file that changed after it was checked', async () => {
   const { shared } = folders();
   const file = await findLocalFile('shop front.png', [shared]);
-  expect(await readLocalFile(file)).toEqual(png());
+  expect((await readLocalFile(file)).bytes).toEqual(png());
   writeFileSync(file.path, png(9));
   await expect(readLocalFile(file)).rejects.toMatchObject({ code: 'file_changed' });
 });

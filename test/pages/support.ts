@@ -3,6 +3,7 @@ import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { crc32, deflateSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
+import { loadTokenCounter } from '../../src/results/tokens.js';
 
 /** A real PNG of coloured bands. */
 export function png(width = 8, height = 8): Buffer {
@@ -41,4 +42,13 @@ export async function mockServer(answer: RequestListener, host = '127.0.0.1') {
   });
   const { port } = server.address() as AddressInfo;
   return { url: `http://${host}:${port}`, port, seen };
+}
+
+/** What calls cost an agent: each one's arguments, and the text of its answer. */
+export async function tokensOf(...calls: [name: string, input: object, answer: { text: string }][]) {
+  const count = await loadTokenCounter();
+  const texts = calls.map(([name, input, { text }]) => JSON.stringify({ name: `wp/${name}`, input }) + text);
+  const tokens = count(texts.join(''));
+  console.info(`${calls.map(([name]) => name).join(' and ')}: ${tokens} tokens`);
+  return tokens;
 }

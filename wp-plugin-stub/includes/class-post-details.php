@@ -7,6 +7,7 @@
 
 namespace WP_Abilities_Companion;
 
+use WP_Post_Type;
 use WP_REST_Request;
 use WP_REST_Response;
 
@@ -20,6 +21,21 @@ final class Post_Details {
 	 */
 	public function add_hooks(): void {
 		add_filter( 'rest_request_after_callbacks', array( $this, 'add_to_response' ), PHP_INT_MAX, 3 );
+		add_filter( 'rest_prepare_post_type', array( $this, 'add_to_type' ), 10, 3 );
+	}
+
+	/**
+	 * Says which editor a post type has, which core's REST API does not.
+	 *
+	 * @param WP_REST_Response $response The type as its route gives it.
+	 * @param WP_Post_Type     $type     The type.
+	 * @param WP_REST_Request  $request  The request.
+	 */
+	public function add_to_type( WP_REST_Response $response, WP_Post_Type $type, WP_REST_Request $request ): WP_REST_Response {
+		if ( 'edit' === $request['context'] ) {
+			$response->data['companion_block_editor'] = (bool) use_block_editor_for_post_type( $type->name );
+		}
+		return $response;
 	}
 
 	/**

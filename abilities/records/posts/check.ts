@@ -5,6 +5,7 @@ import { requireSoundBlocks } from '../../blocks/check.js';
 import { type FilteredText, mayPostUnfilteredHtml, requireUnfiltered } from '../../markup/html-filter.js';
 import { requireImage, requireParent } from '../../support/references.js';
 import { type PostType, type SiteModel, taxonomiesOf } from '../../support/site-model.js';
+import { declaresPluginField, isPluginField } from './plugin-fields.js';
 import { isMapMember, type Post, type PostDetails } from './record.js';
 import { requireWholeRestore, restoreWarning } from './trash.js';
 
@@ -33,7 +34,11 @@ export async function checkPost(
   if (action === 'delete') return {};
 
   const unknown = Object.keys(fields).filter(
-    (field) => !(before ? field in before.fields : hasField(type, field, model)),
+    (field) =>
+      !(
+        field in (before?.fields ?? {}) ||
+        (isPluginField(field) ? declaresPluginField(type, field) : !before && hasField(type, field, model))
+      ),
   );
   if (unknown.length > 0) throw unsupported(unknown, type, before);
   if (typeof fields.content === 'string')
@@ -92,8 +97,17 @@ function hasField(type: PostType, field: string, model: SiteModel): boolean {
   return !feature || /^(post|page)$/.test(type.slug) || (type.editing?.supports.includes(feature) ?? true);
 }
 
-function unsupported(fields: readonly string[], { slug }: PostType, before: Post | undefined): AdapterError {
-  const keys = Object.keys(before?.fields ?? {}).filter(isMapMember);
+function unsupported(
+  fields: readonly string[],
+  { slug, customFields }: PostType,
+  before: Post | undefined,
+): AdapterError {
+  const declared = Object.entries(customFields?.plugin ?? {}).flatMap(([name, { readonly, properties }]) =>
+    readonly ? [] : properties ? Object.keys(properties).map((key) => `${name}.${key}`) : [name],
+  );
+  const keys = before
+    ? Object.keys(before.fields).filter(isMapMember)
+    : declared.map((key) => `plugin_fields.${key}`);
   return new AdapterError(
     'invalid_arguments',
     `The type ${slug} has no ${fields.join(', ')}. Nothing was changed.`,

@@ -2,6 +2,7 @@ import type { Difference, Verdict } from '../../../src/catalog/plan.js';
 import type { JsonObject } from '../../../src/util/json.js';
 import { judgeMarkup } from '../../markup/compare.js';
 import { hasZone, instantOf } from '../../support/dates.js';
+import { isPluginField } from './plugin-fields.js';
 import { isMapMember, type Post, type PostDetails, TEXT_FIELDS } from './record.js';
 
 const isUnpublished = (status: unknown): boolean => status === 'draft' || status === 'pending';
@@ -12,6 +13,7 @@ export function judgePost(difference: Difference<PostDetails>): Verdict | Promis
   if (field in TEXT_FIELDS) return judgeMarkup(difference);
   // Null asks for the default: the present time, or a meta key's own.
   if (sent && planned === null && (field === 'date' || isMapMember(field))) return { is: 'same' };
+  if (isPluginField(field) && planned === '' && stored === null) return { is: 'same' };
   if (field === 'date' && sent) {
     const stamp = hasZone(String(planned)) ? after.details.dateGmt : String(stored);
     return instantOf(stamp) === instantOf(String(planned)) ? { is: 'same' } : undefined;

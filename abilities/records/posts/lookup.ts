@@ -5,6 +5,7 @@ import { oneLine } from '../../../src/util/text.js';
 import { fetchList, unlessMissing } from '../../support/rest.js';
 import { integer, string } from '../../support/schema.js';
 import { kindNamed, type SiteModel } from '../../support/site-model.js';
+import { isTemplateId } from '../templates.js';
 import { homePageId } from './check.js';
 
 const FOUND = { id: integer(), type: string(), link: string() };
@@ -25,6 +26,14 @@ export async function postIdOf(
 ): Promise<number> {
   const typed = String(id).trim();
   if (/^\d+$/.test(typed)) return Number(typed);
+  if (isTemplateId(typed))
+    throw new AdapterError(
+      'invalid_arguments',
+      `${typed} is the id of a template, which this ability does not take.`,
+      {
+        hint: "Change it with wp/get-outline and wp/edit-blocks, or go back to the theme's with wp/reset-template.",
+      },
+    );
   const site = new URL(context.homeUrl);
   const isAddress = /[/?]/.test(typed) || hostOf(typed) === hostOf(site.host);
   const url = isAddress ? addressOf(typed, site) : undefined;
@@ -70,6 +79,6 @@ const describe = ({ id, type, link }: JsonObject): string => `${type} ${id} (${l
 
 function fail(typed: string, problem: string): never {
   throw new AdapterError('rest_post_invalid_id', `${JSON.stringify(oneLine(typed, 200))} ${problem}.`, {
-    hint: 'Give its id, from wp/list-content.',
+    hint: 'Give its id, from wp/list-content or, for a header or footer, wp/list-templates.',
   });
 }

@@ -5,6 +5,7 @@ import { lean } from '../../support/rest.js';
 import { boolean, integer, list, type Properties, string } from '../../support/schema.js';
 import { type PostType, type SiteModel, taxonomiesOf } from '../../support/site-model.js';
 import { readableTitle } from '../../support/text.js';
+import { pluginFieldNames, storedPluginFields } from './plugin-fields.js';
 
 /** The fields that hold HTML, which are also those that revisions keep. */
 export const TEXT_FIELDS = { title: string(), content: string(), excerpt: string() };
@@ -68,7 +69,8 @@ export function fieldsToAsk(model: SiteModel): string[] {
   const stored = Object.keys(postFields(model)).map((field) =>
     field in TEXT_FIELDS ? `${field}.raw` : field,
   );
-  return [...DETAIL_FIELDS, ...MAP_FIELDS, ...stored];
+  const added = new Set(model.postTypes.flatMap((type) => pluginFieldNames(type, 'writable')));
+  return [...DETAIL_FIELDS, ...MAP_FIELDS, ...stored, ...added];
 }
 
 export function toPost(
@@ -89,7 +91,7 @@ export function toPost(
     id: Number(post.id),
     title: readableTitle(fields.title),
     link: post.link as string | undefined,
-    fields: { ...fields, ...spreadMaps(post) },
+    fields: { ...fields, ...spreadMaps(post), ...storedPluginFields(post, postType) },
     details: {
       postType,
       modified: String(post.modified),

@@ -1,13 +1,14 @@
 import type { Step, WriteContext } from '../../../src/catalog/plan.js';
 import { StalePlanError } from '../../../src/plans/send-step.js';
-import { isTrashing, pickFields } from '../../../src/plans/steps.js';
+import { changesNothing, isTrashing, pickFields } from '../../../src/plans/steps.js';
 import { asObject, asStrings, type JsonObject } from '../../../src/util/json.js';
 import { wouldBeFiltered } from '../../markup/html-filter.js';
 import { COMPANION_ROUTE, hasCompanion } from '../../support/companion.js';
 import { advise, hasCode } from '../../support/rest.js';
 import { slugsOf } from '../../support/site-model.js';
+import { isPluginField, savePluginFields } from './plugin-fields.js';
 import type { PostQuery } from './read.js';
-import { gatherMaps, isMapMember, type PostDetails, TEXT_FIELDS } from './record.js';
+import { gatherMaps, isMapMember, type Post, type PostDetails, TEXT_FIELDS } from './record.js';
 
 export const isPublic = (status: unknown): boolean => status === 'publish' || status === 'future';
 
@@ -20,9 +21,14 @@ export function postStages({ action, fields }: Step<PostDetails>): JsonObject[] 
   if (Object.keys(late).length === 0) return [fields];
   const { status, date } = fields;
   const publishing = isPublic(status) ? [date === undefined ? { status } : { status, date }] : [];
-  const others = pickFields(fields, (_, field) => !publishing.some((stage) => field in stage));
-  if (action === 'update') return [others, ...publishing];
-  return [{ status: 'draft', ...pickFields(others, (_, field) => !(field in late)) }, late, ...publishing];
+  const added = pickFields(fields, (_, field) => isPluginField(field));
+  const others = pickFields(fields, (_, field) => ![added, ...publishing].some((stage) => field in stage));
+  const meta = pickFields(others, (_, field) => field in late);
+  const stages =
+    action === 'update'
+      ? [added, others]
+      : [{ status: 'draft', ...pickFields(others, (_, field) => !(field in late)) }, meta, added];
+  return [...stages, ...publishing].filter((stage) => Object.keys(stage).length > 0);
 }
 
 /** Sends one save, and gives the post as WordPress answered, and with the companion also as it was. */
@@ -33,6 +39,8 @@ export async function savePost(
 ): Promise<{ before?: unknown; after?: unknown }> {
   const { action, id, before, fields } = step;
   const isTrashed = isTrashing(step);
+  if (before && Object.keys(fields).some(isPluginField))
+    return saveWithPluginFields(step, before, query, context);
   if (action === 'update' && !isTrashed && hasCompanion(context, 'posts'))
     return saveWithCompanion(step, query, context);
 
@@ -57,6 +65,21 @@ export async function savePost(
   const revision = keepsRevision ? save({}, 'id').catch(() => {}) : undefined;
   const [after] = await Promise.all([save(gatherMaps(fields)), revision]);
   return { after };
+}
+
+/** A step that is taken back has not been split into stages, and so may have other fields too. */
+async function saveWithPluginFields(
+  step: Step<PostDetails>,
+  { details }: Post,
+  query: PostQuery,
+  context: WriteContext,
+): Promise<{ after: unknown }> {
+  const only = (isAdded: boolean) => ({
+    ...step,
+    fields: pickFields(step.fields, (_, field) => isPluginField(field) === isAdded),
+  });
+  if (!changesNothing(only(false))) await savePost(only(false), query, context);
+  return { after: await savePluginFields(only(true), details.postType, query.fields, context) };
 }
 
 async function saveWithCompanion(

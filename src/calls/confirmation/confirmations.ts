@@ -40,6 +40,8 @@ export function needsConfirmation(
   return confirm === 'writes' ? effect !== 'read' : confirm === 'destructive' && effect === 'destructive';
 }
 
+export const needsPerson = ({ preview }: Call): boolean => Boolean(preview?.approvals.length);
+
 /** Every yes is single-use, expires, and is bound to the caller, the site, the ability, the input and the stored state. */
 export class Confirmations {
   readonly #store: Store;
@@ -55,7 +57,7 @@ export class Confirmations {
   /** Says who agreed to the call, or throws how to get their agreement. */
   async require(call: Call): Promise<Pick<Call, 'admission'>> {
     const { settings, context, request } = call;
-    if (!needsConfirmation(call.ability, settings)) return { admission: 'allowed' };
+    if (!needsConfirmation(call.ability, settings) && !needsPerson(call)) return { admission: 'allowed' };
     const key = this.#fingerprint(
       call.caller,
       call.site.address,
@@ -65,7 +67,7 @@ export class Confirmations {
     const canAsk = Boolean(context.canAsk && (settings.elicitation || !context.relayed));
     // Once a call has been put to a person, the model's own word no longer counts for it.
     const earlier = await this.#store.get(`reviews/${key}`);
-    if (earlier || settings.requireHuman || context.answer)
+    if (earlier || settings.requireHuman || needsPerson(call) || context.answer)
       return this.#requirePerson(call, key, canAsk, earlier);
     const subject = this.#fingerprint(key, call.preview?.state);
     if (!canAsk && request.confirm && (await this.#redeem(subject, 'agent', request.confirm)))

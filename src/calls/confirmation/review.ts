@@ -36,7 +36,7 @@ export function reviewOf({ site, view, ability, input, request, preview }: Call)
     effect: ability.effect,
     input: value,
     targets: targets.map(targetOf),
-    notes: cautionsOf(preview),
+    notes: [...(preview?.approvals ?? []), ...cautionsOf(preview)],
     diff: scrub(diffOfTargets(targets.slice(0, MAX_ITEMS))),
   };
 }

@@ -2,7 +2,7 @@ import type { PreviewTarget } from '../../plans/preview.js';
 import { excerptsByField } from '../../util/excerpts.js';
 import type { JsonObject } from '../../util/json.js';
 import type { Call, Step } from '../call.js';
-import { needsConfirmation } from '../confirmation/confirmations.js';
+import { needsConfirmation, needsPerson } from '../confirmation/confirmations.js';
 import { NO_PLAN } from './change-steps.js';
 
 /** Answers a dry run with what the call would do. No write is sent, nobody is asked, and no budget is spent. */
@@ -13,7 +13,7 @@ export const answerDryRun: Step = async (call, next) => {
   const value = {
     dry_run: true,
     ...(await whatWouldHappen(call)),
-    needs_confirmation: needsConfirmation(ability, settings) || undefined,
+    needs_confirmation: needsConfirmation(ability, settings) || needsPerson(call) || undefined,
   };
   return { ability, site, value, warnings: [...warnings] };
 };

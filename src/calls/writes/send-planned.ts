@@ -31,7 +31,8 @@ export async function sendPlanned(
   const results = await write.send({
     isConfirmed: admission !== 'allowed',
     admit(plan) {
-      if (!exceeds(withStepEffects(call, [plan]).ability.effect, ability.effect)) return;
+      const isApproved = !plan.plan.approval || call.preview?.approvals.includes(plan.plan.approval);
+      if (isApproved && !exceeds(withStepEffects(call, [plan]).ability.effect, ability.effect)) return;
       throw new AdapterError(
         'edit_conflict',
         'It has changed since the call was checked. Nothing was sent.',

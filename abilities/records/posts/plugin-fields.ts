@@ -1,0 +1,106 @@
+import type { Step, WriteContext } from '../../../src/catalog/plan.js';
+import { isSameValue, pickFields } from '../../../src/plans/steps.js';
+import { asObject, isObject, type JsonObject } from '../../../src/util/json.js';
+import type { FieldSchema } from '../../support/custom-fields.js';
+import type { PostType } from '../../support/site-model.js';
+
+/** A record has `plugin_fields.NAME` for each, or `plugin_fields.NAME.KEY` for each key of one that is an object. */
+const PREFIX = 'plugin_fields.';
+
+export const isPluginField = (field: string): boolean => field.startsWith(PREFIX);
+
+export function pluginFieldNames({ customFields }: PostType, which: 'writable' | 'readonly'): string[] {
+  return Object.entries(customFields?.plugin ?? {})
+    .filter(([, { readonly }]) => (readonly ? 'readonly' : 'writable') === which)
+    .map(([name]) => name);
+}
+
+/** Values by the plugins' names, as the fields of a record. */
+export function spreadPluginFields(values: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(values).flatMap(([name, value]) =>
+      isObject(value)
+        ? Object.entries(value).map(([key, member]) => [`${PREFIX}${name}.${key}`, member])
+        : [[PREFIX + name, value]],
+    ),
+  );
+}
+
+/** The reverse of `spreadPluginFields`. */
+export function gatherPluginFields(fields: JsonObject): JsonObject {
+  const gathered: JsonObject = {};
+  for (const field of Object.keys(fields).filter(isPluginField)) {
+    const [name = '', ...key] = field.slice(PREFIX.length).split('.');
+    gathered[name] =
+      key.length > 0 ? { ...asObject(gathered[name]), [key.join('.')]: fields[field] } : fields[field];
+  }
+  return gathered;
+}
+
+/** Those of a post, in a form that its plugins take back. What they only derive is left out. */
+export function storedPluginFields(post: JsonObject, type: PostType): JsonObject {
+  const values = pluginFieldNames(type, 'writable')
+    .filter((name) => name in post)
+    .map((name) => {
+      const schema = type.customFields?.plugin[name];
+      if (!schema?.type.includes('object')) return [name, emptyAsNull(post[name], schema)];
+      const members = Object.entries(schema.properties ?? {}).filter(([, { readonly }]) => !readonly);
+      const stored = asObject(post[name]);
+      const declared = members.map(([key, member]) => [key, emptyAsNull(stored[key], member)]);
+      return [name, schema.properties ? Object.fromEntries(declared) : stored];
+    });
+  return spreadPluginFields(Object.fromEntries(values));
+}
+
+/** Whether a post of this type can have a field that its record lacks. */
+export function declaresPluginField({ customFields }: PostType, field: string): boolean {
+  const [name = '', ...key] = field.slice(PREFIX.length).split('.');
+  const schema = customFields?.plugin[name];
+  if (!schema || schema.readonly) return false;
+  if (key.length === 0) return schema.type.join() !== 'object';
+  const member = schema.properties?.[key.join('.')];
+  return schema.properties ? member !== undefined && !member.readonly : !schema.type.some(isScalarOrList);
+}
+
+const isScalarOrList = (type: string): boolean => type !== 'object' && type !== 'null';
+
+/** PHP gives an empty string or false for a value that was never set, which its own schema then refuses. */
+function emptyAsNull(value: unknown, schema: FieldSchema | undefined): unknown {
+  const isEmpty = value === '' || (value === false && !schema?.type.includes('boolean'));
+  return value === undefined || (isEmpty && schema?.type.includes('null')) ? null : value;
+}
+
+/**
+ * Saves them through the post's own route, alone: plugins look at the request's address to register their fields and
+ * checks. Gives the post as WordPress answered.
+ */
+export async function savePluginFields(
+  { id, before, fields }: Step,
+  type: PostType,
+  read: readonly string[],
+  { rest }: WriteContext,
+): Promise<unknown> {
+  const save = async (values: JsonObject) => {
+    const request = {
+      route: `${type.route}/${id}`,
+      method: 'POST',
+      query: { _fields: read.join() },
+    } as const;
+    return (await rest.request({ ...request, body: gatherPluginFields(values) })).body;
+  };
+  const names = Object.keys(gatherPluginFields(fields));
+  const siblings = pickFields(
+    before?.fields ?? {},
+    (value, field) =>
+      value !== null && !(field in fields) && names.some((name) => field.startsWith(`${PREFIX}${name}.`)),
+  );
+  const required = pickFields(siblings, (_, field) => {
+    const [, name = '', ...key] = field.split('.');
+    return type.customFields?.plugin[name]?.properties?.[key.join('.')]?.required === true;
+  });
+  const saved = await save({ ...required, ...fields });
+  // Some plugins merge an object's keys, and would filter or refuse those that are resent. Others replace it whole.
+  const stored = storedPluginFields(asObject(saved), type);
+  const hasLost = Object.entries(siblings).some(([field, value]) => !isSameValue(value, stored[field]));
+  return hasLost ? save({ ...siblings, ...fields }) : saved;
+}
