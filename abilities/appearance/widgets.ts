@@ -30,7 +30,7 @@ export const WIDGET_ABILITIES: readonly Builtin[] = [
     label: 'List widgets',
     description:
       "Lists a classic theme's widget areas, such as its sidebar and footer, and the widgets in them with their text and settings.",
-    category: 'wp-themes',
+    category: 'wp-widgets',
     effect: 'read',
     capability: 'edit_theme_options',
     input: { sidebar: string('Only the widgets of this area.') },
@@ -56,7 +56,7 @@ export const WIDGET_ABILITIES: readonly Builtin[] = [
     name: 'wp/save-widget',
     label: 'Save a widget',
     description: "Adds a widget to a classic theme's sidebar or footer, or with an id changes or moves one.",
-    category: 'wp-themes',
+    category: 'wp-widgets',
     effect: 'write',
     capability: 'edit_theme_options',
     input: {
@@ -97,7 +97,7 @@ export const WIDGET_ABILITIES: readonly Builtin[] = [
     name: 'wp/delete-widget',
     label: 'Delete a widget',
     description: 'Takes a widget off the site. It is kept among the inactive widgets, unless force is set.',
-    category: 'wp-themes',
+    category: 'wp-widgets',
     effect: 'destructive',
     idempotent: true,
     capability: 'edit_theme_options',

@@ -33,7 +33,6 @@ export const WIDGETS: RecordType<Widget['details']> = {
     trash: 'wp/delete-widget',
     delete: 'wp/delete-widget',
   },
-  group: 'wp-themes',
   trashFields: { sidebar: INACTIVE_AREA },
   // All the widgets of one kind are one option, and so are all the areas.
   lockKey: () => 'widgets',

@@ -25,11 +25,11 @@ export function gfmExamples(): string[] {
   return [...spec.matchAll(/^`{32} example.*\n([\s\S]*?)^\.\n/gm)].map(([, markdown]) => withTabs(markdown));
 }
 
-/** The posts of WordPress/theme-test-data, if `THEME_TEST_DATA` names that folder. */
+/** The posts of WordPress/theme-test-data, if `WP_THEME_TEST_DATA` names that folder. */
 export function testDataPosts(): string[] {
   return ['64-block-test-data.xml', 'themeunittestdata.wordpress.xml']
-    .map((file) => join(process.env.THEME_TEST_DATA ?? '', file))
-    .filter((path) => process.env.THEME_TEST_DATA && existsSync(path))
+    .map((file) => join(process.env.WP_THEME_TEST_DATA ?? '', file))
+    .filter((path) => process.env.WP_THEME_TEST_DATA && existsSync(path))
     .flatMap((path) => [
       ...readFileSync(path, 'utf8').matchAll(
         /<content:encoded><!\[CDATA\[([\s\S]*?)\]\]><\/content:encoded>/g,

@@ -138,7 +138,7 @@ describe.skipIf(!hasChromium)("the site's own block editor", () => {
     expect(await faultsAfterEditing(patterns, small, 2 * SWEEP)).toEqual([]);
   });
 
-  it.skipIf(!process.env.THEME_TEST_DATA)(
+  it.skipIf(!process.env.WP_THEME_TEST_DATA)(
     "flags nothing new after random operations on WordPress's test data",
     async () => {
       const { small } = await themePatterns();
