@@ -6,6 +6,7 @@ import { blockFaults } from '../blocks/check.js';
 import { homePageId } from '../records/posts/check.js';
 import { type PostReference, postRecords, readPost } from '../records/posts/index.js';
 import { postIdOf } from '../records/posts/lookup.js';
+import { withStoredKeys } from '../records/posts/plugin-fields.js';
 import { hasCompanion } from '../support/companion.js';
 import { defineAbility } from '../support/define.js';
 import { boolean, choice, list, object, string } from '../support/schema.js';
@@ -93,6 +94,7 @@ export const updateContent = (model: SiteModel): Builtin => {
         'typo',
         'featured image',
         'untrash',
+        'custom field value',
       ],
     },
     plan: async (input, context) => ({
@@ -137,5 +139,8 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: PlanContex
   const whole = await contentFrom(given, post.details.postType, stored, context);
   if (whole !== undefined && !drop_rest) requireNotCut(whole, stored, context);
   const content = edits ? applyEdits(stored, edits) : whole;
-  return updateStep(post, await settleStatus({ ...fields, content }, post, context));
+  return updateStep(
+    post,
+    await settleStatus({ ...withStoredKeys(fields, post.fields), content }, post, context),
+  );
 }

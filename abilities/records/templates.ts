@@ -1,5 +1,4 @@
 import type { PlanContext, RecordType, StoredRecord } from '../../src/catalog/plan.js';
-import { groupIsOff } from '../../src/plans/groups.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, valueAt } from '../../src/util/json.js';
 import { requireSoundBlocks } from '../blocks/check.js';
@@ -50,10 +49,20 @@ export async function findTemplate(
   { id, post_type }: { id: number | string; post_type?: string },
   context: PlanContext,
 ): Promise<Template> {
-  if (!mayRead(TEMPLATES, context)) throw groupIsOff(TEMPLATES.label, GROUP);
+  if (!mayRead(TEMPLATES, context))
+    throw new AdapterError(
+      'ability_hidden',
+      'Templates are closed to this caller, as wp/list-templates is.',
+      {
+        hint: `They need the capability edit_theme_options, and the group ${GROUP}.`,
+      },
+    );
   const types = [...TEMPLATE_TYPES].filter(([slug]) => isTemplateId(id) && slug === (post_type ?? slug));
   const reads = types.map(([, type]) => context.read(type, String(id).trim()).catch(unlessMissing));
-  const [found, another] = (await Promise.all(reads)).filter((each) => each !== undefined);
+  const answers = (await Promise.all(reads)).filter((each) => each !== undefined);
+  // A plugin may answer for its template under both types, and list it under one.
+  const lists = answers.length > 1 && (await Promise.all(types.map(([, type]) => type.list(context)))).flat();
+  const [found, another] = lists ? lists.filter((each) => each.id === answers[0]?.id) : answers;
   if (found && !another) return found;
   if (!found) throw templateNotFound();
   throw new AdapterError('invalid_arguments', `${id} is the id of both a template and a template part.`, {

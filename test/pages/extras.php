@@ -20,6 +20,15 @@ add_action(
 		);
 		$field( 'subtitle', [ 'type' => 'string', 'description' => 'Stands under the title.' ] );
 		$field( 'venue', [ 'type' => 'object', 'properties' => [ 'city' => [ 'type' => [ 'string', 'null' ] ], 'seats' => [ 'type' => [ 'integer', 'null' ], 'maximum' => 500 ] ] ] );
+		register_rest_field(
+			'post',
+			'poster',
+			[
+				'schema'          => [ 'type' => [ 'integer', 'null' ] ],
+				'get_callback'    => fn( $post ) => get_post_meta( $post['id'], '_poster', true ),
+				'update_callback' => fn( $id, $post ) => update_post_meta( $post->ID, '_poster', [ 'ID' => $id, 'width' => 8 ] ),
+			]
+		);
 		register_rest_field( 'post', 'reading_time', [ 'schema' => [ 'type' => 'integer', 'readonly' => true ], 'get_callback' => fn() => 3 ] );
 	}
 );

@@ -150,7 +150,7 @@ describe('fields that plugins add', () => {
   });
 
   it('changes one key of an object, keeps the others, and undoes that', async () => {
-    const plugin_fields = { subtitle: 'Live', venue: { city: 'Porto', seats: 80 } };
+    const plugin_fields = { subtitle: 'Live', poster: 7, venue: { city: 'Porto', seats: 80 } };
     const { id } = await agents.author.must('create-content', { title: 'Gig', plugin_fields });
     const { result, change } = await agents.author.change('update-content', {
       id,
@@ -161,6 +161,7 @@ describe('fields that plugins add', () => {
     expect(await fieldsOf(id)).toEqual({
       subtitle: 'Live',
       venue: { city: 'Porto', seats: 90 },
+      poster: 7,
       reading_time: 3,
     });
     expect((await agents.author.undo(change)).error).toBeUndefined();

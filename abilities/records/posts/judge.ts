@@ -6,6 +6,7 @@ import { isPluginField } from './plugin-fields.js';
 import { isMapMember, type Post, type PostDetails, TEXT_FIELDS } from './record.js';
 
 const isUnpublished = (status: unknown): boolean => status === 'draft' || status === 'pending';
+const hasMarkup = (value: unknown): boolean => typeof value === 'string' && /[<&]/.test(value);
 
 export function judgePost(difference: Difference<PostDetails>): Verdict | Promise<Verdict> | undefined {
   const { field, planned, stored, sent, before, after } = difference;
@@ -14,6 +15,8 @@ export function judgePost(difference: Difference<PostDetails>): Verdict | Promis
   // Null asks for the default: the present time, or a meta key's own.
   if (sent && planned === null && (field === 'date' || isMapMember(field))) return { is: 'same' };
   if (isPluginField(field) && planned === '' && stored === null) return { is: 'same' };
+  if (isPluginField(field) && hasMarkup(planned) && typeof stored === 'string')
+    return judgeMarkup(difference);
   if (field === 'date' && sent) {
     const stamp = hasZone(String(planned)) ? after.details.dateGmt : String(stored);
     return instantOf(stamp) === instantOf(String(planned)) ? { is: 'same' } : undefined;

@@ -43,10 +43,10 @@ export function storedPluginFields(post: JsonObject, type: PostType): JsonObject
     .filter((name) => name in post)
     .map((name) => {
       const schema = type.customFields?.plugin[name];
-      if (!schema?.type.includes('object')) return [name, emptyAsNull(post[name], schema)];
+      if (!schema?.type.includes('object')) return [name, asWritable(post[name], schema)];
       const members = Object.entries(schema.properties ?? {}).filter(([, { readonly }]) => !readonly);
       const stored = asObject(post[name]);
-      const declared = members.map(([key, member]) => [key, emptyAsNull(stored[key], member)]);
+      const declared = members.map(([key, member]) => [key, asWritable(stored[key], member)]);
       return [name, schema.properties ? Object.fromEntries(declared) : stored];
     });
   return spreadPluginFields(Object.fromEntries(values));
@@ -64,10 +64,39 @@ export function declaresPluginField({ customFields }: PostType, field: string): 
 
 const isScalarOrList = (type: string): boolean => type !== 'object' && type !== 'null';
 
-/** PHP gives an empty string or false for a value that was never set, which its own schema then refuses. */
-function emptyAsNull(value: unknown, schema: FieldSchema | undefined): unknown {
-  const isEmpty = value === '' || (value === false && !schema?.type.includes('boolean'));
-  return value === undefined || (isEmpty && schema?.type.includes('null')) ? null : value;
+/**
+ * Plugins give values that their own schema then refuses: an empty string or false for one that was never set, and a
+ * whole image or post for its id.
+ */
+function asWritable(value: unknown, schema: FieldSchema | undefined): unknown {
+  const takes = (type: string) => schema?.type.includes(type) ?? false;
+  const isEmpty = value === '' || (value === false && !takes('boolean'));
+  if (value === undefined || (isEmpty && takes('null'))) return null;
+  if (Array.isArray(value)) return value.map((item) => asWritable(item, schema?.items));
+  if (!isObject(value)) return value;
+  if (takes('integer') && !takes('object')) return value.id ?? value.ID ?? value.term_id ?? value;
+  const members = Object.entries(value).map(([key, member]) => [
+    key,
+    asWritable(member, schema?.properties?.[key]),
+  ]);
+  return Object.fromEntries(members);
+}
+
+/** The fields, of which each plugin's object keeps the stored keys that it does not name. */
+export function withStoredKeys(fields: JsonObject, stored: JsonObject): JsonObject {
+  const merge = (earlier: unknown, value: unknown): unknown =>
+    isObject(earlier) && isObject(value)
+      ? {
+          ...earlier,
+          ...Object.fromEntries(Object.entries(value).map(([key, each]) => [key, merge(earlier[key], each)])),
+        }
+      : value;
+  return asObject(
+    merge(
+      pickFields(stored, (_, field) => isPluginField(field) && field in fields),
+      fields,
+    ),
+  );
 }
 
 /**
@@ -88,19 +117,24 @@ export async function savePluginFields(
     } as const;
     return (await rest.request({ ...request, body: gatherPluginFields(values) })).body;
   };
-  const names = Object.keys(gatherPluginFields(fields));
+  const earlier = before?.fields ?? {};
+  // A new post has its defaults already.
+  const changes = pickFields(fields, (value, field) => !isSameValue(value, earlier[field]));
+  const names = Object.keys(gatherPluginFields(changes));
   const siblings = pickFields(
-    before?.fields ?? {},
-    (value, field) =>
-      value !== null && !(field in fields) && names.some((name) => field.startsWith(`${PREFIX}${name}.`)),
+    earlier,
+    (_, field) => !(field in changes) && names.some((name) => field.startsWith(`${PREFIX}${name}.`)),
   );
   const required = pickFields(siblings, (_, field) => {
     const [, name = '', ...key] = field.split('.');
     return type.customFields?.plugin[name]?.properties?.[key.join('.')]?.required === true;
   });
-  const saved = await save({ ...required, ...fields });
+  const saved = await save({ ...required, ...changes });
   // Some plugins merge an object's keys, and would filter or refuse those that are resent. Others replace it whole.
   const stored = storedPluginFields(asObject(saved), type);
-  const hasLost = Object.entries(siblings).some(([field, value]) => !isSameValue(value, stored[field]));
-  return hasLost ? save({ ...siblings, ...fields }) : saved;
+  const kept = pickFields(siblings, (value) => value !== null);
+  const hasLost = Object.entries(kept).some(
+    ([field, value]) => !(field in required) && !isSameValue(value, stored[field]),
+  );
+  return hasLost ? save({ ...required, ...kept, ...changes }) : saved;
 }
