@@ -55,7 +55,7 @@ export const WIDGET_ABILITIES: readonly Builtin[] = [
   defineAbility<WidgetInput>({
     name: 'wp/save-widget',
     label: 'Save a widget',
-    description: "Adds a widget to a classic theme's sidebar or footer, or with an id changes or moves one.",
+    description: "Adds a widget to a classic theme's sidebar or footer, or with an id edits or moves one.",
     category: 'wp-widgets',
     effect: 'write',
     capability: 'edit_theme_options',
@@ -69,7 +69,7 @@ export const WIDGET_ABILITIES: readonly Builtin[] = [
     },
     output: object(WIDGET),
     ai: {
-      use_when: 'Text or a feature should appear in the sidebar or the footer of a classic theme.',
+      use_when: 'Text or a feature should appear in a widget area of a classic theme.',
       avoid_when: 'The theme is a block theme: use wp/list-templates and wp/edit-blocks.',
       examples: [
         { sidebar: 'sidebar-1', markdown: 'Open from **nine**.' },

@@ -13,7 +13,7 @@ export const viewPage = defineAbility<{ url?: string; search?: string; check_lin
   name: 'wp/view-page',
   label: 'View a page as a visitor',
   description:
-    'Shows how a page of the site looks to a visitor who is not signed in: its status, title, text and links. It can also check the page for broken links.',
+    'Shows how a page of the site looks to a visitor, and can check it for broken links. Gives its status, title, text and links, without signing in.',
   category: 'wp-content',
   effect: 'read',
   capability: 'read',
@@ -41,7 +41,7 @@ export const viewPage = defineAbility<{ url?: string; search?: string; check_lin
   ai: {
     use_when: 'You want to see that a change shows on the live site, or what visitors get at an address.',
     examples: [{ url: '/about/' }, { url: '/', check_links: true }],
-    keywords: ['see', 'preview', 'front end', 'rendered', 'verify', 'dead links', '404'],
+    keywords: ['see', 'preview', 'front end', 'rendered', 'verify', 'broken links', 'dead links', '404'],
   },
   async run({ url, search = '', check_links }, context) {
     const [web, { readPage }] = await Promise.all([context.web(), import('./page-text.js')]);

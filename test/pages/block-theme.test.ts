@@ -121,6 +121,16 @@ describe('a stock site with a block theme', () => {
     });
   });
 
+  it.each([
+    ['change the footer', 'wp/list-templates'],
+    ['add a page to the menu', 'wp/save-menu-item'],
+    ['see how the page looks', 'wp/view-page'],
+    ['check a page for broken links', 'wp/view-page'],
+  ])('finds the ability to %s', async (query, name) => {
+    const { results } = await agents.admin.call('search_abilities', { query });
+    expect(results.slice(0, 3).map((each) => each.name)).toContain(name);
+  });
+
   it('views only the pages of the site itself', async () => {
     const other = await mockServer((_, response) => response.end('other'));
     for (const url of [other.url, '/wp-admin/', '/wp-json/wp/v2/users', '/?rest_route=/wp/v2/users'])

@@ -1,11 +1,10 @@
-import type { Step, WriteContext } from '../../../src/catalog/plan.js';
-import { isSameValue, pickFields } from '../../../src/plans/steps.js';
+import { pickFields } from '../../../src/plans/steps.js';
 import { asObject, isObject, type JsonObject } from '../../../src/util/json.js';
 import type { FieldSchema } from '../../support/custom-fields.js';
 import type { PostType } from '../../support/site-model.js';
 
 /** A record has `plugin_fields.NAME` for each, or `plugin_fields.NAME.KEY` for each key of one that is an object. */
-const PREFIX = 'plugin_fields.';
+export const PREFIX = 'plugin_fields.';
 
 export const isPluginField = (field: string): boolean => field.startsWith(PREFIX);
 
@@ -97,44 +96,4 @@ export function withStoredKeys(fields: JsonObject, stored: JsonObject): JsonObje
       fields,
     ),
   );
-}
-
-/**
- * Saves them through the post's own route, alone: plugins look at the request's address to register their fields and
- * checks. Gives the post as WordPress answered.
- */
-export async function savePluginFields(
-  { id, before, fields }: Step,
-  type: PostType,
-  read: readonly string[],
-  { rest }: WriteContext,
-): Promise<unknown> {
-  const save = async (values: JsonObject) => {
-    const request = {
-      route: `${type.route}/${id}`,
-      method: 'POST',
-      query: { _fields: read.join() },
-    } as const;
-    return (await rest.request({ ...request, body: gatherPluginFields(values) })).body;
-  };
-  const earlier = before?.fields ?? {};
-  // A new post has its defaults already.
-  const changes = pickFields(fields, (value, field) => !isSameValue(value, earlier[field]));
-  const names = Object.keys(gatherPluginFields(changes));
-  const siblings = pickFields(
-    earlier,
-    (_, field) => !(field in changes) && names.some((name) => field.startsWith(`${PREFIX}${name}.`)),
-  );
-  const required = pickFields(siblings, (_, field) => {
-    const [, name = '', ...key] = field.split('.');
-    return type.customFields?.plugin[name]?.properties?.[key.join('.')]?.required === true;
-  });
-  const saved = await save({ ...required, ...changes });
-  // Some plugins merge an object's keys, and would filter or refuse those that are resent. Others replace it whole.
-  const stored = storedPluginFields(asObject(saved), type);
-  const kept = pickFields(siblings, (value) => value !== null);
-  const hasLost = Object.entries(kept).some(
-    ([field, value]) => !(field in required) && !isSameValue(value, stored[field]),
-  );
-  return hasLost ? save({ ...required, ...kept, ...changes }) : saved;
 }

@@ -6,9 +6,10 @@ import { wouldBeFiltered } from '../../markup/html-filter.js';
 import { COMPANION_ROUTE, hasCompanion } from '../../support/companion.js';
 import { advise, hasCode } from '../../support/rest.js';
 import { slugsOf } from '../../support/site-model.js';
-import { isPluginField, savePluginFields } from './plugin-fields.js';
+import { isPluginField } from './plugin-fields.js';
 import type { PostQuery } from './read.js';
 import { gatherMaps, isMapMember, type Post, type PostDetails, TEXT_FIELDS } from './record.js';
+import { savePluginFields } from './save-plugin-fields.js';
 
 export const isPublic = (status: unknown): boolean => status === 'publish' || status === 'future';
 
