@@ -12,7 +12,6 @@ import { FileSource } from '../sources/file-source.js';
 import { ListingCache } from '../sources/listing-cache.js';
 import { SourceLoader, type SourceLoaderOptions } from '../sources/loader.js';
 import { Upstream } from '../sources/mcp/upstream.js';
-import { cleanNamespace, slug } from '../sources/routes/namespaces.js';
 import { siteLabel } from '../sources/wordpress/address.js';
 import { SiteHttp, type SiteHttpOptions } from '../sources/wordpress/http.js';
 import { Network } from '../sources/wordpress/network.js';
@@ -116,8 +115,7 @@ export class SitePool {
   }
 
   #source(target: Target): WordPressSource {
-    const routes = () => (this.#settings.routes ?? []).map((typed) => slug(cleanNamespace(typed)));
-    return new WordPressSource(this.#reach(target), routes);
+    return new WordPressSource(this.#reach(target), () => this.#settings.routes ?? []);
   }
 
   #loaderOptions(): Omit<SourceLoaderOptions, 'sources'> {

@@ -85,7 +85,7 @@ export class Terminal {
     await new Promise((resolve) => reader.once('line', resolve).once('close', resolve));
     reader.close();
     const answer = this.#typedAhead.shift();
-    if (secret || answer === undefined) process.stderr.write('\n');
+    if (secret || !this.interactive || answer === undefined) process.stderr.write('\n');
     return answer;
   }
 

@@ -76,3 +76,13 @@ describe('variables', () => {
     expect(() => credentialsFromEnvironment({ CUSTOM_HEADERS: '{"a":"1\\r\\nb: 2"}' })).toThrow(/header 1/);
   });
 });
+
+it('reads the default file unless one is named, and lets a flag add to its switches', () => {
+  const file = scratchFile('{"exclude": ["a/b"], "allow": "write"}', 'default-config.jsonc');
+  const flags = { stateDir: dirname(file), exclude: 'c/d' };
+  expect(resolveSettings({ flags })).toMatchObject({ exclude: ['a/b', 'c/d'], allow: 'write' });
+  expect(resolveSettings({ flags, configFile: scratchFile('{"exclude": ["e/f"]}') })).toMatchObject({
+    exclude: ['c/d'],
+    allow: 'destructive',
+  });
+});

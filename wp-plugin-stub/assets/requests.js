@@ -29,8 +29,9 @@ window.wpAbilitiesRequests = (() => {
 
   async function readIndex(namespace) {
     const read = async (query) => (await wp.apiFetch({ path: `/${namespace}${query}` })).routes;
-    // One broken schema callback fails the whole index.
-    return [namespace, await read('?context=help').catch(() => read(''))];
+    // One broken schema callback fails the whole index, and a namespace's plugin may have gone.
+    const retry = (error) => (error.code === 'rest_no_route' ? {} : read(''));
+    return [namespace, await read('?context=help').catch(retry)];
   }
 
   /** The table's rows for the abilities that the adapter derives from these namespaces, as HTML. */

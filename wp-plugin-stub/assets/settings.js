@@ -30,7 +30,7 @@
     return { body, head, slug, label, abilities, button: head.querySelector('button'), open: false };
   }
 
-  const routeBoxes = [...page.querySelectorAll('[data-kind="routes"][data-served="1"]')];
+  const routeBoxes = [...page.querySelectorAll('[data-kind="routes"]')];
   let groups = [];
   let abilities = [];
   let byName = new Map();
@@ -106,12 +106,15 @@
 
   /** For each group that is off, offers to switch off what else does its job. */
   function showOverlaps() {
-    const notices = groups.flatMap(({ slug, label, abilities: members }) => {
+    const notices = groups.flatMap(({ slug, label, head, abilities: members }) => {
+      const link = head.querySelector('.wpac-others');
+      link.hidden = true;
       if (isOn('group', slug)) return [];
       const jobs = new Set(members.map(jobOf).filter(Boolean));
       // Whatever role is being viewed, another may still run it.
       const others = abilities.filter((one) => jobs.has(jobOf(one)) && !objection(one, {}));
       if (others.length === 0) return [];
+      link.hidden = false;
       const names = others.map(({ name }) => name);
       /* translators: %s: A number of abilities. */
       const more = sprintf(
@@ -207,9 +210,12 @@
         'wp-abilities-companion',
       );
     }
-    const mayGrow = available === 0 && routeBoxes.length > namespacesInUse().length;
+    const isOnlyHidden = (ability) =>
+      !heldOff(ability) && !toggles.abilities.includes(ability.name) && !ability.offered && ability.inRest;
+    const mayGrow =
+      available === 0 && (routeBoxes.length > namespacesInUse().length || abilities.some(isOnlyHidden));
     const caution = __(
-      'A new agent’s own config could still turn REST routes on. To rule that out, untick “Allow agents”.',
+      'A new agent’s own config could still turn on REST routes or hidden abilities. To rule that out, untick “Allow agents”.',
       'wp-abilities-companion',
     );
     return mayGrow ? `${counted} ${caution}` : counted;

@@ -23,13 +23,15 @@ final class Route_Namespaces {
 	const HEADER = 'X-WP-Abilities-Routes';
 	const OPTION = 'wp_abilities_companion_agent_routes';
 
+	const MAX_REMEMBERED = 200;
+
 	/**
 	 * The plugins' namespaces, and those that are on although their plugin has gone, so that they can be switched off.
 	 *
 	 * @return string[]
 	 */
 	public static function all(): array {
-		$found = array_merge( rest_get_server()->get_namespaces(), ( new Toggles() )->to_array()['routes'] );
+		$found = array_merge( rest_get_server()->get_namespaces(), self::of_agents(), ( new Toggles() )->to_array()['routes'] );
 		$all   = array_unique( preg_grep( self::RESERVED, array_map( 'strval', $found ), PREG_GREP_INVERT ) );
 		natcasesort( $all );
 		return array_values( $all );
@@ -41,19 +43,23 @@ final class Route_Namespaces {
 	 * @return string[]
 	 */
 	public static function of_agents(): array {
-		return array_values( array_intersect( self::all(), (array) get_option( self::OPTION, array() ) ) );
+		return array_filter( (array) get_option( self::OPTION, array() ), 'is_string' );
 	}
 
 	/**
 	 * Remembers what an adapter has turned on, so that the settings page lists it. This turns nothing on.
 	 *
-	 * @param string $header The namespaces' slugs, with commas between them.
+	 * @param string $header The namespaces, with commas between them.
 	 */
 	public static function remember( string $header ): void {
-		$slugs = wp_parse_list( $header );
-		$named = $slugs ? array_filter( self::all(), static fn( string $name ): bool => in_array( self::slug( $name ), $slugs, true ) ) : array();
-		if ( $named && array_diff( $named, self::of_agents() ) ) {
-			update_option( self::OPTION, array_values( array_unique( array_merge( self::of_agents(), $named ) ) ), false );
+		$named = preg_grep( '#^\w[\w./-]{0,79}$#D', wp_parse_list( $header ) );
+		$new   = $named ? array_diff( $named, self::of_agents() ) : array();
+		// Some plugins register a namespace only when it is asked for. Anyone who can sign up is not taken at their word.
+		if ( $new && ! current_user_can( 'edit_posts' ) ) {
+			$new = array_intersect( $new, self::all() );
+		}
+		if ( $new ) {
+			update_option( self::OPTION, array_slice( array_unique( array_merge( self::of_agents(), $new ) ), 0, self::MAX_REMEMBERED ), false );
 		}
 	}
 

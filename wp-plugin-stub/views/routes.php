@@ -11,7 +11,6 @@ defined( 'ABSPATH' ) || exit;
 
 $namespaces = Route_Namespaces::all();
 $of_agents  = Route_Namespaces::of_agents();
-$served     = rest_get_server()->get_namespaces();
 
 ?>
 <fieldset class="card" aria-labelledby="wpac-routes">
@@ -19,7 +18,7 @@ $served     = rest_get_server()->get_namespaces();
 	<p class="description"><?php esc_html_e( 'The adapter makes abilities of the routes in each namespace that is on, for plugins that have too few. Of several versions, choose the newest.', 'wp-abilities-companion' ); ?></p>
 	<?php foreach ( $namespaces as $name ) : ?>
 		<label>
-			<input type="checkbox" data-kind="routes" value="<?php echo esc_attr( $name ); ?>" data-served="<?php echo (int) in_array( $name, $served, true ); ?>" data-of-agent="<?php echo (int) in_array( $name, $of_agents, true ); ?>">
+			<input type="checkbox" data-kind="routes" value="<?php echo esc_attr( $name ); ?>" data-of-agent="<?php echo (int) in_array( $name, $of_agents, true ); ?>">
 			<code><?php echo esc_html( $name ); ?></code>
 			<?php if ( in_array( $name, $of_agents, true ) ) : ?>
 				<span class="description"><?php esc_html_e( 'On in an agent’s config', 'wp-abilities-companion' ); ?></span>

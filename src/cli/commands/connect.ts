@@ -1,14 +1,14 @@
 import type { Adapter } from '../../adapter/adapter.js';
 import { splitList } from '../../config/values.js';
 import { Switches } from '../../settings/switches.js';
-import { availableNamespaces, findNamespace } from '../../sources/routes/namespaces.js';
+import { availableNamespaces, findNamespace, namespacesNamed } from '../../sources/routes/namespaces.js';
 import { UsageError } from '../../util/errors.js';
 import { nameOption } from '../clients/entries.js';
 import { launchFor, warnOfSecrets } from '../clients/launch.js';
 import { pinEntries } from '../clients/pin.js';
 import { Installer, type Outcome } from '../connect/install.js';
 import { Prompts } from '../connect/prompts.js';
-import { askClients, askFolders, askProfile, askRoutes, namespacesNamed } from '../connect/questions.js';
+import { askClients, askFolders, askProfile, askRoutes } from '../connect/questions.js';
 import { firstPrompt, printNextSteps, printOutcome } from '../connect/report.js';
 import type { CommandAction, CommandContext } from '../context.js';
 import { type LoginOptions, obtainGrant } from '../login/browser-flow.js';

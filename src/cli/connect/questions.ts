@@ -3,7 +3,7 @@ import { allProfiles } from '../../config/profiles.js';
 import { absolute, type Environment } from '../../config/resolve.js';
 import type { Settings } from '../../config/schema.js';
 import { splitList } from '../../config/values.js';
-import { availableNamespaces, findNamespace, newestVersions } from '../../sources/routes/namespaces.js';
+import { availableNamespaces, namespacesNamed, newestVersions } from '../../sources/routes/namespaces.js';
 import { UsageError } from '../../util/errors.js';
 import { findClient, isInstalled, knownClients, type McpClient } from '../clients/known.js';
 import type { Prompts } from './prompts.js';
@@ -43,11 +43,6 @@ export function askProfile(
   const names = [...new Set([FIRST_PROFILE, ...profiles.keys()])];
   const choices = names.map((name) => ({ name, about: profiles.get(name)?.description }));
   return prompts.one('What may the agent do?', choices, earlier ?? settings.profile ?? FIRST_PROFILE);
-}
-
-/** The site's spelling of those that it has. */
-export function namespacesNamed(named: readonly string[], ofSite: readonly string[]): string[] {
-  return [...new Set(named.flatMap((typed) => findNamespace(typed, availableNamespaces(ofSite)) ?? []))];
 }
 
 /** `named` are the namespaces that are on so far, as they were typed. */

@@ -29,6 +29,12 @@ export function findNamespace(typed: string, available: readonly string[]): stri
   return available.find((each) => each === wanted) ?? available.find((each) => slug(each) === slug(wanted));
 }
 
+/** The site's spelling of those that it has and that can be turned on. */
+export function namespacesNamed(named: readonly string[], ofSite: readonly string[]): string[] {
+  const available = availableNamespaces(ofSite);
+  return [...new Set(named.flatMap((typed) => findNamespace(typed, available) ?? []))];
+}
+
 /** `wc/v3` gives `wc-v3`. */
 export function slug(text: string): string {
   return (text.toLowerCase().match(/[a-z0-9]+/g) ?? []).join('-');

@@ -6,6 +6,7 @@ import type { PreparedCall, RestClient, RestRequest, RestResponse, Source } from
 import type { Web } from '../../catalog/web.js';
 import { messageOf, SiteError } from '../../util/errors.js';
 import { asObject, asStrings } from '../../util/json.js';
+import { namespacesNamed } from '../routes/namespaces.js';
 import { readCategories } from '../snapshot-format.js';
 import { Visitor } from '../web/visitor.js';
 import { siteLabel } from './address.js';
@@ -31,7 +32,7 @@ export class WordPressSource implements Source, RestClient {
   #signedIn: SignedIn | undefined;
   #signingIn: Promise<SignedIn> | undefined;
 
-  /** `routes` gives the slugs of the namespaces that config turns on. */
+  /** `routes` gives the namespaces that config turns on, as they were typed. */
   constructor(options: SiteHttpOptions, routes: () => readonly string[] = () => []) {
     this.#routes = routes;
     this.#options = options;
@@ -82,7 +83,12 @@ export class WordPressSource implements Source, RestClient {
     const isInstalled = namespaces.includes(COMPANION_NAMESPACE);
     if (isInstalled) {
       try {
-        const answer = await loadFromCompanion(this, undefined, signal, this.#routes());
+        const answer = await loadFromCompanion(
+          this,
+          undefined,
+          signal,
+          namespacesNamed(this.#routes(), namespaces),
+        );
         if (answer !== 'unchanged') {
           const { etag, ...listing } = answer;
           return { ...listing, site, adminUrl, user, namespaces, pollable: Boolean(etag), state: { etag } };
@@ -117,7 +123,8 @@ export class WordPressSource implements Source, RestClient {
   async unchanged(previous: Snapshot, signal?: AbortSignal): Promise<boolean> {
     const [etag] = asStrings(asObject(previous.stateOf(this.origin)).etag);
     if (etag) {
-      const answer = await loadFromCompanion(this, etag, signal, this.#routes()).catch((error) => {
+      const routes = namespacesNamed(this.#routes(), previous.facts.namespaces ?? []);
+      const answer = await loadFromCompanion(this, etag, signal, routes).catch((error) => {
         if (error.status !== 404) throw error;
       });
       return answer === 'unchanged';

@@ -9,7 +9,7 @@ export function Routes({ access, onToggle }: { access: Output<'access'>; onToggl
   const { namespaces, obstacles } = access;
   if (namespaces.length === 0) return null;
   return (
-    <section>
+    <section class="routes">
       <h2>REST routes of plugins</h2>
       <p class="muted">
         The routes of a namespace that is on become abilities, under the same switches and rules.
