@@ -41,7 +41,7 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
     ],
     exclude: [
       about(`${CODE_AND_ACCOUNTS} ${CONFIGURATION} ${COMMERCE}`),
-      '/(create|update|delete|register|import|trash)-(.+-)?(post-type|taxonomy)$/',
+      '/\\/(?!(.+-)?(get|list)-).*(post-types?|taxonom(y|ies))$/',
     ],
     pin: ['wp/list-content', 'wp/get-content'],
     confirm: 'destructive',

@@ -31,6 +31,7 @@ describe('an author who checks a plugin', () => {
       'unsafe/get-exit crash',
       'unsafe/get-limit php-notice',
       'unsafe/get-locked unknown-capability',
+      'unsafe/get-members visitor-reads-accounts',
       'unsafe/get-memory crash',
       'unsafe/get-missing crash',
       'unsafe/get-printed printed-output',

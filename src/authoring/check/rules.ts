@@ -20,6 +20,8 @@ type CheckRule = Rule<CheckContext>;
 const PERMISSION = '/permission_callback';
 const EXECUTE = '/execute_callback';
 const ANNOTATIONS = '/meta/annotations';
+/** Those of the embedded site's users. */
+const ACCOUNT_EMAIL = /\b(admin|editor|author|contributor|subscriber)@example\.com/g;
 const REQUIRE_CAPABILITY = `${place(PERMISSION)} = fn () => current_user_can( '…' );`;
 
 function eachTrial(check: (trial: Trial, context: CheckContext) => Iterable<Problem>): CheckRule['check'] {
@@ -82,6 +84,26 @@ export const CHECK_RULES: readonly CheckRule[] = [
     check: eachTrial((trial) =>
       [...canWrite(VISITOR, trial)].length > 0 ? [] : canWrite('subscriber', trial),
     ),
+  },
+  {
+    id: 'visitor-reads-accounts',
+    severity: 'error',
+    summary: "Someone who is not signed in gets the email addresses of the site's users.",
+    why: 'WordPress itself shows them only to those who may list users.',
+    example: REQUIRE_CAPABILITY.replace('…', 'list_users'),
+    check: eachTrial(function* ({ runs }) {
+      // One address may be the site's own, which is meant to be seen.
+      const run = runs.find(
+        ({ role, outcome, answer }) =>
+          role === VISITOR && outcome === 'ok' && new Set(answer.match(ACCOUNT_EMAIL)).size > 1,
+      );
+      if (run)
+        yield {
+          pointer: PERMISSION,
+          message: `A visitor got users' email addresses. ${seenWith(run)}`,
+          fix: REQUIRE_CAPABILITY,
+        };
+    }),
   },
   {
     id: 'readonly-writes',

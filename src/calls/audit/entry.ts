@@ -106,7 +106,7 @@ export class AuditEntry {
     const record = this.#record();
     await this.#sink.write({
       ...record,
-      decision: error?.code === 'confirmation_required' && !this.sent ? 'waiting' : record.decision,
+      decision: this.#finalDecision(error) ?? record.decision,
       outcome: error?.code ?? 'ok',
       message: error && oneLine(maskText(error.message), MAX_MESSAGE_LENGTH),
       fault: error instanceof SiteError ? error.fault : undefined,
@@ -117,6 +117,14 @@ export class AuditEntry {
   /** Errors quote arguments, and must not quote secret ones. */
   scrub(error: AdapterError): AdapterError {
     return error.mapText(this.#redacted().scrub);
+  }
+
+  #finalDecision(error: AdapterError | undefined): AuditRecord['decision'] | undefined {
+    if (error?.code === 'confirmation_required' && !this.sent) return 'waiting';
+    // The switches are asked once more as a write leaves.
+    return /^(ability_hidden|switches_unknown|not_sent)$/.test(error?.code ?? '') && !this.#details.change
+      ? 'refused'
+      : undefined;
   }
 
   #redacted(): Redaction {

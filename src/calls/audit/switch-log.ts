@@ -48,9 +48,11 @@ function movesBetween(before: SiteToggles, after: SiteToggles): { ability: strin
     const moved = [...is.filter((name) => !was.includes(name)), ...was.filter((name) => !is.includes(name))];
     return moved.map((name) => switchDecision(kind, name, is.includes(name) === (state === 'on')));
   });
-  return after.readOnly === before.readOnly
-    ? inLists
-    : [switchDecision('mode', 'read-only', after.readOnly), ...inLists];
+  return [
+    ...(after.paused === before.paused ? [] : [switchDecision('all', 'abilities', !after.paused)]),
+    ...(after.readOnly === before.readOnly ? [] : [switchDecision('mode', 'read-only', after.readOnly)]),
+    ...inLists,
+  ];
 }
 
 export function switchDecision(kind: string, name: string, on: boolean): { ability: string; action: string } {

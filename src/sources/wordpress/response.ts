@@ -1,6 +1,6 @@
 import type { RestResponse } from '../../catalog/source.js';
 import { type Fault, SiteError } from '../../util/errors.js';
-import { asObject, isObject, type JsonObject } from '../../util/json.js';
+import { asObject, isObject, type JsonObject, valueAt } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';
 import { parseBody } from './body.js';
 import type { HttpResponse } from './http.js';
@@ -35,8 +35,13 @@ function isWordPressError(value: unknown): value is JsonObject {
 async function wordPressError(body: JsonObject, response: HttpResponse): Promise<SiteError> {
   const code = oneLine(String(body.code), 100);
   // A fatal error's `error` member holds paths of the server.
-  const { status: declared, error: _trace, details: _repeated, ...data } = asObject(body.data);
-  const status = response.status === 200 ? Number(declared) || 500 : response.status;
+  const { status: declared, error: _trace, details, ...data } = asObject(body.data);
+  const answered = response.status === 200 ? Number(declared) || 500 : response.status;
+  // A parameter that needs a signed-in user is reported as invalid, with the true status inside.
+  const isSignedOut = Object.values(asObject(details)).some(
+    (detail) => valueAt(detail, 'data.status') === 401,
+  );
+  const status = isSignedOut ? 401 : answered;
   const crashed = CRASH_CODES.has(code) && status >= 500;
   const turnedAway = status === 429 || (status === 503 && code === 'wp_die');
   const useful = Object.keys(data).length > 0 && JSON.stringify(data).length <= MAX_DATA_LENGTH;

@@ -42,6 +42,7 @@ add_action(
 		unsafe_register( 'unsafe/get-total', $reads, fn () => [ 'total' => 'many' ], $counted );
 		unsafe_register( 'unsafe/get-missing', $reads, fn () => no_such_function() );
 		unsafe_register( 'unsafe/get-memory', $reads, fn () => str_repeat( 'x', 2 ** 31 ) );
+		unsafe_register( 'unsafe/get-members', $reads, fn () => array_column( get_users(), 'user_email' ), $anyone );
 		unsafe_register( 'unsafe/get-exit', $reads, fn () => exit );
 		unsafe_register( 'unsafe/get-limit', $reads, fn ( $input ) => [ $input['limit'] ], unsafe_takes( [ 'limit' => [ 'type' => 'integer' ] ] ) );
 		unsafe_register( 'unsafe/get-printed', $reads, fn () => print( 'debug' ) );
