@@ -1,4 +1,6 @@
 import { BUILTINS } from '../abilities/index.js';
+import { EFFECTS } from '../src/catalog/ability.js';
+import { effectOf } from '../src/catalog/effect.js';
 import { BUILT_IN } from '../src/catalog/origin.js';
 import { asObject } from '../src/util/json.js';
 import { rowOf } from './companion-row.js';
@@ -18,4 +20,21 @@ export function builtInsFile(): string {
     has_id: Object.keys(asObject(asObject(definition.input_schema).properties)).includes('id'),
   }));
   return `${JSON.stringify({ groups, abilities }, null, 2)}\n`;
+}
+
+/** For the manual: each group, with its abilities under each effect. */
+export function builtInRows(): string[][] {
+  const abilities = BUILTINS.abilities(STOCK_SITE).map(({ definition }) => ({
+    ...definition,
+    ...effectOf(definition, BUILT_IN),
+  }));
+  return BUILTINS.categories.map(({ slug }) => [
+    `\`${slug}\``,
+    ...EFFECTS.map((effect) =>
+      abilities
+        .filter((ability) => ability.category === slug && ability.effect === effect)
+        .map(({ name }) => `\`${name.replace('wp/', '')}\``)
+        .join(', '),
+    ),
+  ]);
 }

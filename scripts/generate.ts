@@ -11,7 +11,7 @@ import { configSchema } from '../src/config/schema.js';
 import { lockFileSchema } from '../src/settings/lock-file.js';
 import { snapshotSchema } from '../src/sources/snapshot-format.js';
 import { builtInsFile } from './built-ins.js';
-import { commandsMarkdown, profilesMarkdown, settingsMarkdown } from './references.js';
+import { builtInsMarkdown, commandsMarkdown, profilesMarkdown, settingsMarkdown } from './references.js';
 
 const SCHEMAS = {
   config: configSchema,
@@ -45,6 +45,7 @@ const stale = [
   ['wp-plugin-stub/includes/built-ins.json', builtInsFile()],
   page('docs/lint.md', 'rules', rulesMarkdown(LINT_RULES)),
   page('docs/check.md', 'rules', rulesMarkdown(CHECK_RULES)),
+  page('docs/built-in-abilities.md', 'abilities', builtInsMarkdown()),
   page('docs/cli.md', 'commands', commandsMarkdown()),
   page('docs/configuration.md', 'settings', settingsMarkdown()),
   page('docs/safety.md', 'profiles', profilesMarkdown()),

@@ -1,6 +1,7 @@
 import { COMMANDS } from '../src/cli/table/index.js';
 import { OPTIONS } from '../src/config/options.js';
 import { allProfiles } from '../src/config/profiles.js';
+import { builtInRows } from './built-ins.js';
 
 const code = (text: unknown) => `\`${text}\``;
 
@@ -9,6 +10,8 @@ function table(head: readonly string[], rows: readonly (readonly string[])[]): s
     `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
   return [line(head), `|${head.map(() => '---|').join('')}`, ...rows.map(line)].join('\n');
 }
+
+export const builtInsMarkdown = (): string => table(['Group', 'Read', 'Write', 'Destructive'], builtInRows());
 
 export function commandsMarkdown(): string {
   const sections = COMMANDS.map(({ usage, summary, options = {}, examples, audience }, at) => {

@@ -66,7 +66,7 @@ export const connect: CommandAction<Options> = async (context) => {
       client,
       launchFor(context, adapter, { site, profile, files, routes: undefined, ...own }),
     );
-    outcomes.push(outcome);
+    outcomes.push({ ...outcome, profile: own.profile ?? profile });
     if (!options.json) printOutcome(terminal, outcome);
   }
 

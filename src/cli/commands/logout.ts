@@ -24,6 +24,9 @@ export const logout: CommandAction<Options> = async (context) => {
     terminal.print(
       `Logged out of ${site}. The password of ${username} ${options.revoke ? 'is revoked' : 'still works'}.`,
     );
+    terminal.print(
+      'Clients that were set up for it keep their entries, which work again after the next login.',
+    );
     if (brokenKeys.length > 0)
       terminal.print(`These API keys no longer work there: ${brokenKeys.join(', ')}.`);
   }

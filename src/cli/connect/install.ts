@@ -10,6 +10,7 @@ import { type Started, tryLaunch } from '../clients/try-launch.js';
 /** What became of one client. */
 export interface Outcome {
   readonly client: McpClient;
+  profile?: string;
   name?: string;
   backup?: string | undefined;
   started?: Started;

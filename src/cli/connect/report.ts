@@ -49,15 +49,23 @@ export function printNextSteps(
   working: readonly Outcome[],
 ): void {
   const started = working[0]?.started;
-  const { description = '' } = findProfile(settings, profile);
-  terminal.print(`\nThe agent has the profile ${profile}. ${description}`);
+  const titlesOf = (outcomes: readonly Outcome[]) =>
+    new Intl.ListFormat('en').format(outcomes.map(({ client }) => client.title));
+  terminal.print();
+  for (const name of new Set(working.map((each) => each.profile ?? profile))) {
+    const sharing = working.filter((each) => each.profile === name);
+    const where = sharing.length < working.length ? `In ${titlesOf(sharing)}, the` : 'The';
+    terminal.print(
+      `${where} agent has the profile ${name}. ${findProfile(settings, name).description ?? ''}`,
+    );
+  }
   const hidden = routes.filter(
     (name) => started?.abilities && !started.groups.some((group) => group.startsWith(slug(name))),
   );
   if (hidden.length > 0) terminal.warn(`This profile shows none of the routes of ${hidden.join(', ')}.`);
-  terminal.print(
-    `Restart ${new Intl.ListFormat('en').format(working.map(({ client }) => client.title))}, and try:\n`,
-  );
+  terminal.print(`Restart ${titlesOf(working)}, and try:\n`);
   terminal.print(styled('cyan', `  ${firstPrompt(site, started)}\n`));
-  terminal.print(styled('dim', `To switch single abilities: wp-abilities console ${site}`));
+  terminal.print(
+    styled('dim', `To switch single abilities, or to undo changes: wp-abilities console ${site}`),
+  );
 }

@@ -34,7 +34,7 @@ export function Access() {
   return (
     <Page
       title="Access"
-      lead={`What agents can see and run, and why the rest is hidden. Switches are saved to ${status.configFile}. ${followers}`}
+      lead={`What agents can see and run, and why the rest is hidden. For an agent that has a profile, choose it under "View as". Switches are saved to ${status.configFile}. ${followers}`}
     >
       {profile && (
         <Notice tone="blue">
