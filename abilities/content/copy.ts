@@ -64,6 +64,7 @@ function planCopy(original: Post, context: PlanContext): Plan {
   const fields = pickFields(copiedFields(original), (value) => !isUnset(value));
   return {
     steps: [createStep(original.type, { ...fields, status: 'draft' })],
+    delegated: true,
     notes: [
       hasPassword ? "The copy does not have the original's password." : [],
       /^(post|page|wp_\w+)$/.test(postType.slug)
@@ -111,6 +112,7 @@ async function planMerge(
     );
   return {
     steps: [updateStep(original, fields)],
+    delegated: true,
     notes: [`The draft ${draft.id} remains.`],
     async result([outcome]) {
       await remember(draft, recordAfter(outcome), context);

@@ -91,6 +91,7 @@ export const editBlocks = (model: SiteModel): Builtin =>
       });
       return {
         steps: [updateStep(document, { content })],
+        delegated: true,
         result([outcome]) {
           const { id, link, fields } = recordAfter(outcome);
           if (blocks.length === 0 || blocks.length > MOST_REFS_GIVEN) return { id, link };

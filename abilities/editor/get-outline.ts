@@ -53,7 +53,7 @@ export const getOutline = (model: SiteModel): Builtin =>
     ai: {
       use_when: 'You are about to add, move, change or remove a block, or want the structure of a long text.',
       examples: [{ id: 42, search: 'Opening hours' }, { id: 'twentytwentyfive//footer' }],
-      keywords: ['structure', 'sections', 'headings', 'gutenberg'],
+      keywords: ['structure', 'sections', 'headings', 'paragraph', 'button', 'gutenberg'],
     },
     async run({ search, name, markup, ...reference }, context) {
       const [{ fields }, { outline }] = await Promise.all([

@@ -88,6 +88,19 @@ it('does not reach a group that is off', async () => {
   expect((await row(id)).post_content).toContain('Millet');
 });
 
+it('changes no post by another ability while wp/update-content is hidden', async () => {
+  const [id, draft] = await seedMany([{ post_content: paragraph('Sorghum') }, { post_status: 'draft' }]);
+  const agent = await connectWriter({ site, settings: { exclude: ['wp/update-content'] } });
+  onTestFinished(agent.close);
+  const ways = {
+    'replace-text': { find: 'Sorghum', replace: 'x' },
+    'edit-blocks': { id, operations: [{ action: 'insert', markdown: 'x' }] },
+    'copy-content': { id: draft, into: id },
+  };
+  for (const [name, input] of Object.entries(ways))
+    expect((await agent.refused(name, input)).code).toBe('ability_hidden');
+});
+
 it('lists terms by name and other fields, and finds an item by its address or slug', async () => {
   const { must, refused } = agents.admin;
   const post = await seed({ post_name: 'team', post_excerpt: 'Short', tags_input: ['A & B'] });
