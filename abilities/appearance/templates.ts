@@ -81,6 +81,7 @@ export const TEMPLATE_ABILITIES: readonly Builtin[] = [
       const template = await findTemplate(reference, context);
       return {
         steps: [updateStep(template, template.fields.source === 'custom' ? { source: 'theme' } : {})],
+        summary: "The site's own changes to it are discarded.",
         result: ([outcome]) => describe(recordAfter(outcome)),
       };
     },

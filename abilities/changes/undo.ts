@@ -1,4 +1,4 @@
-import { nameTarget, UNDO_ABILITY } from '../../src/catalog/change.js';
+import { type Change, nameTarget, type Target, UNDO_ABILITY } from '../../src/catalog/change.js';
 import type { Outcome, PlanContext } from '../../src/catalog/plan.js';
 import { changesNothing } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
@@ -41,7 +41,7 @@ export const undoChange = defineAbility<{ change: string }>({
     const reversals = await Promise.all(stepsToReverse(recorded).map((step) => reverse(step, context)));
     const steps = reversals.flatMap(({ step }) => (step && !changesNothing(step) ? [step] : []));
     const left = reversals.flatMap(({ of, left }) => (left ? [`${nameTarget(of)}: ${left}`] : []));
-    if (steps.length === 0) throw nothingToUndo(left);
+    if (steps.length === 0) throw nothingToUndo(left, await laterChanges(change, context));
     return {
       steps,
       independent: true,
@@ -70,11 +70,27 @@ async function resultOf(
   return { undone: done.length, not_undone: notUndone.length > 0 ? notUndone : undefined };
 }
 
-function nothingToUndo(left: readonly string[]): AdapterError {
+/** The caller's own later changes to the same items, newest first. */
+async function laterChanges({ time, targets }: Change, context: PlanContext): Promise<string[]> {
+  const isShared = ({ kind, id }: Target) =>
+    targets.some((target) => target.kind === kind && target.id === id);
+  const later = (await context.changes.list()).filter(
+    (each) => each.time > time && !each.undoneBy && !each.undoes?.length,
+  );
+  return later.filter((each) => each.targets.some(isShared)).map(({ id }) => id);
+}
+
+function nothingToUndo(left: readonly string[], later: readonly string[]): AdapterError {
   const more = left.length - NAMED_IN_ERROR;
   const reasons = [...left.slice(0, NAMED_IN_ERROR), ...(more > 0 ? [`And ${more} more.`] : [])];
   return new AdapterError(
     'nothing_to_undo',
     `Nothing was undone. ${reasons.join(' ') || 'It is as it was before that change.'}`,
+    {
+      hint:
+        left.length > 0 && later.length > 0
+          ? `Undo your later changes to it first, in this order: ${later.join(', ')}. Or see what it was with wp/list-changes, and edit it back.`
+          : undefined,
+    },
   );
 }

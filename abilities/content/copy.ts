@@ -59,7 +59,7 @@ export const copyContent = (model: SiteModel): Builtin => {
 };
 
 function planCopy(original: Post, context: PlanContext): Plan {
-  const { hasPassword, postType } = original.details;
+  const { hasPassword } = original.details;
   const isUnset = (value: unknown) => ['""', 'null', '[]', '{}'].includes(JSON.stringify(value));
   const fields = pickFields(copiedFields(original), (value) => !isUnset(value));
   return {
@@ -67,9 +67,7 @@ function planCopy(original: Post, context: PlanContext): Plan {
     delegated: true,
     notes: [
       hasPassword ? "The copy does not have the original's password." : [],
-      /^(post|page|wp_\w+)$/.test(postType.slug)
-        ? []
-        : "Data that its plugin does not show in this type's REST API is not copied.",
+      "Data that plugins keep out of this type's REST API, as some do with SEO text, is not copied.",
     ].flat(),
     async result([outcome]) {
       await remember(recordAfter(outcome), original, context);

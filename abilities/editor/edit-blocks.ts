@@ -16,7 +16,13 @@ const MAX_OPERATIONS = 200;
 const MOST_REFS_GIVEN = 5;
 
 const OPERATION = {
-  action: choice('What to do.', ['insert', 'replace', 'move', 'remove', 'set']),
+  action: choice("What to do. To reword a block, use set: replace drops the block's styling.", [
+    'insert',
+    'replace',
+    'move',
+    'remove',
+    'set',
+  ]),
   ref: string('The block to replace, move, remove or set.'),
   through: string('With ref, the last block of a run, such as a section_end.'),
   before: string('The ref to insert or move before.'),
@@ -27,7 +33,7 @@ const OPERATION = {
     'end',
   ]),
   markdown: string("The new text. For set, the block's own text."),
-  markup: string('New blocks as block markup.'),
+  markup: string('New blocks as block markup, for what Markdown lacks, such as buttons or columns.'),
   pattern: string('A name from wp/list-patterns.'),
   attributes: map('For set, such as level, ordered, text, url or alt.'),
 };
@@ -59,7 +65,8 @@ export const editBlocks = (model: SiteModel): Builtin =>
       blocks: list('The new refs of what was added or changed, if it is little.', object(BLOCK_REF)),
     }),
     ai: {
-      use_when: 'You change part of a page, the footer or the header, or add a section or a pattern.',
+      use_when:
+        'You change part of a page, the footer or the header, or add a section, a button or a pattern to a page.',
       examples: [
         { id: 42, operations: [{ action: 'insert', after: 'k3x9a1b2c3d', markdown: '## Prices' }] },
         { id: 42, operations: [{ action: 'set', ref: 'k3x9a1b2c3d', attributes: { level: 3 } }] },

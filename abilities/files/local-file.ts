@@ -53,7 +53,9 @@ export async function findLocalFile(typed: string, folders: readonly string[]): 
 
 /** Reads the file as it was found, if it is media. */
 export async function readLocalFile({ typed, path, stats }: LocalFile): Promise<MediaFile> {
-  if (!stats?.isFile() || stats.size > MAX_MEGABYTES * 1024 * 1024) throw notUsable(typed);
+  if (!stats)
+    throw new AdapterError('file_not_usable', `There is no file ${typed}.`, { hint: 'Check its spelling.' });
+  if (!stats.isFile() || stats.size > MAX_MEGABYTES * 1024 * 1024) throw notUsable(typed);
   // Should a pipe or a link have taken its place, it is neither waited for nor followed.
   const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW).catch(
     () => {

@@ -92,7 +92,7 @@ async function fromPath(path: string, name: string | undefined, { folders }: Pla
   const shared = folders.length > 0 ? ` (${folders.join(', ')})` : '';
   return {
     upload: { load },
-    summary: `No such file is in a folder that --files shares${shared}, so a person must approve reading it.`,
+    summary: `The path is outside the folders that --files shares${shared}, so a person must approve reading it.`,
     approval: describe(file),
   };
 }

@@ -60,8 +60,10 @@ export async function planNavigationRemoval(
   context: PlanContext,
 ): Promise<Plan> {
   const links = await linksOf(navigation, context);
-  links.remove(links.find(key).block);
-  return planOfLinks(navigation, links, { id: `${navigation.id}:${key}`, status: 'deleted' });
+  const { block, attributes } = links.find(key);
+  links.remove(block);
+  const summary = `It removes the link ${JSON.stringify(plainText(attributes.label))}. Any links under it move up a level.`;
+  return { ...planOfLinks(navigation, links, { id: `${navigation.id}:${key}`, status: 'deleted' }), summary };
 }
 
 function planOfLinks(navigation: StoredRecord, links: NavigationLinks, result: JsonObject): Plan {

@@ -157,6 +157,15 @@ describe.each(BOTH_WAYS)('%s', (_, companion) => {
       expect((await undo(done.change)).error.message).toContain('is not deleted');
   });
 
+  it('names the later change that is in the way of an undo', async () => {
+    const id = await seed();
+    const [first, second] = [
+      await agents.admin.change('update-content', { id, content: 'One' }),
+      await agents.admin.change('update-content', { id, content: 'Two' }),
+    ];
+    expect((await agents.admin.undo(first.change)).error.hint).toContain(second.change);
+  });
+
   it('says before and after that a forced delete cannot be undone', async () => {
     const { call, change, must } = agents.admin;
     const input = { id: await seed(), force: true };
