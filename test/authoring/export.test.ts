@@ -173,6 +173,7 @@ describe('tool calls from a provider, on real WordPress', () => {
     expect(error.code).toBe('confirmation_required');
     expect(await call('lab__destructive-count', { _confirm: error.confirm })).toEqual({
       result: { runs: 1 },
+      change: expect.any(String),
     });
     expect((await call('lab__count', {})).error.code).toBe('unknown_tool');
   });

@@ -129,7 +129,7 @@ describe.skipIf(!hasRedis)('two instances behind a round-robin proxy', () => {
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line))
-      .filter(({ decision }) => decision !== 'refused');
+      .filter(({ decision }) => !['refused', 'waiting'].includes(decision));
     expect(admitted.length).toBeLessThanOrEqual(MAX_WRITES);
     expect(admitted.map(({ outcome }) => outcome)).toContain('unknown');
     for (const name of ['lab/count', 'lab/slow-count', 'lab/destructive-count']) {
