@@ -4,8 +4,10 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/build-first.ts',
-    // A test mostly waits for PHP, so there is no call to leave a core free.
-    maxWorkers: '100%',
+    // A test often waits for PHP or a timer, so there are more workers than cores.
+    maxWorkers: '150%',
+    // Loading the source anew for each file takes longer than most files' tests. So a test restores what it stubs.
+    isolate: false,
     // WordPress under WebAssembly takes half a second a request, and longer to boot.
     testTimeout: 120_000,
     hookTimeout: 240_000,

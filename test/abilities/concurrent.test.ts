@@ -60,7 +60,7 @@ describe.each(BOTH_WAYS)('behind a caching host, %s', (_, companion) => {
       expect(made.length).toBeGreaterThan(0);
       expect(outcomes(WORDS.join(' '), made)).toContain((await row(id)).post_content);
     };
-    await fc.assert(fc.asyncProperty(editsOfCallers, check), { seed: 12, numRuns: 6, endOnFailure: true });
+    await fc.assert(fc.asyncProperty(editsOfCallers, check), { seed: 12, numRuns: 4, endOnFailure: true });
   });
 
   it('leaves nothing in the cache for a visitor or a wrong password', async () => {

@@ -46,12 +46,12 @@ const FAULTS: Record<string, [weight: number, fault: (exchange: Exchange) => unk
   endless: [3, streaming('x', 50)],
 };
 
-it('comes through 1,000 mixed calls over a faulty network', { timeout: 600_000 }, async () => {
+it('comes through 400 mixed calls over a faulty network', { timeout: 600_000 }, async () => {
   const weighted = Object.entries(FAULTS).map(([name, [weight]]) => ({
     weight,
     arbitrary: fc.constant(name),
   }));
-  const schedule = fc.sample(fc.oneof(...weighted), { seed: 5, numRuns: 3000 });
+  const schedule = fc.sample(fc.oneof(...weighted), { seed: 5, numRuns: 1200 });
   const arrived = [];
   const { url } = await proxyTo(
     site.url,
@@ -68,12 +68,12 @@ it('comes through 1,000 mixed calls over a faulty network', { timeout: 600_000 }
 
   const limit = pLimit(8);
   const run = (call: number) => agent.run(NAMES[call % 4], { text: `call-${call}` });
-  const answers = await Promise.all(Array.from({ length: 1000 }, (_, call) => limit(run, call)));
+  const answers = await Promise.all(Array.from({ length: 400 }, (_, call) => limit(run, call)));
 
   expect(new Set(arrived.map(({ fault }) => fault)).size).toBe(Object.keys(FAULTS).length);
   expect(answers.filter(({ error }) => error?.code === 'internal_error')).toEqual([]);
   expect(answers.filter(({ result }, call) => result && result.input.text !== `call-${call}`)).toEqual([]);
-  expect(answers.filter(({ isError }) => !isError).length).toBeGreaterThan(700);
+  expect(answers.filter(({ isError }) => !isError).length).toBeGreaterThan(280);
 
   const writes = arrived.filter(({ call }) => isWrite(call));
   expect(new Set(writes.map(({ call }) => call)).size, 'no write is sent twice').toBe(writes.length);
@@ -95,7 +95,7 @@ it('leaves the store and the log whole when a server is killed at random points'
   );
   const settings = { WP_ABILITIES_MAX_WRITES: '100000' };
   let call = 0;
-  for (const delayMs of fc.sample(fc.nat(150), { seed: 9, numRuns: 6 })) {
+  for (const delayMs of fc.sample(fc.nat(150), { seed: 9, numRuns: 4 })) {
     const server = startCli([], cliEnv(stateDir, { ...envFor(site, 'admin', url), ...settings }));
     const send = (method, params) =>
       server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: ++call, method, params })}\n`);

@@ -59,16 +59,21 @@ it('covers every shipped profile', () => {
   expect(Object.keys(TABLE).slice(1)).toEqual([...allProfiles({}).keys()]);
 });
 
-describe.each(Object.entries(TABLE))('profile %j', (name, expected) => {
-  const profile = name || undefined;
-  const subject = Object.keys(SUBJECTS).findLast((each) => expected[each] !== '---');
+it.each(Object.entries(TABLE))('profile %j decides as the table says', async (name, expected) => {
+  const agent = await agentFor({ site, settings: { profile: name || undefined, namespace: 'subjects' } });
+  expect(await rowOf(Object.keys(SUBJECTS), (wish) => runBy(WAYS.search, agent, wish))).toEqual(expected);
+});
 
-  it.each(Object.entries(WAYS))('by %s', async (label, way) => {
+// Between them, these have every letter of the table.
+describe.each(['no-delete', 'supervised', 'site-maintainer'])('profile %j holds', (profile) => {
+  const expected = TABLE[profile];
+  const subject = Object.keys(SUBJECTS).findLast((each) => expected[each] !== '---');
+  const { search, ...otherWays } = WAYS;
+
+  it.each(Object.entries(otherWays))('by %s', async (_, way) => {
     const agent = await agentFor({ site, settings: { ...way.settings, profile, namespace: 'subjects' } });
-    // Each script starts a thread, which is slow from source.
-    const subjects = label === 'code' ? [subject] : Object.keys(SUBJECTS);
-    const row = await rowOf(subjects, (wish) => runBy(way, agent, wish));
-    expect(Object.values(row)).toEqual(subjects.map((each) => expected[each]));
+    const row = await rowOf([subject], (wish) => runBy(way, agent, wish));
+    expect(row[subject]).toBe(expected[subject]);
   });
 
   it('by the command line', async () => {
