@@ -1,11 +1,12 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    globalSetup: 'test/support/build-first.ts',
+    globalSetup: ['test/support/build-first.ts', 'test/support/php-cache.ts'],
     // A test often waits for PHP or a timer, so there are more workers than cores.
-    maxWorkers: '150%',
+    maxWorkers: availableParallelism() + 1,
     // Loading the source anew for each file takes longer than most files' tests. So a test restores what it stubs.
     isolate: false,
     // WordPress under WebAssembly takes half a second a request, and longer to boot.

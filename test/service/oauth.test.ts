@@ -1,17 +1,15 @@
-import { existsSync } from 'node:fs';
 import { auth, Client, StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client';
 import express from 'express';
-import { type Browser, type BrowserContext, chromium, type Page } from 'playwright-core';
+import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createRouter } from '../../src/index.js';
 import { readAnswer } from '../support/agent.js';
+import { hasChromium, launchChromium } from '../support/browser.js';
 import { cli, cliEnv } from '../support/cli.js';
 import { type Site, startSite } from '../wordpress/site.js';
 import { connectHttp, everythingIn, type Service, send, serveOnLoopback, startService } from './support.js';
 
-const CHROMIUM = '/usr/bin/chromium';
-
-describe.skipIf(!existsSync(CHROMIUM))("OAuth, with the SDK's client and a browser", () => {
+describe.skipIf(!hasChromium)("OAuth, with the SDK's client and a browser", () => {
   let site: Site;
   let service: Service;
   let browser: Browser;
@@ -98,7 +96,7 @@ describe.skipIf(!existsSync(CHROMIUM))("OAuth, with the SDK's client and a brows
     );
 
   beforeAll(async () => {
-    [site, browser] = await Promise.all([startSite(), chromium.launch({ executablePath: CHROMIUM })]);
+    [site, browser] = await Promise.all([startSite(), launchChromium()]);
     context = await browser.newContext();
     service = await startService({ site: site.url, auth: 'oauth', refresh: 2 });
     landing = await serveOnLoopback((_request, response) => void response.end('Back in the application.'));
