@@ -4,7 +4,6 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { CLIENTS } from '../../src/cli/clients.js';
 import { seedBakery } from '../jobs/bakery.js';
 import { envFor } from '../support/agent.js';
 import { startSite } from '../wordpress/site.js';
@@ -29,7 +28,7 @@ try {
   );
 
   console.log(`\nTo try it from your own client, paste this. For other forms: wp-abilities setup --help\n`);
-  console.log(CLIENTS['claude-desktop'].text('wordpress', launch));
+  console.log(JSON.stringify({ mcpServers: { wordpress: launch } }, null, 2));
   if (keep) {
     console.log(`\nwp-admin: ${site.url}/wp-admin/ (admin, ${site.users.admin.loginPassword})`);
     console.log('The site runs until Ctrl-C, and is then removed.');
