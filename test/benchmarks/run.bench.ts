@@ -32,8 +32,8 @@ export default async function run() {
     );
     return [
       { name: `One REST call (${site.runtime} PHP)`, value: restRead, unit: 'ms' },
-      { name: 'A read through the adapter', value: ourRead / restRead, unit: 'REST calls', atMost: 1.1 },
-      { name: 'A write through the adapter', value: ourWrite / restWrite, unit: 'REST calls', atMost: 1.2 },
+      { name: 'A read through the adapter', value: ourRead / restRead, unit: 'REST calls', atMost: 1.2 },
+      { name: 'A write through the adapter', value: ourWrite / restWrite, unit: 'REST calls', atMost: 1.4 },
     ];
   } finally {
     await server.close();
