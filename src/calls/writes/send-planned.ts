@@ -1,9 +1,9 @@
 import { exceeds } from '../../catalog/ability.js';
 import type { Step } from '../../catalog/plan.js';
 import type { ChangeRecorder } from '../../changes/recorder.js';
-import type { CheckedStep } from '../../plans/check.js';
+import { type CheckedStep, stepsToSend } from '../../plans/check.js';
 import type { PlannedWrite } from '../../plans/planned-write.js';
-import { previewOf } from '../../plans/preview.js';
+import { previewTargetOf } from '../../plans/preview.js';
 import type { ItemResult } from '../../plans/result.js';
 import { StalePlanError } from '../../plans/send-step.js';
 import { AdapterError, SiteError } from '../../util/errors.js';
@@ -23,7 +23,7 @@ export async function sendPlanned(
 ): Promise<ItemResult[]> {
   const { site, ability, context, admission = 'allowed' } = call;
   for (const [index, plan] of write.plans.entries())
-    entries[index]?.describe({ targets: previewOf([plan]).targets });
+    entries[index]?.describe({ targets: stepsToSend(plan).map(previewTargetOf) });
   await Promise.all(entries.map((entry) => entry.admit(admission)));
 
   const underWay = new Map<Step, CheckedStep>();
