@@ -144,7 +144,4 @@ const copiedFields = ({ fields }: Post): JsonObject =>
   pickFields(fields, (_, field) => !NOT_COPIED.includes(field));
 const keyOf = (draft: Post, original: Post): string => `copy v1 ${draft.id} of ${original.id}`;
 const digest = (value: unknown): string =>
-  createHash('sha256')
-    .update(canonicalJson(value ?? null))
-    .digest('base64')
-    .slice(0, 12);
+  createHash('sha256').update(canonicalJson(value)).digest('base64').slice(0, 12);

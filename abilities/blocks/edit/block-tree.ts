@@ -1,8 +1,8 @@
-import { AdapterError } from '../../../src/util/errors.js';
 import { classicBlock } from '../document.js';
 import { isBlockLevel, parseHtml } from '../html.js';
 import { type Block, CLASSIC, childrenOf, isBlock, ownHtml, type Part, spaced, walk } from '../tree.js';
 import { fitInto, openSlot } from './nesting.js';
+import { refusal } from './refusal.js';
 
 export type Place =
   | { readonly before: Block }
@@ -13,7 +13,6 @@ const GAP = '\n\n';
 const isGap = (part: Part | undefined): boolean => typeof part === 'string' && part.trim() === '';
 const needsEmptyLine = (part: Part | undefined): boolean =>
   isBlock(part) && part.name === CLASSIC && !parseHtml(ownHtml(part)).some(isBlockLevel);
-const refusal = (message: string) => new AdapterError('edit_not_applicable', message);
 
 /** Adds, moves and removes blocks. No other block's text is touched. */
 export class BlockTree {

@@ -1,4 +1,3 @@
-import { AdapterError } from '../../../src/util/errors.js';
 import { listItem } from '../from-html.js';
 import { attribute, childNodes, isElement, withoutBlanks, writeAttributes } from '../html.js';
 import { parseForWriting, writeInline } from '../inline.js';
@@ -13,6 +12,7 @@ import {
   writeDelimiters,
 } from '../tree.js';
 import { byClass, byTag, OwnHtml, outermost, type Selector } from './own-html.js';
+import { refusal } from './refusal.js';
 
 /** Core blocks that hold one kind of block. Each of those but a list and an image can stand nowhere else. */
 const ONLY_CHILD: Readonly<Record<string, string>> = {
@@ -43,9 +43,6 @@ const SLOTS: Readonly<Record<string, Selector>> = {
 };
 /** Containers with no HTML of their own. */
 const BARE = /^core\/(navigation(-submenu)?|post-template|query-no-results|comment-template)$/;
-
-const refusal = (message: string, hint?: string) =>
-  new AdapterError('edit_not_applicable', message, { hint });
 
 /** The blocks in the form that `parent` takes, such as the items of a list for a list. */
 export function fitInto(parent: Block, blocks: readonly Block[]): Block[] {

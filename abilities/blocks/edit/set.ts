@@ -1,8 +1,8 @@
-import { AdapterError } from '../../../src/util/errors.js';
 import { type JsonObject, valueAt } from '../../../src/util/json.js';
 import type { FindImages } from '../images.js';
 import { attributesOf, type Block, CLASSIC, ownHtml, writeDelimiters } from '../tree.js';
 import { byTag, OwnHtml } from './own-html.js';
+import { refusal } from './refusal.js';
 import { BadValue, SETTERS, type Setter } from './setters.js';
 
 /** No block writes these into its HTML. */
@@ -79,6 +79,3 @@ function classicSetters(html: OwnHtml): Record<string, Setter> {
       : startsWith(/^p$/) && 'paragraph';
   return { ...SETTERS[`core/${name}`] };
 }
-
-const refusal = (message: string, hint: string): AdapterError =>
-  new AdapterError('edit_not_applicable', message, { hint });

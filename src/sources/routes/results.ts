@@ -1,4 +1,5 @@
 import type { RestResponse } from '../../catalog/source.js';
+import { pickFields } from '../../plans/steps.js';
 import { SiteError } from '../../util/errors.js';
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
 import { clip, oneLine } from '../../util/text.js';
@@ -34,14 +35,10 @@ export function plainRecord(record: JsonObject): JsonObject {
 /** What a write answers with: the short fields of a small record, or else its main fields and those that were sent. */
 export function leanRecord(record: JsonObject, sent: readonly string[]): JsonObject {
   const plain = plainRecord(record);
-  const names = Object.keys(plain);
-  if (names.length <= MOST_FIELDS)
-    return pick(
-      plain,
-      names.filter((name) => isMainField(name) || isShort(plain[name])),
-    );
+  if (Object.keys(plain).length <= MOST_FIELDS)
+    return pickFields(plain, (value, name) => isMainField(name) || isShort(value));
   const main = mainFields([plain]).filter(isMainField);
-  return pick(plain, [...main, ...sent.filter((name) => isShort(plain[name]))]);
+  return pickFields(plain, (value, name) => main.includes(name) || (sent.includes(name) && isShort(value)));
 }
 
 /** A list as the built-in abilities give one. Any other answer is left as it is. */
@@ -60,12 +57,11 @@ export function leanList(response: RestResponse, input: JsonObject, firstPage: n
   );
   const missing = asked.some((name) => name !== '*' && !present.includes(name));
   return {
-    ...pick(
-      wrapper,
-      Object.keys(wrapper).filter((name) => wrapper[name] !== list && !PAGING.test(name)),
-    ),
+    ...pickFields(wrapper, (value, name) => value !== list && !PAGING.test(name)),
     ...paging(response, list.length, input, firstPage),
-    items: list.map((item) => (isObject(item) ? pick(plainRecord(item), shown) : item)),
+    items: list.map((item) =>
+      isObject(item) ? pickFields(plainRecord(item), (_, name) => shown.includes(name)) : item,
+    ),
     // The key says which argument gives them.
     [`ask_with${FIELDS}`]:
       omitted.length > 0 && (missing || asked.length === 0) ? clip(omitted.join(' '), 240) : undefined,
@@ -104,7 +100,3 @@ function mainFields(records: readonly JsonObject[]): string[] {
 
 export const isShort = (value: unknown): boolean => JSON.stringify(value ?? null).length <= LONGEST_VALUE;
 const isEmpty = (value: unknown): boolean => /^(null|""|\[\]|\{\})$/.test(JSON.stringify(value ?? null));
-
-function pick(record: JsonObject, names: readonly string[]): JsonObject {
-  return Object.fromEntries(Object.entries(record).filter(([name]) => names.includes(name)));
-}

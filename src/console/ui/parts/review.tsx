@@ -58,17 +58,21 @@ export function ReviewCard({ review, origin = '', children }: Props) {
           <strong>{revealHidden(note)}</strong>
         </p>
       ))}
-      {targets.length > 0 && (
-        <ul class="targets" aria-label="Targets">
-          {targets.map((target, at) => (
-            <li key={at}>
-              <TargetName target={target} />
-            </li>
-          ))}
-        </ul>
-      )}
+      {targets.length > 0 && <TargetList targets={targets} />}
       {input === undefined ? <p class="muted">It has no input.</p> : <Json value={input} />}
       {diff && <Diff text={diff} />}
     </article>
+  );
+}
+
+export function TargetList({ targets }: { targets: readonly Target[] }) {
+  return (
+    <ul class="targets" aria-label="Targets">
+      {targets.map((target, at) => (
+        <li key={at}>
+          <TargetName target={target} />
+        </li>
+      ))}
+    </ul>
   );
 }

@@ -8,7 +8,7 @@ import { AbilityLink, Badge } from '../parts/badges.js';
 import { onSingleClick, SearchBox, useHasMoved, usePaged } from '../parts/controls.js';
 import { Empty, Loaded, Notice, Problem } from '../parts/feedback.js';
 import { Page } from '../parts/layout.js';
-import { Diff, ReviewCard, TargetName } from '../parts/review.js';
+import { Diff, ReviewCard, TargetList, TargetName } from '../parts/review.js';
 import { type Params, setParams } from '../route.js';
 
 type Change = Output<'changes'>['changes'][number];
@@ -98,17 +98,7 @@ function ChangeCard({
           )}
         </div>
       </div>
-      {isOpen ? (
-        <Steps id={id} version={counts} />
-      ) : (
-        <ul class="targets" aria-label="Targets">
-          {targets.map((target, at) => (
-            <li key={at}>
-              <TargetName target={target} />
-            </li>
-          ))}
-        </ul>
-      )}
+      {isOpen ? <Steps id={id} version={counts} /> : <TargetList targets={targets} />}
       {irreversible && !isOpen && <p class="muted">{revealHidden(irreversible)}</p>}
       {question && (
         <ReviewCard review={question.review}>
