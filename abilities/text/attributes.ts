@@ -1,3 +1,5 @@
+import { identifierWords } from '../../src/util/text.js';
+
 /** What a string in a block's attributes or a widget's settings is. `setting` is for the program, and never changed. */
 export type ValueKind = 'html' | 'plain' | 'address' | 'setting';
 
@@ -14,10 +16,7 @@ const BLOCK_NAME = /^[a-z][\w-]*\/[\w-]+$/;
 export function kindOfValue(path: readonly (string | number)[], value: string, isCore: boolean): ValueKind {
   const keys = path.filter((key) => typeof key === 'string');
   const name = keys.at(-1) ?? '';
-  const words = name
-    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
-    .replaceAll('-', '_')
-    .toLowerCase();
+  const words = identifierWords(name).join('_');
   if (keys.some((key) => SETTING_GROUPS.test(key)) || SETTING_NAMES.test(words)) return 'setting';
   if (isCore && CORE_HTML.test(name)) return 'html';
   if (ADDRESS.test(value) || /(^|_)(url|href)$/.test(words)) return 'address';

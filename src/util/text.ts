@@ -13,6 +13,16 @@ export function revealHidden(text: string): string {
   return text.replace(HIDDEN_CHARACTERS, (hidden) => hidden.split('').map(escaped).join(''));
 }
 
+/** The words of a name in code, such as `apiKey`, `api_key` or `api-key`, in lower case. */
+export function identifierWords(name: string): string[] {
+  return (
+    name
+      .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? []
+  );
+}
+
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }

@@ -95,6 +95,15 @@ it('follows new calls', async () => {
   }
 });
 
+it('masks in the log every secret that it would mask in a result', async () => {
+  const stateDir = scratchDir();
+  const secrets = [`cs_${'5a'.repeat(20)}`, `AIza${'Xy7'.repeat(11)}zz`, 'hunter2-in-php', 'hunter2-in-env'];
+  const text = `${secrets[0]} ${secrets[1]} define('DB_PASSWORD', '${secrets[2]}');\nSMTP_PASS=${secrets[3]}\nkept`;
+  await (await agentFor({ site, settings: { stateDir } })).run('lab/echo-post', { text });
+  const [{ input }] = await auditRecords(stateDir);
+  expect(input.text).toBe(secrets.reduce((masked, secret) => masked.replace(secret, '[redacted]'), text));
+});
+
 it('lets no planted secret into a log, an error, an export or the state folder', async () => {
   const stateDir = scratchDir();
   const { username, password } = site.users.admin;

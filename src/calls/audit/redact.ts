@@ -1,4 +1,6 @@
 import { asObject, isObject, type JsonObject } from '../../util/json.js';
+import { mayHoldSecret, namesSecret } from '../secrets/names.js';
+import { replaceSecrets, URL_PASSWORD } from '../secrets/text.js';
 
 const MASK = '[redacted]';
 const MAX_DEPTH = 64;
@@ -8,27 +10,15 @@ const MIN_SCRUBBED_LENGTH = 4;
 /** Messages quote only the start of a long value. */
 const RECOGNISED_BY = 16;
 
-/** Matched against a name written as `snake_case`. */
-const SECRET_NAME =
-  /(^|_)(pass|pwd|pw|pin|otp|auth|jwt|salt|nonce|cvc|cvv|ssn|iban|dsn|bearer|cookies?|authorization)(_|$)|pass(word|wd|phrase|code)|secret|credential|token($|_)|card_?number|(api|app|access|auth|private|license|licence|consumer|client|signing|encryption|activation|webhook)_?key/;
-const URL_PASSWORD = /(?<=:\/\/[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)/g;
-/** Other secrets that show by their form: in a query, in a header, or with a well-known prefix. */
-const SECRET_TEXT =
-  /(?<=[?&;][\w-]{0,30}(?:token|key|secret|password|signature)=)[^\s&#"']+|(?<=\bBearer )[\w.~+/=-]{16,}|\b(?:[sr]k[-_](?:live|test|proj|ant)[-_]|gh[pousr]_|xox[abp]-|whsec_|AKIA)[\w-]{12,}|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*/gi;
+/** A log also masks what a result keeps, since an agent may need it there: any token or key in a link. */
+const IN_QUERY_OR_HEADER =
+  /(?<=[?&;][\w-]{0,30}(?:token|key|secret|password|signature)=)[^\s&#"']+|(?<=\bBearer )[\w.~+/=-]{16,}/gi;
 
 export interface Redaction {
   /** The input with each secret masked. */
   readonly value: unknown;
   /** Masks the same secrets in a text, such as an error that quotes the input. */
   scrub(text: string): string;
-}
-
-export function isSecretName(name: string): boolean {
-  const words = name
-    .slice(0, 200)
-    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
-    .replace(/[^a-z\d]+/gi, '_');
-  return SECRET_NAME.test(words.toLowerCase());
 }
 
 /**
@@ -44,17 +34,19 @@ export function redact(input: unknown, inputSchema?: unknown, { keepTexts = fals
     return MASK;
   };
 
+  const maskOnce = (secret: string) => (secret === MASK ? MASK : mask(secret));
+
   const visit = (value: unknown, schema: JsonObject, depth: number): unknown => {
     if (depth > MAX_DEPTH || schema.writeOnly === true || schema.format === 'password') return mask(value);
     if (Array.isArray(value)) return value.map((item) => visit(item, asObject(schema.items), depth + 1));
     if (typeof value === 'string') {
       const text = keepTexts ? value : visitText(value, schema, depth);
-      return text.replace(URL_PASSWORD, (secret) => (secret === MASK ? MASK : mask(secret)));
+      return text.replace(URL_PASSWORD, maskOnce);
     }
     if (!isObject(value)) return value;
-    const valueIsSecret = namesSecret(value);
+    const valueIsSecret = namesSecret(value, mayHoldSecret);
     const entries = Object.entries(value).map(([key, child]) => {
-      const holdsSecret = isSecretName(key) || (valueIsSecret && /value|^data$/i.test(key));
+      const holdsSecret = mayHoldSecret(key, child) || (valueIsSecret && /value|^data$/i.test(key));
       if (holdsSecret && typeof child !== 'boolean' && child !== null && child !== '')
         return [key, mask(child)];
       return [key, visit(child, asObject(asObject(schema.properties)[key]), depth + 1)];
@@ -67,9 +59,9 @@ export function redact(input: unknown, inputSchema?: unknown, { keepTexts = fals
     if (embedded === undefined) {
       // JSON that does not parse is what a model sends by mistake, and it may still name a secret.
       const pairs = text.replace(/"([\w-]{1,60})"\s*:\s*"([^"]+)/g, (pair, key, secret) =>
-        isSecretName(key) ? `"${key}":"${mask(secret)}` : pair,
+        mayHoldSecret(key, secret) ? `"${key}":"${mask(secret)}` : pair,
       );
-      return pairs.replace(SECRET_TEXT, (secret) => mask(secret));
+      return replaceSecrets(pairs.replace(IN_QUERY_OR_HEADER, maskOnce), maskOnce);
     }
     const masked = JSON.stringify(visit(embedded, schema, depth + 1));
     return masked.includes(MASK) ? masked : text;
@@ -77,17 +69,6 @@ export function redact(input: unknown, inputSchema?: unknown, { keepTexts = fals
 
   const value = visit(input, asObject(inputSchema), 0);
   return { value, scrub: (text) => [...secrets].reduce(withoutSecret, text) };
-}
-
-/** As in `{option_name: "smtp_password", option_value: …}`. */
-function namesSecret(object: JsonObject): boolean {
-  return Object.entries(object).some(
-    ([key, name]) =>
-      /(name|key|option|setting|field|id|slug|path)$/i.test(key) &&
-      typeof name === 'string' &&
-      /^\S{1,200}$/.test(name) &&
-      isSecretName(name),
-  );
 }
 
 function parseContainer(text: string): unknown {

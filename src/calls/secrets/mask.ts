@@ -1,6 +1,6 @@
 import type { Ability } from '../../catalog/ability.js';
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
-import { holdsSecret, isHandle } from './names.js';
+import { holdsSecret, isHandle, namesSecret } from './names.js';
 import { MASK, maskText } from './text.js';
 
 const MAX_DEPTH = 200;
@@ -9,7 +9,6 @@ const NO_SECRET = /^(|yes|no|on|off|true|false|none|0|1|\*+|\[redacted\])$/i;
 /** In a list or an object that is named as a secret, these still only describe it. */
 const DESCRIBES =
   /(^|_)(id|uuid|name|label|title|description|type|status|user|username|host|url|scopes?|prefix|created|used|expires|at|ip)$/i;
-const NAMES_A_VALUE = /(name|key|option|setting|field|id|slug|constant)$/i;
 const IS_A_VALUE = /value|^(data|default|result|before|after|old|new)$/i;
 const NEAR_HANDLE = /confirm|approv|dry_?run|preview|has_?more|next|cursor/i;
 
@@ -71,15 +70,4 @@ export function maskResult(
   const asked = namesSecret(asObject(input));
   const value = visit(result, asObject(ability.outputSchema), asked && typeof result === 'string', 0);
   return { value: masked ? value : result, masked };
-}
-
-/** As in `{option_name: "smtp_password", option_value: …}`. */
-function namesSecret(object: JsonObject): boolean {
-  return Object.entries(object).some(
-    ([key, name]) =>
-      typeof name === 'string' &&
-      NAMES_A_VALUE.test(key) &&
-      /^\S{1,200}$/.test(name) &&
-      holdsSecret(name, object.value),
-  );
 }

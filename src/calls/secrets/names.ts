@@ -1,3 +1,6 @@
+import type { JsonObject } from '../../util/json.js';
+import { identifierWords } from '../../util/text.js';
+
 /** What a name must end in. `api_key` holds a secret; `api_key_id` and `password_hint` do not. */
 const SECRET =
   /(^|_)(pass|pwd|pw|salts?|jwt|bearer|authorization|(auth|session|set)_cookie|credentials?|dsn|pem)$|(password|passwd|passphrase|passcode|secret)s?$|(^|_)(api|app|access|account|auth|secret|private|priv|license|licence|consumer|client|signing|signature|encryption|activation|webhook|master|server|transaction|merchant|shared|security|hmac|nonce|logged_in|subscription|application)_?keys?$|(^|_)(recovery|backup)_codes$|connection_string$|(^|_)api_signature$/;
@@ -14,20 +17,20 @@ const OWN_KEY =
   /(^|_)(meta|order|cache|idempotency|field|group|object|site|sort|primary|foreign|option|storage|file|cart|item|row|post)_keys?$/;
 const RANDOM = /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w.+/=-]{24,}$/;
 
-const snakeCase = (name: string) =>
-  name
-    .slice(0, 200)
-    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
-    .replace(/[^a-z\d]+/gi, '_')
-    .toLowerCase();
+/** Anything that might hold a secret, anywhere in the name. */
+const SENSITIVE =
+  /(^|_)(pass|pwd|pw|pin|otp|auth|jwt|salt|nonce|cvc|cvv|ssn|iban|dsn|bearer|cookies?|authorization)(_|$)|pass(word|wd|phrase|code)|secret|credential|token($|_)|card_?number|(api|app|access|auth|private|license|licence|consumer|client|signing|encryption|activation|webhook)_?key/;
+const NAMES_A_VALUE = /(name|key|option|setting|field|id|slug|path|constant)$/i;
+
+const snakeCase = (name: string) => identifierWords(name.slice(0, 200)).join('_');
 
 export function isHandle(text: string): boolean {
   return HANDLE.test(snakeCase(text));
 }
 
 /**
- * Whether a result's member of this name holds a secret. It is narrower than the audit log's test, since a value
- * that is wrongly masked here stops a job. A bare `token` is none where `nearHandle` says that it has that use.
+ * Whether a result's member of this name holds a secret. The test is narrow, since a value that is wrongly masked
+ * there stops a job. A bare `token` is none where `nearHandle` says that it has that use.
  */
 export function holdsSecret(name: string, value: unknown, nearHandle = false): boolean {
   const words = snakeCase(name).replace(VARIANT, '');
@@ -42,5 +45,21 @@ export function holdsSecret(name: string, value: unknown, nearHandle = false): b
     !OWN_KEY.test(words) &&
     typeof value === 'string' &&
     RANDOM.test(value)
+  );
+}
+
+/** The wider test of logs, where a value that is wrongly masked does no harm. */
+export function mayHoldSecret(name: string, value: unknown): boolean {
+  return SENSITIVE.test(snakeCase(name)) || holdsSecret(name, value);
+}
+
+/** As in `{option_name: "smtp_password", option_value: …}`. */
+export function namesSecret(object: JsonObject, test: typeof mayHoldSecret = holdsSecret): boolean {
+  return Object.entries(object).some(
+    ([key, name]) =>
+      typeof name === 'string' &&
+      NAMES_A_VALUE.test(key) &&
+      /^\S{1,200}$/.test(name) &&
+      test(name, object.value),
   );
 }

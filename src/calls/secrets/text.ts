@@ -2,6 +2,8 @@ import { holdsSecret } from './names.js';
 
 export const MASK = '[masked secret]';
 
+export const URL_PASSWORD = /(?<=:\/\/[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)/g;
+
 /** Secrets that show by their form, wherever they stand. */
 const FORMS = [
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!----)){0,20000}(?:-----END [A-Z ]{0,40}-----)?/g,
@@ -10,7 +12,7 @@ const FORMS = [
   /(?:\$wp)?\$2[aby]\$\d\d\$[./\w]{53}|\$P\$[./\w]{31}/g,
   /(?<=\bBearer |Authorization: Basic )[\w.~+/=-]{16,8000}/g,
   /\beyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{16,2000}/g,
-  /(?<=:\/\/[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)/g,
+  URL_PASSWORD,
   /(?<=hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]{20,400}/g,
 ];
 
@@ -26,14 +28,16 @@ const PAIRS = [
   /\b(?<name>(?:(?:api|secret|licen[cs]e) )?[\w-]{3,80}) ?[:=] (?<value>(?=\S{0,200}\d)(?=\S{0,200}[a-z])[\w!@#$%^&*+/=-]{12,200})/gi,
 ];
 
-export function maskText(text: string): string {
+export const maskText = (text: string): string => replaceSecrets(text, () => MASK);
+
+export function replaceSecrets(text: string, replace: (secret: string) => string): string {
   const maskPair = (pair: string, ...rest: unknown[]) => {
     const { name, value } = rest.at(-1) as { name: string; value: string };
     // A bare token in a link or a sentence is one that the agent is meant to use.
     return holdsSecret(name, value, /^[?&;]|^token ?[:=] /i.test(pair))
-      ? pair.slice(0, -value.length) + MASK
+      ? pair.slice(0, -value.length) + replace(value)
       : pair;
   };
   const named = PAIRS.reduce((masked, pattern) => masked.replace(pattern, maskPair), text);
-  return FORMS.reduce((masked, pattern) => masked.replace(pattern, MASK), named);
+  return FORMS.reduce((masked, pattern) => masked.replace(pattern, (secret) => replace(secret)), named);
 }

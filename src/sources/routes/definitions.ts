@@ -1,13 +1,14 @@
 import type { AbilityDefinition } from '../../catalog/ability.js';
 import type { Category } from '../../catalog/listing.js';
 import { asObject, asStrings, type JsonObject } from '../../util/json.js';
+import { identifierWords } from '../../util/text.js';
 import { isMainField, isMainFilter, mainFirst } from './main-fields.js';
 import { groupOf, namesOf, wordingOf } from './names.js';
 import { effectOf, type Kind, type Operation, operationsOf, ownArguments, readerOf } from './operations.js';
 import type { PathTemplate } from './pattern.js';
 import type { Method, Route } from './rest-index.js';
 import { inputSchemaOf, isFreeForm, outputSchemaOf } from './schemas.js';
-import { isPlural, plural, wordsOf } from './words.js';
+import { isPlural, plural } from './words.js';
 
 /** A definition's `meta.route`: all that is needed to run it. */
 export interface RouteMeta extends PathTemplate {
@@ -85,7 +86,7 @@ function describe(operation: Operation, schema: JsonObject | undefined): string 
     kind === 'list' ? taken.filter(isMainFilter) : written.filter((each, at) => isMainField(each) || at < 3)
   )
     .slice(0, FIELDS_IN_SUMMARY)
-    .map((field) => wordsOf(field).join(' '));
+    .map((field) => identifierWords(field).join(' '));
   const listed = fields.length > 0 ? ` (${kind === 'list' ? 'by ' : ''}${fields.join(', ')})` : '';
   const detail =
     !schema && isFreeForm(operation) ? '; it declares no arguments, so its input is free-form' : listed;

@@ -2,8 +2,8 @@ import type { Difference, StoredRecord, Verdict } from '../../catalog/plan.js';
 import { isSameValue, pickFields } from '../../plans/steps.js';
 import { holdsAll, quote } from '../../plans/verify.js';
 import type { JsonObject } from '../../util/json.js';
+import { identifierWords } from '../../util/text.js';
 import { haveSameForm, looksDisplayed } from './stored-values.js';
-import { wordsOf } from './words.js';
 
 /** Fields that change with every write, or with their twin in another time zone. */
 const FOLLOWS_OTHERS = /modified|updated|_(gmt|utc)$/;
@@ -46,7 +46,7 @@ export function emptiedFields(
 }
 
 const areRelated = (a: string, b: string): boolean =>
-  a === b || wordsOf(a).some((word) => wordsOf(b).includes(word));
+  a === b || identifierWords(a).some((word) => identifierWords(b).includes(word));
 const isObjectLike = (value: unknown): value is object => typeof value === 'object' && value !== null;
 const isEmptied = (value: unknown): boolean => isObjectLike(value) && Object.keys(value).length === 0;
 

@@ -1,6 +1,7 @@
+import { identifierWords } from '../../util/text.js';
 import { slug } from './namespaces.js';
 import { isParameter, literalWords, type Operation } from './operations.js';
-import { plural, singular, wordsOf } from './words.js';
+import { plural, singular } from './words.js';
 
 /** What an operation does, in words. */
 export interface Wording {
@@ -41,7 +42,7 @@ export function namesOf(operations: readonly Operation[]): Map<Operation, string
     const { verb, noun } = wordingOf(operation);
     const plain = `${slug(route.namespace)}/${[verb, ...noun].join('-')}`;
     const parameter = Object.keys(route.parameters).at(-1);
-    const specific = parameter ? `${plain}-by-${wordsOf(parameter).join('-')}` : plain;
+    const specific = parameter ? `${plain}-by-${identifierWords(parameter).join('-')}` : plain;
     let name = [plain, specific, `${specific}-${method.toLowerCase()}`].find((each) => !taken.has(each));
     for (let count = 2; !name || taken.has(name); count++) name = `${specific}-${count}`;
     taken.add(name);
@@ -53,7 +54,7 @@ export function namesOf(operations: readonly Operation[]): Map<Operation, string
 /** The resource at the top of its path. Routes that are only a verb go under the namespace. */
 export function groupOf({ route, verb }: Operation): { slug: string; words: string[] } {
   const top = route.segments.find((each) => !FILLERS.test(each) && literalWords([each]).length > 0) ?? '';
-  const words = verb && wordsOf(top).includes(verb) ? [] : wordsOf(top);
+  const words = verb && identifierWords(top).includes(verb) ? [] : identifierWords(top);
   return { slug: slug([route.namespace, ...words].join(' ')), words };
 }
 

@@ -1,7 +1,8 @@
 import type { Effect } from '../../catalog/ability.js';
+import { identifierWords } from '../../util/text.js';
 import { isVersion, newestFirst, withoutVersion } from './namespaces.js';
 import type { Endpoint, Method, Route } from './rest-index.js';
-import { actionIn, isPlural, isReadingVerb, isRunnable, isSingleRecord, wordsOf } from './words.js';
+import { actionIn, isPlural, isReadingVerb, isRunnable, isSingleRecord } from './words.js';
 
 /** `replace` puts a new list in place of a whole one. */
 export type Kind = 'list' | 'get' | 'create' | 'update' | 'replace' | 'delete' | 'action';
@@ -163,5 +164,5 @@ function writes({ methods }: Endpoint): boolean {
 }
 
 export function literalWords(segments: readonly string[]): string[] {
-  return segments.filter((segment) => !isParameter(segment) && !isVersion(segment)).flatMap(wordsOf);
+  return segments.filter((segment) => !isParameter(segment) && !isVersion(segment)).flatMap(identifierWords);
 }

@@ -5,13 +5,13 @@ import type { Snapshot } from '../../catalog/snapshot.js';
 import { isSameValue, pickFields } from '../../plans/steps.js';
 import { AdapterError } from '../../util/errors.js';
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
-import { oneLine } from '../../util/text.js';
+import { identifierWords, oneLine } from '../../util/text.js';
 import { emptiedFields, judge } from './judge.js';
 import { pathFor, requestFor } from './request.js';
 import { bodyOf, plainRecord } from './results.js';
 import { readRecord, routeOf } from './run.js';
 import { haveSameForm, isPlainValue, looksDisplayed, toArgument } from './stored-values.js';
-import { singular, wordsOf } from './words.js';
+import { singular } from './words.js';
 
 /** Gives the value with its secrets masked. */
 export type Mask = (value: JsonObject, ability: Ability) => JsonObject;
@@ -143,7 +143,7 @@ function whyIrreversible({ before, fields }: Step<JsonObject>, readsStored: bool
 function unwrap(body: JsonObject, path: string): JsonObject {
   const names = [
     'data',
-    ...wordsOf(path.replace(/\{\w+\}/g, ''))
+    ...identifierWords(path.replace(/\{\w+\}/g, ''))
       .slice(-1)
       .map(singular),
   ];

@@ -1,8 +1,9 @@
 import type { RestClient } from '../../catalog/source.js';
 import { SiteError } from '../../util/errors.js';
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
+import { identifierWords } from '../../util/text.js';
 import { choicesOf, type PathTemplate, readPattern } from './pattern.js';
-import { actionIn, wordsOf } from './words.js';
+import { actionIn } from './words.js';
 
 export const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
 export type Method = (typeof METHODS)[number];
@@ -68,7 +69,7 @@ function schemasIn(map: unknown): Record<string, JsonObject> {
 function spellOutActions({ path, parameters }: PathTemplate): PathTemplate[] {
   for (const [name, source] of Object.entries(parameters)) {
     const choices = choicesOf(source);
-    if (!choices?.some((choice) => actionIn(wordsOf(choice), false))) continue;
+    if (!choices?.some((choice) => actionIn(identifierWords(choice), false))) continue;
     const { [name]: _, ...others } = parameters;
     return choices.map((choice) => ({ path: path.replace(`{${name}}`, choice), parameters: others }));
   }

@@ -24,15 +24,6 @@ const RUNNABLE = /^(action|command|job|migration|operation|tool)s?$/;
 const SINGLE_RECORDS = setOf('config configuration details options preferences profile setting settings');
 const UNCOUNTED = setOf('data media meta analytics stats statistics');
 
-export function wordsOf(segment: string): string[] {
-  return (
-    segment
-      .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/[a-z0-9]+/g) ?? []
-  );
-}
-
 /** The last word of a path that names an action. */
 export function actionIn(words: readonly string[], reads: boolean): string | undefined {
   const reports = reads && REPORTS.has(words.at(-1) ?? '');
