@@ -172,6 +172,15 @@ describe('operations', () => {
     );
   });
 
+  it("take an image's id beside its address, and refuse one of another picture", async () => {
+    const content = await toBlocks('![Old](/old.jpg)');
+    const set = (attributes) => edit(content, { action: 'set', ref: refOf(content, 'Old'), attributes });
+    const url = 'https://example.org/cat.jpg';
+    expect(await set({ id: 7, url })).toBe(await set({ url }));
+    await expect(set({ id: 8, url })).rejects.toThrow('id follows from url');
+    await expect(set({ id: 7 })).rejects.toThrow('id follows from url');
+  });
+
   it.each([
     [
       (ref) => ({ action: 'set', ref: ref('Hours'), attributes: { textColor: 'red' } }),

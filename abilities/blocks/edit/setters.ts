@@ -115,6 +115,12 @@ const imageUrl: Setter = (value, { html, attributes, library }) => {
   if (linksToOldImage) imageLink(url, { html, attributes, library });
 };
 
+/** It follows from the address, so it may only be repeated. */
+const imageId: Setter = (value, { attributes }) => {
+  if (String(value) !== String(attributes.id))
+    refuse("follows from url: set that to the picture's source_url, which wp/list-media gives");
+};
+
 const imageLink: Setter = (value, { html, attributes }) => {
   const href = asText(value);
   const image = html.locate(IMAGE);
@@ -159,6 +165,7 @@ export const SETTERS: Readonly<Record<string, Readonly<Record<string, Setter>>>>
   },
   'core/image': {
     url: imageUrl,
+    id: imageId,
     alt: (value, { html }) => html.setAttribute(IMAGE, 'alt', asText(value)),
     href: imageLink,
     caption,
