@@ -9,7 +9,7 @@ const NAMING_PARAMETER =
   /^(p|page_id|attachment_id|cat|tag|author|m|paged|page|post_type|name|pagename|feed|s|ver|utm_\w+)$/;
 
 /** Requests the page's links and images that are on the site itself, and gives those that fail. */
-export async function checkLinks({ links, images }: PageText, web: Web): Promise<JsonObject> {
+export async function checkLinks({ links, images, deadAnchors }: PageText, web: Web): Promise<JsonObject> {
   const own = new Map<string, { text?: string; mayAct: boolean }>();
   for (const { url, text, isNofollow } of [
     ...links,
@@ -30,7 +30,10 @@ export async function checkLinks({ links, images }: PageText, web: Web): Promise
   return {
     links_checked: chosen.length,
     links_not_checked: own.size - chosen.length || undefined,
-    broken_links: answers.filter(({ status }) => status === undefined || status >= 400),
+    broken_links: [
+      ...answers.filter(({ status }) => status === undefined || status >= 400),
+      ...deadAnchors.map(({ url, text }) => ({ url, text, error: 'no_such_anchor' })),
+    ],
   };
 }
 

@@ -1,3 +1,4 @@
+import { unescape as decode } from 'node:querystring';
 import {
   attribute,
   childNodes,
@@ -24,16 +25,22 @@ export interface PageText {
   /** Each address once, in the order of the page. */
   readonly links: readonly Link[];
   readonly images: readonly string[];
+  /** Links to a place on this page that is not there. */
+  readonly deadAnchors: readonly Link[];
 }
 
+/** Browsers know `#top`, and scripts read fragments such as `#/cart` or `#tab=2`. */
+const ANCHOR = /^#(?!top$)[^/!:=?]+$/i;
 const UNSEEN = /^(head|script|style|template|noscript|svg|select|datalist|dialog)$/;
 
 /** What a visitor can read on a page, and where it leads. */
 export function readPage(html: string, pageUrl: string): PageText {
   const nodes = parsePage(html);
-  const title = elementsIn(nodes).find(({ tagName }) => tagName === 'title');
+  const elements = elementsIn(nodes);
+  const title = elements.find(({ tagName }) => tagName === 'title');
   const links = new Map<string, Link>();
   const images = new Set<string>();
+  const anchors = new Map<string, Link>();
   const absolute = (address = '#') =>
     !address.startsWith('#') && URL.canParse(address, pageUrl) ? new URL(address, pageUrl).href : undefined;
 
@@ -43,11 +50,13 @@ export function readPage(html: string, pageUrl: string): PageText {
     const { tagName } = node;
     const inner = childNodes(node).map(write).join('');
     if (tagName === 'a') {
-      const url = absolute(attribute(node, 'href'));
+      const href = attribute(node, 'href');
+      const url = absolute(href);
       const text = inner.replace(/\s+/g, ' ').trim() || (attribute(node, 'aria-label') ?? '');
       const isNofollow = /nofollow/.test(attribute(node, 'rel') ?? '');
       if (url && /^(https?|mailto|tel):/.test(url) && !links.get(url)?.text)
         links.set(url, { text, url, isNofollow });
+      if (href && ANCHOR.test(href)) anchors.set(href, { text, url: href, isNofollow });
     }
     if (tagName === 'img') {
       const url = absolute(attribute(node, 'src'));
@@ -68,7 +77,15 @@ export function readPage(html: string, pageUrl: string): PageText {
     .split('\n')
     .map((line) => line.replace(/ +/g, ' ').replace(/ \| $/, '').trim())
     .filter((line) => !/^(-|#*)$/.test(line));
-  return { title: textOf(title?.childNodes ?? []), lines, links: [...links.values()], images: [...images] };
+  const places = new Set(elements.flatMap((each) => [attribute(each, 'id'), attribute(each, 'name')]));
+  const isDead = ({ url }: Link) => !places.has(url.slice(1)) && !places.has(decode(url.slice(1)));
+  return {
+    title: textOf(title?.childNodes ?? []),
+    lines,
+    links: [...links.values()],
+    images: [...images],
+    deadAnchors: [...anchors.values()].filter(isDead),
+  };
 }
 
 const labelled = (kind: string, label: string | undefined): string =>

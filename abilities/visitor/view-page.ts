@@ -54,7 +54,7 @@ export const viewPage = defineAbility<{ url?: string; search?: string; check_lin
     const source = new TextDecoder().decode(response.body);
     const page = type.includes('html')
       ? readPage(source, response.url)
-      : { title: '', lines: source.split('\n'), links: [], images: [] };
+      : { title: '', lines: source.split('\n'), links: [], images: [], deadAnchors: [] };
     const fits = (text: string) => fold(text).includes(fold(search));
     const { origin } = new URL(response.url);
     const links = page.links

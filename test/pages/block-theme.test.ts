@@ -103,7 +103,7 @@ describe('a stock site with a block theme', () => {
 
     it('builds a page from patterns and Markdown, adds it to the menu, and sees it as a visitor', async () => {
       const [{ name }] = (await agents.admin.must('list-patterns', { search: 'pricing' })).items;
-      const markdown = `## Our rates\n\n<!-- wp:pattern {"slug":"${name}"} /-->\n\n[Gone](/gone/) [Cart](/?add-to-cart=1)`;
+      const markdown = `## Our rates\n\n<!-- wp:pattern {"slug":"${name}"} /-->\n\n[Gone](/gone/) [Cart](/?add-to-cart=1) [Up](#top) [Menu](#caf%C3%A9) [Hours](#hours)\n\n<p id="café">Tea</p>`;
       const page = await agents.admin.must('create-content', {
         post_type: 'page',
         title: 'Rates',
@@ -116,7 +116,10 @@ describe('a stock site with a block theme', () => {
       expect((await view('/')).links).toContainEqual({ text: 'Rates', url: '/rates/' });
       const seen = await agents.admin.must('view-page', { url: '/rates/', check_links: true });
       expect(seen.text).toMatch(/## Our rates\n.*Pricing/s);
-      expect(seen.broken_links).toEqual([{ url: `${site.url}/gone/`, text: 'Gone', status: 404 }]);
+      expect(seen.broken_links).toEqual([
+        { url: `${site.url}/gone/`, text: 'Gone', status: 404 },
+        { url: '#hours', text: 'Hours', error: 'no_such_anchor' },
+      ]);
       expect(seen.links_not_checked).toBe(1);
     });
   });
