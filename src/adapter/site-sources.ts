@@ -3,7 +3,7 @@ import { maskResult } from '../calls/secrets/mask.js';
 import type { RestClient, Source } from '../catalog/source.js';
 import type { Settings } from '../config/schema.js';
 import { BuiltinSource } from '../sources/builtin-source.js';
-import type { Mask } from '../sources/routes/record-type.js';
+import type { Mask } from '../sources/routes/records.js';
 import { RouteSource } from '../sources/routes/source.js';
 import { WordPressSource } from '../sources/wordpress/source.js';
 import { asObject } from '../util/json.js';

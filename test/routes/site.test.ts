@@ -88,6 +88,12 @@ describe('a namespace that is on', () => {
     expect((await run(name, { value: '5' })).result.params).toEqual({ value: 5 });
   });
 
+  it('says when the answer to a free-form create does not show what was sent', async () => {
+    const { run } = await shopAgent();
+    expect((await run('bookshop-v2/create-form', { title: 'Orders' })).text).toContain('does not show title');
+    expect((await run('bookshop-v2/create-voucher', { code: 'B' })).text).not.toContain('does not show');
+  });
+
   it('keeps a path parameter to one value, and sends the method that the route has', async () => {
     const { run } = await shopAgent();
     const slug = 'a b&c=d?e#é';
@@ -187,6 +193,47 @@ describe('an update of what can be read', () => {
     expect(await site.php(`return get_option('bookshop_settings');`)).toEqual(result);
   });
 
+  describe('on a route that resets what is left out', () => {
+    const READING = { title: 'Poems', cost: '5', zone: 'Europe/Paris', hosts: [7, 8] };
+    const stored = () => site.php(`return get_option('bookshop_reading');`);
+    const seed = (hostsLocked: boolean) =>
+      site.php(`update_option('bookshop_reading', json_decode('${JSON.stringify(READING)}', true));
+        update_option('bookshop_hosts_locked', ${Number(hostsLocked)});`);
+
+    it.each([{ title: 'Sonnets' }, { cost: '20' }, { hosts: [8] }])(
+      'changes only %o, and undoes it',
+      async (fields) => {
+        await seed(false);
+        const { run } = await shopAgent();
+        const { change } = await run('bookshop-v2/update-reading', { id: 1, ...fields });
+        expect(await stored()).toEqual({ ...READING, ...fields });
+        expect((await run('wp/undo-change', { change })).result).toMatchObject({ undone: 1 });
+        expect(await stored()).toEqual(READING);
+      },
+    );
+
+    it('names what it could not put back, and keeps that for an undo', async () => {
+      await seed(true);
+      const { run } = await shopAgent();
+      const { result, change } = await run('bookshop-v2/update-reading', { id: 1, title: 'Sonnets' });
+      expect(result.note).toMatch(/cost from "\$5".*zone from "Europe\/Paris".*hosts from \[7,8\]/);
+      await site.php(`delete_option('bookshop_hosts_locked');`);
+      await run('wp/undo-change', { change });
+      expect(await stored()).toEqual(READING);
+    });
+  });
+
+  it('keeps the rest of a nested group, and says when it was ignored', async () => {
+    await site.php(`update_option('bookshop_mail', array('to' => 'a@example.com', 'subject' => 'Hello'));`);
+    const { run } = await shopAgent();
+    const mail = { to: 'b@example.com' };
+    const update = (fields: object) => run('bookshop-v2/update-form', { id: 1, ...fields });
+    expect((await update({ mail })).error.code).toBe('not_saved_as_planned');
+    expect((await update({ properties: { mail } })).result.note).toContain('may have ignored properties');
+    expect((await update({ mail, save: true })).result.note).toBeUndefined();
+    expect(await site.php(`return get_option('bookshop_mail');`)).toEqual({ ...mail, subject: 'Hello' });
+  });
+
   it('cannot be undone once its namespace is off', async () => {
     const stateDir = scratchDir();
     const agent = await shopAgent({ stateDir });
@@ -214,6 +261,25 @@ describe('an update of what can be read', () => {
     expect([...answers.map(({ text }) => text), ...kept].filter((text) => text.includes('sk_live_'))).toEqual(
       [],
     );
+  });
+});
+
+describe('a delete of what can be read', () => {
+  const name = 'bookshop-v2/delete-book';
+
+  it('is confirmed by its title, and tells a trashed item from one that is gone', async () => {
+    const { call, run } = await shopAgent();
+    const { id } = (await run('bookshop-v2/create-book', { title: 'Villette', status: 'publish' })).result;
+    const asked = await call('run_destructive_ability', { name, input: { id } });
+    expect(asked.error.plan).toContain('Villette');
+    expect((await run(name, { id })).result).toMatchObject({
+      status: 'trash',
+      note: expect.stringContaining('still gives it'),
+    });
+    const { result } = await run(name, { id, force: true });
+    expect([result.title, result.status, result.note]).toEqual(['Villette', undefined, undefined]);
+    expect(await site.php(`return get_option('bookshop_book_${id}');`)).toBe(false);
+    expect((await run(name, { id })).error.code).toBe('no_book');
   });
 });
 

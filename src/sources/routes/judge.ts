@@ -1,17 +1,19 @@
-import type { Difference, StoredRecord, Verdict } from '../../catalog/plan.js';
-import { isSameValue, pickFields } from '../../plans/steps.js';
+import type { Difference, Verdict } from '../../catalog/plan.js';
+import { isSameValue } from '../../plans/steps.js';
 import { holdsAll, quote } from '../../plans/verify.js';
 import type { JsonObject } from '../../util/json.js';
-import { identifierWords } from '../../util/text.js';
+import { areRelated, emptiedMembers, FOLLOWS_OTHERS } from './resets.js';
 import { haveSameForm, looksDisplayed } from './stored-values.js';
-
-/** Fields that change with every write, or with their twin in another time zone. */
-const FOLLOWS_OTHERS = /modified|updated|_(gmt|utc)$/;
 
 /** Judges a field that a route stored otherwise than planned. Undefined leaves it to the general rules. */
 export function judge(difference: Difference<JsonObject>, readsStored: boolean): Verdict | undefined {
   const { field, planned, stored, sent, before, after } = difference;
-  if (!sent) return FOLLOWS_OTHERS.test(field) || stored === undefined ? { is: 'same' } : undefined;
+  if (!sent) {
+    const isUnknown = stored === undefined && (readsStored || field in after.details);
+    return FOLLOWS_OTHERS.test(field) || isUnknown ? { is: 'same' } : undefined;
+  }
+  const lost = Object.keys(emptiedMembers(before?.fields[field], planned, stored));
+  if (lost.length > 0) return { is: 'loss', text: `The plugin emptied ${lost.join(', ')} in ${field}.` };
   if (!haveSameForm(stored, planned)) return { is: 'implied' };
   if (
     isSameNumber(planned, stored) ||
@@ -28,25 +30,6 @@ export function judge(difference: Difference<JsonObject>, readsStored: boolean):
   return related.length > 0 ? { is: 'loss', text } : undefined;
 }
 
-/** The earlier values of the fields that a write emptied, although it sent nothing related to them. */
-export function emptiedFields(
-  before: StoredRecord,
-  after: StoredRecord,
-  sent: readonly string[],
-): JsonObject {
-  const isSet = (value: unknown) => Boolean(value) && !isEmptied(value);
-  return pickFields(
-    before.fields,
-    (value, name) =>
-      isSet(value) &&
-      Object.hasOwn(after.fields, name) &&
-      !isSet(after.fields[name]) &&
-      !sent.some((each) => areRelated(each, name)),
-  );
-}
-
-const areRelated = (a: string, b: string): boolean =>
-  a === b || identifierWords(a).some((word) => identifierWords(b).includes(word));
 const isObjectLike = (value: unknown): value is object => typeof value === 'object' && value !== null;
 const isEmptied = (value: unknown): boolean => isObjectLike(value) && Object.keys(value).length === 0;
 

@@ -2,7 +2,7 @@ import type { Ability } from '../../catalog/ability.js';
 import type { Planner } from '../../catalog/plan.js';
 import { isSameValue, pickFields, recordAfter, updateStep } from '../../plans/steps.js';
 import type { JsonObject } from '../../util/json.js';
-import { type Mask, type RouteRecord, recordIdOf } from './record-type.js';
+import { type Mask, type RouteRecord, recordIdOf } from './records.js';
 import { argumentsIn } from './request.js';
 import { isShort, leanRecord } from './results.js';
 import { routeOf } from './run.js';

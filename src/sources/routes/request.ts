@@ -4,7 +4,6 @@ import { asObject, type JsonObject } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';
 import { queryPairs } from '../wordpress/query.js';
 import type { RouteMeta } from './definitions.js';
-import { requirePlainNumbers } from './numbers.js';
 import { compile, type PathTemplate } from './pattern.js';
 import { FIELDS, ITEMS } from './schemas.js';
 
@@ -21,7 +20,6 @@ export function requestFor(route: RouteMeta, input: JsonObject, namespaces: read
   const { method, kind } = route;
   const path = pathFor(route, input, namespaces);
   const args = argumentsIn(route, input);
-  requirePlainNumbers(args);
   if (method !== 'GET' && method !== 'DELETE')
     return { route: path, method, body: kind === 'replace' ? args[ITEMS] : args };
 

@@ -33,10 +33,11 @@ export async function runRoute(
   }
   const value = bodyOf(response);
   if (!isObject(value)) return { value, warnings };
-  if (route.kind === 'create' && value.id === null)
-    return { value, warnings: [...warnings, 'The answer has no id, so the plugin may not have saved it.'] };
   const isRecord = route.method !== 'GET' && 'id' in value;
-  return { value: isRecord ? leanRecord(value, Object.keys(input)) : plainRecord(value), warnings };
+  return {
+    value: isRecord ? leanRecord(value, Object.keys(input)) : plainRecord(value),
+    warnings: [...warnings, ...(route.kind === 'create' ? doubtsOfCreate(ability, input, value) : [])],
+  };
 }
 
 /** As it is stored, since text that is filtered for display would be damaged if it were written back. */
@@ -47,6 +48,18 @@ export function readRecord(rest: RestClient, route: RouteMeta, request: RestRequ
       return rest.request(request);
     throw error;
   });
+}
+
+/** A route that declares no arguments takes any, and says nothing of those that it does not know. */
+function doubtsOfCreate({ inputSchema }: Ability, input: JsonObject, answer: JsonObject): string[] {
+  if (answer.id === null) return ['The answer has no id, so the plugin may not have saved it.'];
+  const shown = JSON.stringify(answer);
+  const unseen = Object.keys(input).filter(
+    (name) => typeof input[name] === 'string' && !shown.includes(JSON.stringify(input[name])),
+  );
+  return asObject(inputSchema).additionalProperties && unseen.length > 0
+    ? [`The answer does not show ${unseen.join(', ')}, which the plugin may have ignored. Read the new item.`]
+    : [];
 }
 
 /** A filter that wants an id and declares a string takes a name too, and then matches nothing. */

@@ -8,6 +8,7 @@ import { AdapterError, messageOf, SiteError } from '../../util/errors.js';
 import { asObject, type JsonObject, valueAt } from '../../util/json.js';
 import { likelyMeant, oneLine } from '../../util/text.js';
 import { type Derived, deriveAbilities } from './definitions.js';
+import { planDelete } from './delete.js';
 import {
   availableNamespaces,
   cleanNamespace,
@@ -15,8 +16,10 @@ import {
   isReserved,
   newestVersions,
 } from './namespaces.js';
+import { requirePlainNumbers } from './numbers.js';
 import { planUpdate } from './plan.js';
-import { type Mask, recordTypeOf } from './record-type.js';
+import { recordTypeOf } from './record-type.js';
+import type { Mask } from './records.js';
 import { requestFor } from './request.js';
 import { fetchRoutes } from './rest-index.js';
 import { routeOf, runRoute, withPageSize } from './run.js';
@@ -92,9 +95,13 @@ export class RouteSource implements Source {
     if (!this.#turnedOn(facts).includes(route.namespace))
       throw new AdapterError('ability_hidden', `The routes of ${route.namespace} have been turned off.`);
     const input = withPageSize(ability, asObject(given));
+    requirePlainNumbers(input);
     const request = requestFor(route, input, facts.namespaces ?? []);
     const type = recordTypeOf(ability, snapshot, this.#mask);
-    if (type) return { client: this.#rest, plan: planUpdate(ability, type, input, this.#mask) };
+    const plan = type
+      ? planUpdate(ability, type, input, this.#mask)
+      : planDelete(ability, snapshot, input, this.#mask);
+    if (plan) return { client: this.#rest, plan };
     return { send: (signal) => runRoute(this.#rest, ability, input, { ...request, signal }) };
   }
 

@@ -12,6 +12,14 @@ const isScalar = (value: unknown): boolean => value === null || typeof value !==
 const isReference = (value: unknown): boolean =>
   isObject(value) && 'id' in value && Object.keys(value).every((key) => /^(id|name|slug)$/.test(key));
 
+/** A route may give whole records, such as an event's organizers, where it takes their ids. */
+export function withIds(value: unknown, argument: JsonObject = {}): unknown {
+  if (![argument, asObject(argument.items)].some(({ type }) => asStrings(type).includes('integer')))
+    return value;
+  const idOf = (each: unknown) => asObject(each).id ?? each;
+  return Array.isArray(value) ? value.map(idOf) : idOf(value);
+}
+
 export function isPlainValue(value: unknown): boolean {
   if (Array.isArray(value)) return value.every(isScalar) || value.every(isReference);
   return isScalar(value) || Object.values(asObject(value)).every(isScalar);

@@ -91,6 +91,51 @@ function save_settings( Request $request ): array {
 	return array( 'success' => update_option( 'bookshop_settings', $settings ) );
 }
 
+/** It gives a cost and its hosts in other forms than it takes them, and no hosts if there are none. */
+function reading(): array {
+	$reading          = get_option( 'bookshop_reading' );
+	$reading['cost']  = $reading['cost'] ? "\${$reading['cost']}" : '';
+	$reading['hosts'] = array_map( static fn( $id ) => compact( 'id' ) + array( 'links' => array( 'self' => "/hosts/$id" ) ), $reading['hosts'] );
+	return array( 'id' => 1 ) + array_filter( $reading, static fn( $value ) => array() !== $value );
+}
+
+/** It resets whatever is left out, and can be made to refuse a list of hosts. */
+function save_reading( Request $request ) {
+	if ( $request['hosts'] && get_option( 'bookshop_hosts_locked' ) ) {
+		return new WP_Error( 'locked', 'The hosts are locked.', array( 'status' => 400 ) );
+	}
+	$reading = array(
+		'title' => $request['title'] ?? get_option( 'bookshop_reading' )['title'],
+		'cost'  => ltrim( (string) $request['cost'], '$' ),
+		'zone'  => $request['zone'] ?? 'UTC',
+		'hosts' => $request['hosts'] ?? array(),
+	);
+	update_option( 'bookshop_reading', $reading );
+	return reading();
+}
+
+function form(): array {
+	return array( 'id' => 1 ) + array( 'properties' => array( 'mail' => get_option( 'bookshop_mail' ) ) );
+}
+
+/** It saves only if told to, and then empties what `mail` leaves out. */
+function save_form( Request $request ): array {
+	if ( $request['save'] ) {
+		update_option( 'bookshop_mail', $request['mail'] + array_fill_keys( array( 'to', 'subject' ), '' ) );
+	}
+	return form();
+}
+
+/** It answers with the book as it was, whether that is trashed or gone. */
+function remove( Request $request ) {
+	$book   = book( $request );
+	$option = "bookshop_book_{$request['id']}";
+	if ( ! is_wp_error( $book ) ) {
+		$request['force'] ? delete_option( $option ) : update_option( $option, array( 'status' => 'trash' ) + $book );
+	}
+	return $book;
+}
+
 function books( Request $request ): WP_REST_Response {
 	$all = array_filter( array_map( static fn( $id ) => get_option( "bookshop_book_$id" ), range( 0, (int) get_option( 'bookshop_last' ) ) ) );
 	return new WP_REST_Response( array_chunk( $all, $request['per_page'] )[ $request['page'] - 1 ] ?? array(), 200, array( 'X-WP-Total' => count( $all ) ) );
@@ -115,15 +160,19 @@ add_action(
 		);
 		$fields  = rest_get_endpoint_args_for_schema( schema() );
 		$changes = array( 'title' => array( 'type' => 'string' ) ) + $fields;
+		$reading = array_fill_keys( array( 'title', 'cost', 'zone' ), array( 'type' => 'string' ) ) + array( 'hosts' => array( 'type' => 'array' ) + array( 'items' => $number ) );
 		$routes  = array(
 			'/books'                 => array( endpoint( 'GET', "{$in}books", $context + $paging ), endpoint( 'POST', "{$in}create", $context + $paging + $fields ) ) + $schema,
 			'/books/(?P<id>\d+)'     => array(
 				endpoint( 'GET', "{$in}book", $context ),
 				endpoint( 'POST, PUT, PATCH', "{$in}update", $changes ),
-				endpoint( 'DELETE', static fn( $request ) => array( 'deleted' => delete_option( "bookshop_book_{$request['id']}" ) ) ),
+				endpoint( 'DELETE', "{$in}remove", array( 'force' => array( 'type' => 'boolean' ) ) ),
 			) + $schema,
 			'/books/batch'           => endpoint( 'POST', $mirror ),
 			'/settings'              => array( endpoint( 'GET', static fn() => array( 'settings' => get_option( 'bookshop_settings' ) ) ), endpoint( 'POST', "{$in}save_settings" ) ),
+			'/readings/(?P<id>\d+)'  => array( endpoint( 'GET', "{$in}reading" ), endpoint( 'POST', "{$in}save_reading", $reading ) ),
+			'/forms'                 => array( endpoint( 'GET', '__return_empty_array' ), endpoint( 'POST', static fn() => array( 'created' => 2 ) ) ),
+			'/forms/(?P<id>\d+)'     => array( endpoint( 'GET', "{$in}form" ), endpoint( 'POST', "{$in}save_form" ) ),
 			'/cache/flush'           => endpoint( 'GET', $mirror ),
 			'/shelves/clear'         => endpoint( 'GET', $mirror ),
 			'/shelves/(?P<slug>.+)'  => array( endpoint( 'GET', $mirror ), endpoint( 'PUT', $mirror ) ),
