@@ -5,6 +5,7 @@ import { OPTION, setToggles } from '../companion/support.js';
 import { serveConsole } from '../console/support.js';
 import { envFor } from '../support/agent.js';
 import { agentFor, scratchDir, useSite } from '../support/lifetime.js';
+import { proxyTo } from '../support/proxy.js';
 import { BOOKSHOP } from './support.js';
 
 const site = useSite({ fixture: false, companion: true, plugins: [BOOKSHOP] });
@@ -177,6 +178,9 @@ describe('an update of what can be read', () => {
         refusals.map(async (fields) => (await update('run_write_ability', fields)).error.code),
       ),
     ).toEqual(['invalid_arguments', 'invalid_arguments', 'restore_needs_wp_admin', 'wrong_tool']);
+    expect((await update('run_write_ability', { status: 'trash' })).error.hint).toContain(
+      'wp/update-content',
+    );
     expect((await update('run_destructive_ability', { status: 'refunded' })).error.plan).toMatch(
       /status: refunded.*cannot be undone/,
     );
@@ -221,6 +225,35 @@ describe('an update of what can be read', () => {
       await run('wp/undo-change', { change });
       expect(await stored()).toEqual(READING);
     });
+  });
+
+  it('is not called unchanged when it cannot be read back, and can still be undone', async () => {
+    let isSaved = false;
+    const proxy = await proxyTo(site.url, ({ request, response, target, pass }) => {
+      if (!target.includes('/bookshop/v2/settings')) return pass();
+      if (isSaved) return response.writeHead(403).end('{"code":"hidden","message":"Hidden."}');
+      isSaved = request.method === 'POST';
+      return pass();
+    });
+    await site.php(`update_option('bookshop_settings', array('motto' => 'Read', 'phone' => ''));`);
+    const { call, run } = await agentFor({ site, url: proxy.url, settings: ROUTES });
+    const { error } = await run('bookshop-v2/update-settings', { motto: 'Read more' });
+    expect(error.message).toContain('could not be read back');
+    expect(error.message).not.toContain('Nothing was changed');
+    proxy.handle = ({ pass }) => pass();
+    const [{ change }] = (await run('wp/list-changes')).result.items;
+    const undo = { name: 'wp/undo-change', input: { change } };
+    const _confirm = (await call('run_destructive_ability', undo)).error.confirm;
+    await call('run_destructive_ability', { ...undo, _confirm });
+    expect(await site.php(`return get_option('bookshop_settings');`)).toMatchObject({ motto: 'Read' });
+  });
+
+  it('names an emptied value that it cannot keep', async () => {
+    await site.php(
+      `update_option('bookshop_settings', array('motto' => 'Read', 'hours' => [['day' => 1]]));`,
+    );
+    const { result } = await (await shopAgent()).run('bookshop-v2/update-settings', { motto: 'Read more' });
+    expect(result.note).toContain('emptied hours');
   });
 
   it('keeps the rest of a nested group, and says when it was ignored', async () => {

@@ -4,7 +4,7 @@ import { refundsByStatus } from '../../catalog/risk.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import { isSameValue, pickFields } from '../../plans/steps.js';
 import { holdsAll } from '../../plans/verify.js';
-import { AdapterError } from '../../util/errors.js';
+import { AdapterError, messageOf, SiteError } from '../../util/errors.js';
 import { asObject, asStrings, type JsonObject } from '../../util/json.js';
 import { judge } from './judge.js';
 import {
@@ -17,7 +17,7 @@ import {
   toRecord,
 } from './records.js';
 import { pathFor, requestFor } from './request.js';
-import { FOLLOWS_OTHERS, resetFields, wholeObjects } from './resets.js';
+import { FOLLOWS_OTHERS, lostValues, resetFields, wholeObjects } from './resets.js';
 import { bodyOf } from './results.js';
 import { readRecord, routeOf } from './run.js';
 import { haveSameForm, isPlainValue, looksDisplayed, toArgument } from './stored-values.js';
@@ -32,6 +32,7 @@ export function recordTypeOf(ability: Ability, snapshot: Snapshot, mask: Mask): 
   // WordPress refuses an update without these, or sets them to their defaults.
   const needed = [...asStrings(asObject(ability.inputSchema).required), ...(route.defaulted ?? [])];
 
+  const isDeclared = (name: string) => argumentOf(ability, name) !== undefined;
   const recordOf = (id: RecordId, body: unknown) => ({ type, id, ...toRecord(ability, body, mask) });
 
   const send = async (id: RecordId, values: JsonObject, stored: JsonObject, context: PlanContext) => {
@@ -46,7 +47,7 @@ export function recordTypeOf(ability: Ability, snapshot: Snapshot, mask: Mask): 
     const answered = recordOf(id, bodyOf(await context.rest.request(request)));
     // A route that keeps to WordPress's conventions answers with the record as it has been stored.
     const isWhole = readsStored && Object.keys(stored).every((name) => name in answered.details);
-    return isWhole ? answered : type.read(id, context);
+    return isWhole ? answered : type.read(id, context).catch(notReadBack);
   };
 
   const type: RouteRecord = {
@@ -73,9 +74,9 @@ export function recordTypeOf(ability: Ability, snapshot: Snapshot, mask: Mask): 
       const kept = pickFields(stored, (value, name) => needed.includes(name) && isPlainValue(value));
       const values = { ...kept, ...fields, ...options };
       let after = await send(id, values, stored, context);
-      const isDeclared = (name: string) => argumentOf(ability, name) !== undefined;
+      const sent = Object.keys({ ...fields, ...options });
       const repairs = {
-        ...(!readsStored && resetFields(before, after, Object.keys(values), isDeclared)),
+        ...(!readsStored && resetFields(before, after, sent, isDeclared)),
         ...wholeObjects(before, after, fields),
       };
       // If this fails, the first write still stands, and verifying it names what was lost.
@@ -86,9 +87,13 @@ export function recordTypeOf(ability: Ability, snapshot: Snapshot, mask: Mask): 
         fields,
         (value, name) => value !== null && !Object.hasOwn(after.fields, name),
       );
+      const lost = readsStored ? [] : lostValues(before, after, sent);
       return {
         after: { ...after, fields: { ...after.fields, ...unread } },
-        notes: doubts(before, after, unread),
+        notes: [
+          ...doubts(before, after, unread),
+          ...lost.map((name) => `The plugin also emptied ${name}, which cannot be put back from here.`),
+        ],
       };
     },
     judge: (difference) => judge(difference, readsStored),
@@ -98,7 +103,7 @@ export function recordTypeOf(ability: Ability, snapshot: Snapshot, mask: Mask): 
 
 /** A status alone neither trashes nor restores what belongs to an item, such as its variants or its comments. */
 function trashByStatus({ adminUrl, companion }: PlanContext): AdapterError {
-  const toRestore = companion.includes('untrash')
+  const toRestore = companion.includes('posts')
     ? 'To restore it, give wp/update-content its id and a status.'
     : `A person can restore it at ${adminUrl}.`;
   return new AdapterError(
@@ -123,6 +128,12 @@ function doubts(
   return unseen.length > 0 && isSameValue(earlier, present)
     ? [`It reads as it did before, so the plugin may have ignored ${unseen.join(', ')}.`]
     : [];
+}
+
+/** Whatever stopped the read, it does not mean that the write was refused. */
+function notReadBack(error: unknown): never {
+  const message = `The plugin took the update, but it could not be read back: ${messageOf(error)}`;
+  throw new SiteError('not_verified', message, { fault: 'unanswered' });
 }
 
 function wouldLose(name: string): AdapterError {

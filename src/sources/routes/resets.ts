@@ -33,6 +33,21 @@ export function resetFields(
   });
 }
 
+/** What a write emptied that is not a field, since it is nested too deeply or secret, and so has not been kept. */
+export function lostValues(
+  before: StoredRecord<JsonObject>,
+  after: StoredRecord<JsonObject>,
+  sent: readonly string[],
+): string[] {
+  const known = [...sent, ...Object.keys(before.fields)];
+  return Object.keys(before.details).filter(
+    (name) =>
+      isSet(before.details[name]) &&
+      !isSet(after.details[name]) &&
+      !known.some((each) => areRelated(each, name)),
+  );
+}
+
 /** The earlier values of the members of an object that were emptied when others of it were sent. */
 export function emptiedMembers(earlier: unknown, planned: unknown, stored: unknown): JsonObject {
   if (!isObject(planned) || !isObject(stored)) return {};
