@@ -198,13 +198,20 @@ describe('an update of what can be read', () => {
   });
 
   describe('on a route that resets what is left out', () => {
-    const READING = { title: 'Poems', cost: '5', zone: 'Europe/Paris', hosts: [7, 8] };
+    const READING = {
+      title: 'Poems',
+      cost: '5',
+      zone: 'Europe/Paris',
+      hosts: [7, 8],
+      start_time: '19:00',
+      end_time: '21:00',
+    };
     const stored = () => site.php(`return get_option('bookshop_reading');`);
     const seed = (hostsLocked: boolean) =>
       site.php(`update_option('bookshop_reading', json_decode('${JSON.stringify(READING)}', true));
         update_option('bookshop_hosts_locked', ${Number(hostsLocked)});`);
 
-    it.each([{ title: 'Sonnets' }, { cost: '20' }, { hosts: [8] }])(
+    it.each([{ title: 'Sonnets' }, { cost: '20' }, { hosts: [8] }, { start_time: '18:00' }])(
       'changes only %o, and undoes it',
       async (fields) => {
         await seed(false);
@@ -246,6 +253,18 @@ describe('an update of what can be read', () => {
     const _confirm = (await call('run_destructive_ability', undo)).error.confirm;
     await call('run_destructive_ability', { ...undo, _confirm });
     expect(await site.php(`return get_option('bookshop_settings');`)).toMatchObject({ motto: 'Read' });
+  });
+
+  it('sends what is given unchanged, and passes nothing of one embedded record to the next', async () => {
+    const { run } = await shopAgent();
+    await site.php(`update_option('bookshop_mail', array('id' => 1, 'to' => 'a@example.com'));`);
+    await run('bookshop-v2/update-form', { id: 1, mail: { id: 2 }, save: true });
+    expect(await site.php(`return get_option('bookshop_mail');`)).toEqual({ id: 2 });
+
+    await site.php(`update_option('bookshop_settings', array('motto' => 'Read', 'phone' => '555'));`);
+    site.clearRequests();
+    await run('bookshop-v2/update-settings', { motto: 'Read more', phone: '555' });
+    expect(site.requests().filter(({ method }) => method === 'POST')).toHaveLength(1);
   });
 
   it('names an emptied value that it cannot keep', async () => {

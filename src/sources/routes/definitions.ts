@@ -88,8 +88,12 @@ function describe(operation: Operation, schema: JsonObject | undefined): string 
     .slice(0, FIELDS_IN_SUMMARY)
     .map((field) => identifierWords(field).join(' '));
   const listed = fields.length > 0 ? ` (${kind === 'list' ? 'by ' : ''}${fields.join(', ')})` : '';
+  const mayReset =
+    kind === 'update' && !readerOf(route) ? ', and it may reset the fields that are left out' : '';
   const detail =
-    !schema && isFreeForm(operation) ? '; it declares no arguments, so its input is free-form' : listed;
+    !schema && isFreeForm(operation)
+      ? `; it declares no arguments, so its input is free-form${mayReset}`
+      : listed;
   const does = kind === 'replace' ? 'Replaces all' : capitalise(verb === 'do' ? 'does' : plural(verb));
   return `${does} ${article}${thing}${detail}.`;
 }

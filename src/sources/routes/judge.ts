@@ -12,7 +12,7 @@ export function judge(difference: Difference<JsonObject>, readsStored: boolean):
     const isUnknown = stored === undefined && (readsStored || field in after.details);
     return FOLLOWS_OTHERS.test(field) || isUnknown ? { is: 'same' } : undefined;
   }
-  const lost = Object.keys(emptiedMembers(before?.fields[field], planned, stored));
+  const lost = emptiedMembers(before?.fields[field], planned, stored);
   if (lost.length > 0) return { is: 'loss', text: `The plugin emptied ${lost.join(', ')} in ${field}.` };
   if (!haveSameForm(stored, planned)) return { is: 'implied' };
   if (

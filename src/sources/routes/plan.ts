@@ -4,6 +4,7 @@ import { isSameValue, pickFields, recordAfter, updateStep } from '../../plans/st
 import type { JsonObject } from '../../util/json.js';
 import { type Mask, type RouteRecord, recordIdOf } from './records.js';
 import { argumentsIn } from './request.js';
+import { withStoredMembers } from './resets.js';
 import { isShort, leanRecord } from './results.js';
 import { routeOf } from './run.js';
 
@@ -13,9 +14,21 @@ export function planUpdate(ability: Ability, type: RouteRecord, input: JsonObjec
   const given = argumentsIn(route, input);
   const shown = argumentsIn(route, mask(input, ability));
   const secrets = pickFields(given, (value, name) => !isSameValue(value, shown[name]));
-  return async ({ read }) => ({
-    steps: [updateStep(await read(type, recordIdOf(ability, input)), shown, secrets)],
-    result: ([outcome]) =>
-      leanRecord(pickFields(recordAfter<JsonObject>(outcome).details, isShort), Object.keys(given)),
-  });
+  return async ({ read }) => {
+    const before = await read(type, recordIdOf(ability, input));
+    const wanted = Object.fromEntries(
+      Object.entries(shown).map(([name, value]) => [
+        name,
+        withStoredMembers(value, before.fields[name], route.readable === 'edit'),
+      ]),
+    );
+    const step = updateStep(before, wanted);
+    // The route may need what was given even where it is no change.
+    const unchanged = pickFields(wanted, (_, name) => !Object.hasOwn(step.fields, name));
+    return {
+      steps: [{ ...step, options: { ...unchanged, ...secrets } }],
+      result: ([outcome]) =>
+        leanRecord(pickFields(recordAfter<JsonObject>(outcome).details, isShort), Object.keys(given)),
+    };
+  };
 }

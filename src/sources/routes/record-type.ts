@@ -17,7 +17,7 @@ import {
   toRecord,
 } from './records.js';
 import { pathFor, requestFor } from './request.js';
-import { FOLLOWS_OTHERS, lostValues, resetFields, wholeObjects } from './resets.js';
+import { areRelated, FOLLOWS_OTHERS, lostValues, resetFields } from './resets.js';
 import { bodyOf } from './results.js';
 import { readRecord, routeOf } from './run.js';
 import { haveSameForm, isPlainValue, looksDisplayed, toArgument } from './stored-values.js';
@@ -71,14 +71,21 @@ export function recordTypeOf(ability: Ability, snapshot: Snapshot, mask: Mask): 
       if (!before) throw new Error('The step has no record to update.');
       const { id } = before;
       const stored = before.details;
-      const kept = pickFields(stored, (value, name) => needed.includes(name) && isPlainValue(value));
-      const values = { ...kept, ...fields, ...options };
-      let after = await send(id, values, stored, context);
       const sent = Object.keys({ ...fields, ...options });
-      const repairs = {
-        ...(!readsStored && resetFields(before, after, sent, isDeclared)),
-        ...wholeObjects(before, after, fields),
+      // A route outside WordPress's conventions may take a start only with its end.
+      const goesAlong = (value: unknown, name: string) =>
+        isDeclared(name) &&
+        !FOLLOWS_OTHERS.test(name) &&
+        !looksDisplayed(value) &&
+        sent.some((each) => areRelated(each, name));
+      const values = {
+        ...(!readsStored && pickFields(before.fields, goesAlong)),
+        ...pickFields(stored, (value, name) => needed.includes(name) && isPlainValue(value)),
+        ...fields,
+        ...options,
       };
+      let after = await send(id, values, stored, context);
+      const repairs = readsStored ? {} : resetFields(before, after, sent, isDeclared);
       // If this fails, the first write still stands, and verifying it names what was lost.
       if (Object.keys(repairs).length > 0)
         after = await send(id, { ...values, ...repairs }, stored, context).catch(() => after);

@@ -1,6 +1,6 @@
 import type { StoredRecord } from '../../catalog/plan.js';
 import { isSameValue, pickFields } from '../../plans/steps.js';
-import { asObject, isObject, type JsonObject } from '../../util/json.js';
+import { isObject, type JsonObject } from '../../util/json.js';
 import { identifierWords } from '../../util/text.js';
 import { looksDisplayed } from './stored-values.js';
 
@@ -48,22 +48,17 @@ export function lostValues(
   );
 }
 
-/** The earlier values of the members of an object that were emptied when others of it were sent. */
-export function emptiedMembers(earlier: unknown, planned: unknown, stored: unknown): JsonObject {
-  if (!isObject(planned) || !isObject(stored)) return {};
-  return pickFields(
-    asObject(earlier),
-    (value, key) =>
-      isSet(value) && !Object.hasOwn(planned, key) && Object.hasOwn(stored, key) && !isSet(stored[key]),
-  );
+/**
+ * An object of which a part is given, with the rest as it is stored, since many routes replace it whole. One with an
+ * id is another record, such as an image, whose details must not pass to the next.
+ */
+export function withStoredMembers(given: unknown, stored: unknown, readsStored: boolean): unknown {
+  if (!isObject(given) || !isObject(stored) || 'id' in stored) return given;
+  return { ...pickFields(stored, (value) => readsStored || !looksDisplayed(value)), ...given };
 }
 
-/** Each sent object of which members were emptied, whole, as it was meant to be. */
-export function wholeObjects(before: StoredRecord, after: StoredRecord, sent: JsonObject): JsonObject {
-  const whole = Object.entries(sent).flatMap(([name, planned]) => {
-    const earlier = before.fields[name];
-    const lost = emptiedMembers(earlier, planned, after.fields[name]);
-    return isSet(lost) ? [[name, { ...asObject(earlier), ...asObject(planned) }]] : [];
-  });
-  return Object.fromEntries(whole);
+/** The members that were emptied in an object although they were not sent. */
+export function emptiedMembers(earlier: unknown, planned: unknown, stored: unknown): string[] {
+  if (!isObject(earlier) || !isObject(planned) || !isObject(stored) || 'id' in earlier) return [];
+  return Object.keys(stored).filter((key) => isSet(earlier[key]) && !(key in planned) && !isSet(stored[key]));
 }

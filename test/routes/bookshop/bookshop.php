@@ -99,7 +99,7 @@ function reading(): array {
 	return array( 'id' => 1 ) + array_filter( $reading, static fn( $value ) => array() !== $value );
 }
 
-/** It resets whatever is left out, and can be made to refuse a list of hosts. */
+/** It resets whatever is left out, takes its two times only together, and can be made to refuse hosts. */
 function save_reading( Request $request ) {
 	if ( $request['hosts'] && get_option( 'bookshop_hosts_locked' ) ) {
 		return new WP_Error( 'locked', 'The hosts are locked.', array( 'status' => 400 ) );
@@ -110,7 +110,8 @@ function save_reading( Request $request ) {
 		'zone'  => $request['zone'] ?? 'UTC',
 		'hosts' => $request['hosts'] ?? array(),
 	);
-	update_option( 'bookshop_reading', $reading );
+	$times   = $request['start_time'] && $request['end_time'] ? $request : get_option( 'bookshop_reading' );
+	update_option( 'bookshop_reading', $reading + array( 'start_time' => $times['start_time'] ) + array( 'end_time' => $times['end_time'] ) );
 	return reading();
 }
 
@@ -118,10 +119,10 @@ function form(): array {
 	return array( 'id' => 1 ) + array( 'properties' => array( 'mail' => get_option( 'bookshop_mail' ) ) );
 }
 
-/** It saves only if told to, and then empties what `mail` leaves out. */
+/** It saves only if told to, and then replaces `mail` whole. */
 function save_form( Request $request ): array {
 	if ( $request['save'] ) {
-		update_option( 'bookshop_mail', $request['mail'] + array_fill_keys( array( 'to', 'subject' ), '' ) );
+		update_option( 'bookshop_mail', $request['mail'] );
 	}
 	return form();
 }
@@ -160,7 +161,7 @@ add_action(
 		);
 		$fields  = rest_get_endpoint_args_for_schema( schema() );
 		$changes = array( 'title' => array( 'type' => 'string' ) ) + $fields;
-		$reading = array_fill_keys( array( 'title', 'cost', 'zone' ), array( 'type' => 'string' ) ) + array( 'hosts' => array( 'type' => 'array' ) + array( 'items' => $number ) );
+		$reading = array_fill_keys( array( 'title', 'cost', 'zone', 'start_time', 'end_time' ), array( 'type' => 'string' ) ) + array( 'hosts' => array( 'type' => 'array' ) + array( 'items' => $number ) );
 		$routes  = array(
 			'/books'                 => array( endpoint( 'GET', "{$in}books", $context + $paging ), endpoint( 'POST', "{$in}create", $context + $paging + $fields ) ) + $schema,
 			'/books/(?P<id>\d+)'     => array(
