@@ -116,6 +116,10 @@ describe('a namespace that is on', () => {
   it("passes on the plugin's refusals, also those that it answers with 200", async () => {
     const { run } = await shopAgent();
     expect((await run('bookshop-v2/ban-book', { id: 1 })).error.message).toContain('No book is banned here.');
+    expect((await run('bookshop-v2/publish-book', { id: 1 })).error).toEqual({
+      code: 'route_failed',
+      message: 'The shelf is required.',
+    });
     const subscriber = await agentFor({ site, user: 'subscriber', settings: ROUTES });
     expect((await subscriber.run('bookshop-v2/list-books')).error.code).toBe('rest_forbidden');
   });

@@ -1,6 +1,6 @@
 import type { RestResponse } from '../../catalog/source.js';
 import { type Fault, SiteError } from '../../util/errors.js';
-import { asObject, isObject, type JsonObject, valueAt } from '../../util/json.js';
+import { asObject, asStrings, isObject, type JsonObject, valueAt } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';
 import { parseBody } from './body.js';
 import type { HttpResponse } from './http.js';
@@ -8,6 +8,8 @@ import type { HttpResponse } from './http.js';
 const NOISE_WARNING =
   'The site printed other text around its JSON, probably a PHP notice. The JSON was recovered.';
 const CRASH_CODES = new Set(['internal_server_error', 'ability_callback_exception']);
+/** Plugins with a framework of their own give these without WordPress's error code. */
+const INPUT_REFUSED = [400, 409, 422];
 const MAX_MESSAGE_LENGTH = 600;
 const MAX_DATA_LENGTH = 500;
 
@@ -23,6 +25,10 @@ export async function interpret(response: HttpResponse): Promise<RestResponse> {
   // Output that PHP flushes early fixes the status at 200, even for an error.
   if (isWordPressError(parsed?.value) && (!succeeded || (!declaredJson && 'data' in parsed.value))) {
     throw await wordPressError(parsed.value, response);
+  }
+  if (INPUT_REFUSED.includes(status) && declaredJson && isObject(parsed?.value)) {
+    const [message = JSON.stringify(parsed.value)] = asStrings([parsed.value.message, parsed.value.error]);
+    throw await wordPressError({ code: 'route_failed', message }, response);
   }
   if (!succeeded || !parsed) throw await foreignError(response);
   return { status, headers, body: parsed.value, warnings: parsed.noisy ? [NOISE_WARNING] : [] };

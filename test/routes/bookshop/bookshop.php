@@ -174,6 +174,7 @@ add_action(
 			'/readings/(?P<id>\d+)'  => array( endpoint( 'GET', "{$in}reading" ), endpoint( 'POST', "{$in}save_reading", $reading ) ),
 			'/forms'                 => array( endpoint( 'GET', '__return_empty_array' ), endpoint( 'POST', static fn() => array( 'created' => 2 ) ) ),
 			'/forms/(?P<id>\d+)'     => array( endpoint( 'GET', "{$in}form" ), endpoint( 'POST', "{$in}save_form" ) ),
+			'/books/(?P<id>\d+)/publish' => endpoint( 'POST', static fn() => new WP_REST_Response( array( 'message' => 'The shelf is required.' ), 422 ) ),
 			'/cache/flush'           => endpoint( 'GET', $mirror ),
 			'/shelves/clear'         => endpoint( 'GET', $mirror ),
 			'/shelves/(?P<slug>.+)'  => array( endpoint( 'GET', $mirror ), endpoint( 'PUT', $mirror ) ),
