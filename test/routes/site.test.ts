@@ -288,6 +288,12 @@ describe('an update of what can be read', () => {
     expect((await update({ properties: { mail } })).result.note).toContain('may have ignored properties');
     expect((await update({ mail, save: true })).result.note).toBeUndefined();
     expect(await site.php(`return get_option('bookshop_mail');`)).toEqual({ ...mail, subject: 'Hello' });
+    await update({ mail: { password: 'a-planted-password' }, save: true });
+    expect(await site.php(`return get_option('bookshop_mail');`)).toEqual({
+      ...mail,
+      subject: 'Hello',
+      password: 'a-planted-password',
+    });
   });
 
   it('cannot be undone once its namespace is off', async () => {

@@ -16,17 +16,19 @@ export function planUpdate(ability: Ability, type: RouteRecord, input: JsonObjec
   const secrets = pickFields(given, (value, name) => !isSameValue(value, shown[name]));
   return async ({ read }) => {
     const before = await read(type, recordIdOf(ability, input));
-    const wanted = Object.fromEntries(
-      Object.entries(shown).map(([name, value]) => [
-        name,
-        withStoredMembers(value, before.fields[name], route.readable === 'edit'),
-      ]),
-    );
+    const whole = (values: JsonObject): JsonObject =>
+      Object.fromEntries(
+        Object.entries(values).map(([name, value]) => [
+          name,
+          withStoredMembers(value, before.fields[name], route.readable === 'edit'),
+        ]),
+      );
+    const wanted = whole(shown);
     const step = updateStep(before, wanted);
     // The route may need what was given even where it is no change.
     const unchanged = pickFields(wanted, (_, name) => !Object.hasOwn(step.fields, name));
     return {
-      steps: [{ ...step, options: { ...unchanged, ...secrets } }],
+      steps: [{ ...step, options: { ...unchanged, ...whole(secrets) } }],
       result: ([outcome]) =>
         leanRecord(pickFields(recordAfter<JsonObject>(outcome).details, isShort), Object.keys(given)),
     };
