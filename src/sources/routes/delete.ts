@@ -1,11 +1,11 @@
 import type { Ability } from '../../catalog/ability.js';
 import type { PlanContext, Planner } from '../../catalog/plan.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
+import type { RestRequest } from '../../catalog/source.js';
 import { deleteStep } from '../../plans/steps.js';
 import { SiteError } from '../../util/errors.js';
 import { asObject, type JsonObject } from '../../util/json.js';
 import { findReader, labelOf, type Mask, type RouteRecord, recordIdOf, toRecord } from './records.js';
-import { requestFor } from './request.js';
 import { bodyOf, leanRecord } from './results.js';
 import { routeOf } from './run.js';
 
@@ -17,12 +17,11 @@ export function planDelete(
   ability: Ability,
   snapshot: Snapshot,
   input: JsonObject,
+  request: RestRequest,
   mask: Mask,
 ): Planner | undefined {
-  const route = routeOf(ability);
-  const reader = route.kind === 'delete' && findReader(ability, snapshot);
+  const reader = routeOf(ability).kind === 'delete' && findReader(ability, snapshot);
   if (!reader) return undefined;
-  const request = requestFor(route, input, snapshot.facts.namespaces ?? []);
   const id = recordIdOf(ability, input);
   // A route may refuse to give what it will still delete, such as an item in its trash.
   const find = ({ rest }: PlanContext) =>

@@ -1,8 +1,9 @@
 import type { Difference, Verdict } from '../../catalog/plan.js';
 import { isSameValue } from '../../plans/steps.js';
 import { holdsAll, quote } from '../../plans/verify.js';
+import { isContainer, isEmptyContainer } from '../../schema/json.js';
 import type { JsonObject } from '../../util/json.js';
-import { areRelated, emptiedMembers, FOLLOWS_OTHERS } from './resets.js';
+import { emptiedMembers, FOLLOWS_OTHERS, isRelated } from './resets.js';
 import { haveSameForm, looksDisplayed } from './stored-values.js';
 
 /** Judges a field that a route stored otherwise than planned. Undefined leaves it to the general rules. */
@@ -17,21 +18,18 @@ export function judge(difference: Difference<JsonObject>, readsStored: boolean):
   if (!haveSameForm(stored, planned)) return { is: 'implied' };
   if (
     isSameNumber(planned, stored) ||
-    (!isEmptied(planned) && isObjectLike(planned) && holdsAll(stored, planned))
+    (isContainer(planned) && !isEmptyContainer(planned) && holdsAll(stored, planned))
   )
     return { is: 'same' };
   if (!readsStored && looksDisplayed(stored)) return { is: 'implied' };
   if (!isSameValue(before?.fields[field], stored)) return undefined;
   // As a stock quantity is ignored until stock is managed.
   const related = Object.keys(after.fields).filter(
-    (name) => after.fields[name] === false && name !== field && areRelated(name, field),
+    (name) => after.fields[name] === false && name !== field && isRelated(name, [field]),
   );
   const text = `The plugin did not accept ${quote(planned)} as ${field}. It may need ${related.join(' or ')} to be true.`;
   return related.length > 0 ? { is: 'loss', text } : undefined;
 }
-
-const isObjectLike = (value: unknown): value is object => typeof value === 'object' && value !== null;
-const isEmptied = (value: unknown): boolean => isObjectLike(value) && Object.keys(value).length === 0;
 
 /** As `12.5` and `"12.50"`. */
 function isSameNumber(a: unknown, b: unknown): boolean {

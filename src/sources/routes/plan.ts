@@ -1,6 +1,7 @@
 import type { Ability } from '../../catalog/ability.js';
 import type { Planner } from '../../catalog/plan.js';
 import { isSameValue, pickFields, recordAfter, updateStep } from '../../plans/steps.js';
+import { mapValues } from '../../schema/json.js';
 import type { JsonObject } from '../../util/json.js';
 import { type Mask, type RouteRecord, recordIdOf } from './records.js';
 import { argumentsIn } from './request.js';
@@ -17,11 +18,8 @@ export function planUpdate(ability: Ability, type: RouteRecord, input: JsonObjec
   return async ({ read }) => {
     const before = await read(type, recordIdOf(ability, input));
     const whole = (values: JsonObject): JsonObject =>
-      Object.fromEntries(
-        Object.entries(values).map(([name, value]) => [
-          name,
-          withStoredMembers(value, before.fields[name], route.readable === 'edit'),
-        ]),
+      mapValues(values, (value, name) =>
+        withStoredMembers(value, before.fields[name], route.readable === 'edit'),
       );
     const wanted = whole(shown);
     const step = updateStep(before, wanted);

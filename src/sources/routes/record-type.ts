@@ -17,7 +17,7 @@ import {
   toRecord,
 } from './records.js';
 import { pathFor, requestFor } from './request.js';
-import { areRelated, FOLLOWS_OTHERS, lostValues, resetFields } from './resets.js';
+import { FOLLOWS_OTHERS, isRelated, lostValues, resetFields } from './resets.js';
 import { bodyOf } from './results.js';
 import { readRecord, routeOf } from './run.js';
 import { haveSameForm, isPlainValue, looksDisplayed, toArgument } from './stored-values.js';
@@ -74,10 +74,7 @@ export function recordTypeOf(ability: Ability, snapshot: Snapshot, mask: Mask): 
       const sent = Object.keys({ ...fields, ...options });
       // A route outside WordPress's conventions may take a start only with its end.
       const goesAlong = (value: unknown, name: string) =>
-        isDeclared(name) &&
-        !FOLLOWS_OTHERS.test(name) &&
-        !looksDisplayed(value) &&
-        sent.some((each) => areRelated(each, name));
+        isDeclared(name) && !FOLLOWS_OTHERS.test(name) && !looksDisplayed(value) && isRelated(name, sent);
       const values = {
         ...(!readsStored && pickFields(before.fields, goesAlong)),
         ...pickFields(stored, (value, name) => needed.includes(name) && isPlainValue(value)),

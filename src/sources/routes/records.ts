@@ -2,6 +2,7 @@ import type { Ability } from '../../catalog/ability.js';
 import type { RecordId, RecordType, StoredRecord } from '../../catalog/plan.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
 import { isSameValue, pickFields } from '../../plans/steps.js';
+import { mapValues } from '../../schema/json.js';
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
 import { identifierWords, oneLine } from '../../util/text.js';
 import { plainRecord } from './results.js';
@@ -54,11 +55,8 @@ export function toRecord(
   const { path, parameters } = routeOf(ability);
   const isFreeForm = Boolean(asObject(ability.inputSchema).additionalProperties);
   const details = plainRecord(unwrap(asObject(body), path));
-  const values = Object.fromEntries(
-    Object.entries({ ...(isFreeForm && groupsIn(details)), ...details }).map(([name, value]) => [
-      name,
-      withIds(value, argumentOf(ability, name)),
-    ]),
+  const values = mapValues({ ...(isFreeForm && groupsIn(details)), ...details }, (value, name) =>
+    withIds(value, argumentOf(ability, name)),
   );
   const masked = mask(values, ability);
   const isField = (value: unknown, name: string) =>

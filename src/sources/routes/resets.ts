@@ -1,5 +1,6 @@
 import type { StoredRecord } from '../../catalog/plan.js';
 import { isSameValue, pickFields } from '../../plans/steps.js';
+import { isEmptyContainer } from '../../schema/json.js';
 import { isObject, type JsonObject } from '../../util/json.js';
 import { identifierWords } from '../../util/text.js';
 import { looksDisplayed } from './stored-values.js';
@@ -9,11 +10,15 @@ import { looksDisplayed } from './stored-values.js';
 /** Fields that change with every write, or with their twin in another time zone. */
 export const FOLLOWS_OTHERS = /modified|updated|_(gmt|utc)$/;
 
-export const areRelated = (a: string, b: string): boolean =>
-  a === b || identifierWords(a).some((word) => identifierWords(b).includes(word));
+/** Whether the name is one of the others, or shares a word with one. */
+export function isRelated(name: string, others: readonly string[]): boolean {
+  const words = identifierWords(name);
+  return others.some(
+    (other) => other === name || identifierWords(other).some((word) => words.includes(word)),
+  );
+}
 
-const isSet = (value: unknown): boolean =>
-  Boolean(value) && (typeof value !== 'object' || Object.keys(value as object).length > 0);
+const isSet = (value: unknown): boolean => Boolean(value) && !isEmptyContainer(value);
 
 /**
  * The earlier values of the fields that a write reset, although it sent nothing related to them. A field that is not a
@@ -26,8 +31,7 @@ export function resetFields(
   isDeclared: (name: string) => boolean,
 ): JsonObject {
   return pickFields(before.fields, (value, name) => {
-    if (!isSet(value) || FOLLOWS_OTHERS.test(name) || sent.some((each) => areRelated(each, name)))
-      return false;
+    if (!isSet(value) || FOLLOWS_OTHERS.test(name) || isRelated(name, sent)) return false;
     const stored = after.fields[name] ?? after.details[name];
     return !isSet(stored) || (isDeclared(name) && !looksDisplayed(value) && !isSameValue(value, stored));
   });
@@ -41,10 +45,7 @@ export function lostValues(
 ): string[] {
   const known = [...sent, ...Object.keys(before.fields)];
   return Object.keys(before.details).filter(
-    (name) =>
-      isSet(before.details[name]) &&
-      !isSet(after.details[name]) &&
-      !known.some((each) => areRelated(each, name)),
+    (name) => isSet(before.details[name]) && !isSet(after.details[name]) && !isRelated(name, known),
   );
 }
 

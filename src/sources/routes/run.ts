@@ -53,11 +53,12 @@ export function readRecord(rest: RestClient, route: RouteMeta, request: RestRequ
 /** A route that declares no arguments takes any, and says nothing of those that it does not know. */
 function doubtsOfCreate({ inputSchema }: Ability, input: JsonObject, answer: JsonObject): string[] {
   if (answer.id === null) return ['The answer has no id, so the plugin may not have saved it.'];
+  if (!asObject(inputSchema).additionalProperties) return [];
   const shown = JSON.stringify(answer);
   const unseen = Object.keys(input).filter(
     (name) => typeof input[name] === 'string' && !shown.includes(JSON.stringify(input[name])),
   );
-  return asObject(inputSchema).additionalProperties && unseen.length > 0
+  return unseen.length > 0
     ? [`The answer does not show ${unseen.join(', ')}, which the plugin may have ignored. Read the new item.`]
     : [];
 }

@@ -100,7 +100,7 @@ export class RouteSource implements Source {
     const type = recordTypeOf(ability, snapshot, this.#mask);
     const plan = type
       ? planUpdate(ability, type, input, this.#mask)
-      : planDelete(ability, snapshot, input, this.#mask);
+      : planDelete(ability, snapshot, input, request, this.#mask);
     if (plan) return { client: this.#rest, plan };
     return { send: (signal) => runRoute(this.#rest, ability, input, { ...request, signal }) };
   }
