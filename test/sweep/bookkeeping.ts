@@ -1,0 +1,29 @@
+import type { Row } from './database.js';
+
+// Everything that the sweep leaves out when it compares two databases. The manual states the same list.
+
+/** Job queues, logs, sessions and caches, and the companion's own record of changes. */
+const TABLES = /actionscheduler_|_(logs?|sessions|cache)$|abilities_companion/;
+/** Transients, locks, job queues, and what WordPress computes again when it is missing. */
+const OPTIONS =
+  /^_(site_)?transient_|(^|[_.-])lock([_.-]|$)|^(cron|rewrite_rules|recently_activated)$|_children$|^action_scheduler_|^wp_calendar_block_has_published_posts$/;
+/** Edit locks, queued pings, redirects from earlier addresses, the trash's notes, and the time of a user's last use. */
+const META =
+  /^(_edit_(lock|last)|_pingme|_encloseme|_wp_old_(slug|date)|_wp_trash_meta_\w+|_wp_desired_post_slug|_application_passwords|session_tokens)$|last_(active|update)$|^product_count_/;
+/** The time of the last save, and cached counts. */
+const COLUMNS = /modified|(^|_)updated(_|$)|^(comment_)?count$/;
+
+const NO_DATE = '0000-00-00 00:00:00';
+
+/** The part of a row that is the site's data. Undefined if the whole row is bookkeeping. */
+export function dataOf(table: string, row: Row): Row | undefined {
+  if (TABLES.test(table) || row.post_type === 'revision') return undefined;
+  if (OPTIONS.test(String(row.option_name ?? '')) || META.test(String(row.meta_key ?? ''))) return undefined;
+  // WordPress reads an empty custom field and a missing one alike.
+  if ('meta_key' in row && (row.meta_value ?? '') === '') return undefined;
+  // A draft without a date of its own shows the time of its last save.
+  const floating = row.post_date_gmt === NO_DATE ? 'post_date' : undefined;
+  return Object.fromEntries(
+    Object.entries(row).filter(([column]) => !COLUMNS.test(column) && column !== floating),
+  );
+}

@@ -1,0 +1,81 @@
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { JsonSchema } from '../../src/schema/index.js';
+import { type Agent, connectAgent } from '../support/agent.js';
+import { startProxy } from '../support/proxy.js';
+import type { Site } from '../wordpress/site.js';
+import type { Fault } from './faults.js';
+
+export interface Offered {
+  name: string;
+  effect: string;
+  schema: JsonSchema;
+}
+
+/** An agent that uses only the MCP tools, and reaches the site through a proxy that can fail. */
+export async function connectClient(site: Site, routes: string[]) {
+  let nextFault: Fault | undefined;
+  let writesSent = 0;
+  const proxy = await startProxy(site.url, (exchange) => {
+    if (/^(GET|HEAD|OPTIONS)$/.test(exchange.request.method ?? '')) return exchange.pass();
+    const fault = nextFault;
+    nextFault = undefined;
+    writesSent++;
+    return fault ? fault.apply(exchange) : exchange.pass();
+  });
+  const [stateDir, firstState] = ['state', 'first-state'].map((name) => join(site.contentDir, '..', name));
+  const settings = { stateDir, routes, maxResultTokens: 1_000_000 };
+  const connect = (cold: boolean) => connectAgent({ site, url: proxy.url, settings, cold });
+  await (await connect(false)).close();
+  cpSync(stateDir, firstState, { recursive: true });
+  let agent: Agent = await connect(true);
+
+  return {
+    read: (name: string, input: object = {}) => agent.call('run_read_ability', { name, input }),
+
+    /** Says yes to a confirmation, and moves to the destructive tool when the answer names it. */
+    async write({ name, effect }: Omit<Offered, 'schema'>, args: object, fault?: Fault) {
+      [nextFault, writesSent] = [fault, 0];
+      let tool = `run_${effect}_ability`;
+      let answer = await agent.call(tool, { name, ...args });
+      if (writesSent === 0 && answer.error?.hint?.includes('run_destructive_ability')) {
+        tool = 'run_destructive_ability';
+        answer = await agent.call(tool, { name, ...args });
+      }
+      const _confirm = answer.error?.confirm;
+      if (_confirm) answer = await agent.call(tool, { name, ...args, _confirm });
+      nextFault = undefined;
+      return { answer, wasConfirmed: Boolean(_confirm), wasSent: writesSent > 0 };
+    },
+
+    async abilities(): Promise<Offered[]> {
+      const offered: Offered[] = [];
+      let cursor: string | undefined;
+      do {
+        const page = await agent.call('search_abilities', { limit: 50, cursor });
+        if (page.isError) throw new Error(page.text);
+        const names = page.results.map(({ name }) => name);
+        const { abilities } = await agent.call('describe_abilities', { names });
+        for (const { name, effect, input_schema = {} } of abilities)
+          offered.push({ name, effect, schema: input_schema });
+        cursor = page.next_cursor;
+      } while (cursor);
+      return offered.sort((a, b) => (a.name < b.name ? -1 : 1));
+    },
+
+    /** Starts the adapter again without what it has learnt since, such as new ids or that the site is failing. */
+    async restart() {
+      await agent.close();
+      rmSync(stateDir, { recursive: true, force: true, maxRetries: 3 });
+      cpSync(firstState, stateDir, { recursive: true });
+      agent = await connect(true);
+    },
+
+    async close() {
+      await agent.close();
+      proxy.close();
+    },
+  };
+}
+
+export type Client = Awaited<ReturnType<typeof connectClient>>;

@@ -1,0 +1,86 @@
+<?php
+/**
+ * A shop with something to lose: variations, a gallery, markup in descriptions, and an order older than its tax rate.
+ */
+
+kses_remove_filters();
+remove_all_filters( 'pre_term_description' );
+$create = static function ( string $route, array $fields ): array {
+	$request = new WP_REST_Request( 'POST', "/wc/v3/$route" );
+	$request->set_body_params( $fields );
+	$response = rest_do_request( $request );
+	return $response->is_error() ? throw new Exception( $response->as_error()->get_error_message() ) : $response->get_data();
+};
+$image  = static function ( string $name ): array {
+	$pixel = base64_decode( 'R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==' );
+	$file  = wp_upload_bits( "$name.gif", null, $pixel )['file'];
+	return array( 'id' => wp_insert_attachment( array( 'post_mime_type' => 'image/gif' ), $file ) );
+};
+
+$category = wp_insert_term( 'Loaves', 'product_cat', array( 'description' => '<h2>Our loaves</h2><p>Baked daily.</p>' ) );
+$loaf     = $create(
+	'products',
+	array(
+		'name'       => 'Rye loaf',
+		'type'       => 'variable',
+		'categories' => array( array( 'id' => $category['term_id'] ) ),
+		'images'     => array( $image( 'whole' ), $image( 'sliced' ), $image( 'crust' ) ),
+		'attributes' => array(
+			array(
+				'name'      => 'Size',
+				'options'   => array( 'Small', 'Large' ),
+				'variation' => true,
+			),
+			array(
+				'name'    => 'Flour',
+				'options' => array( 'Rye' ),
+			),
+		),
+	)
+);
+wp_update_post(
+	array(
+		'ID'           => $loaf['id'],
+		'post_content' => '<p>Dark bread.</p><iframe src="https://example.com/video"></iframe>',
+	)
+);
+foreach ( array( 'Small', 'Large' ) as $size ) {
+	$attribute = array(
+		'name'   => 'Size',
+		'option' => $size,
+	);
+	$create(
+		"products/{$loaf['id']}/variations",
+		array(
+			'regular_price' => '5',
+			'attributes'    => array( $attribute ),
+		)
+	);
+}
+
+$cake = $create(
+	'products',
+	array(
+		'name'          => 'Honey cake',
+		'regular_price' => '21.50',
+	)
+);
+$line = array(
+	'product_id' => $cake['id'],
+	'quantity'   => 1,
+);
+$create(
+	'orders',
+	array(
+		'status'     => 'completed',
+		'line_items' => array( $line, $line ),
+		'billing'    => array(
+			'first_name' => 'Customer',
+			'country'    => 'GB',
+			'email'      => 'customer@example.com',
+			'phone'      => '555-0100',
+		),
+	)
+);
+update_option( 'woocommerce_calc_taxes', 'yes' );
+$create( 'taxes', array( 'rate' => '20' ) );

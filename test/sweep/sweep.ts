@@ -1,0 +1,106 @@
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { availableNamespaces } from '../../src/sources/routes/namespaces.js';
+import type { JsonObject } from '../../src/util/json.js';
+import { type Site, startSite } from '../wordpress/site.js';
+import { seedBuiltIns } from './built-ins.js';
+import { type Client, connectClient, type Offered } from './client.js';
+import { readTables, saveSite } from './database.js';
+import { FAULTS } from './faults.js';
+import { inputsFor, requiredOf } from './inputs.js';
+import { type Random, randomFrom } from './random.js';
+import { Records } from './records.js';
+import { seedRecords } from './seed.js';
+import { runTrial, type Trial, type Verdict } from './trial.js';
+
+export interface SweepOptions {
+  seed: string;
+  companion: boolean;
+  /** Which abilities to run, by name. */
+  only: RegExp;
+  /** Inputs for each ability. */
+  inputs: number;
+  /** Trials with a fault for each ability. */
+  faults: number;
+  routes?: string[];
+  /** Plugins and themes that the swept plugin needs. */
+  with: string[];
+  setup?: string;
+}
+
+export type Result = Trial & Verdict;
+
+const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+const isBuiltIn = ({ name }: Offered) => name.startsWith('wp/');
+const BULK_SIZE = 3;
+
+/** Sweeps a plugin's abilities and routes on a site of their own, or without `plugin` the built-in abilities. */
+export async function* sweep(plugin: string | undefined, options: SweepOptions): AsyncGenerator<Result> {
+  const ownSeed = plugin && here(`seeds/${basename(resolve(plugin))}.php`);
+  const site = await startSite({
+    fixture: false,
+    companion: options.companion,
+    plugins: [...options.with, ...(plugin ? [plugin] : [])],
+    mustUse: [here('faults.php'), here('widget-area.php')],
+    setupFile: options.setup ?? (ownSeed && existsSync(ownSeed) ? ownSeed : undefined),
+  });
+  let client: Client | undefined;
+  try {
+    const { namespaces } = (await site.rest('admin', '/?_fields=namespaces')).body;
+    client = await connectClient(site, plugin ? (options.routes ?? availableNamespaces(namespaces)) : []);
+    const offered = (await client.abilities()).filter((each) => isBuiltIn(each) === !plugin);
+    const known = plugin ? {} : await seedBuiltIns(site, client);
+    const records = plugin ? await seedRecords(client, offered, options.seed) : new Records();
+    const writes = offered.filter(
+      ({ name, effect }) => effect !== 'read' && name !== 'wp/undo-change' && options.only.test(name),
+    );
+    const run = await trialRunner(site, client);
+    for (const ability of writes) {
+      const random = randomFrom(`${options.seed} ${ability.name}`);
+      const given: JsonObject[] = known[ability.name] ?? [];
+      const targets = given.length > 0 ? given.map((input) => ({ input })) : records.targetsOf(ability);
+      const source = { random, idFor: (parameter: string) => records.idFor(ability, parameter) };
+      const effective: JsonObject[] = [];
+      // The inputs that were written for a built-in are also tried as they are.
+      const plain = given.map((input) => ({ ...requiredOf(ability.schema, source), ...input }));
+      for (const input of [...plain, ...inputsFor(ability.schema, targets, options.inputs, source)]) {
+        const result = await run({ ability, args: { input } });
+        if (result.changed) effective.push(input);
+        yield result;
+      }
+      for (const trial of furtherTrials(ability, effective, options.faults, random)) yield await run(trial);
+    }
+  } finally {
+    await client?.close();
+    await site.stop();
+  }
+}
+
+/** Every trial starts from the site as it is now. */
+async function trialRunner(site: Site, client: Client) {
+  const restore = await saveSite(site);
+  const before = await readTables(site);
+  return async (trial: Trial): Promise<Result> => {
+    const verdict = await runTrial(site, client, before, trial);
+    await restore();
+    if (verdict.needsRestart) await client.restart();
+    return { ...trial, ...verdict };
+  };
+}
+
+/** Inputs that changed something are run again: several in one call, and with faults. */
+function furtherTrials(ability: Offered, effective: JsonObject[], faults: number, random: Random): Trial[] {
+  if (effective.length === 0) return [];
+  const byTarget = new Map(random.shuffle(effective).map((input, at) => [input.id ?? `new ${at}`, input]));
+  const inputs = [...byTarget.values()].slice(0, BULK_SIZE);
+  const bulk = inputs.length > 1 ? { inputs } : undefined;
+  const faulty = random
+    .shuffle(FAULTS.filter(({ name }) => bulk || !name.includes('batch')))
+    .slice(0, faults)
+    .map((fault) => {
+      const isBulk = fault.name.includes('batch') || random.below(2) === 0;
+      return { ability, fault, args: (isBulk && bulk) || { input: random.pick(effective) } };
+    });
+  return [...(bulk ? [{ ability, args: bulk }] : []), ...faulty];
+}
