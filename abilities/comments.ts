@@ -9,7 +9,14 @@ import { boolean, choice, id, integer, object, string } from './support/schema.j
 import { decoded } from './support/text.js';
 
 const OUTCOME = { id: integer(), post: integer(), status: string() };
-const COMMENT = { ...OUTCOME, parent: integer(), author_name: string(), date: string(), content: string() };
+const COMMENT = {
+  ...OUTCOME,
+  type: string(),
+  parent: integer(),
+  author_name: string(),
+  date: string(),
+  content: string(),
+};
 const STATUSES = ['approved', 'hold', 'spam'];
 
 export const COMMENT_ABILITIES: readonly Builtin[] = [
@@ -39,6 +46,8 @@ export const COMMENT_ABILITIES: readonly Builtin[] = [
       const query = {
         context: seesAll ? 'edit' : 'view',
         status: status === 'approved' ? 'approve' : status,
+        // Every type that wp-admin lists, such as pingbacks and reviews. Without it, WordPress gives only plain comments.
+        type: '',
         ...filters,
       };
       const page = await (seesAll ? fetchPage : fetchVisiblePage)(
@@ -47,7 +56,10 @@ export const COMMENT_ABILITIES: readonly Builtin[] = [
         COMMENTS_ROUTE,
         query,
       );
-      return mapPage(page, (comment) => decoded(comment, 'author_name'));
+      return mapPage(page, ({ type, ...comment }) => ({
+        ...decoded(comment, 'author_name'),
+        ...(type !== 'comment' && { type }),
+      }));
     },
   }),
 

@@ -3,6 +3,7 @@ import { recordAfter, updateStep } from '../src/plans/steps.js';
 import type { JsonObject } from '../src/util/json.js';
 import { activeStyles, readThemeDefaults, stylesOf } from './records/styles/index.js';
 import { mergeStyles } from './records/styles/merge.js';
+import { requireServed } from './records/styles/served.js';
 import { defineAbility } from './support/define.js';
 import { pageOf } from './support/paging.js';
 import { can, fetchList } from './support/rest.js';
@@ -88,8 +89,10 @@ export const THEME_ABILITIES: readonly Builtin[] = [
         activeStyles(context),
         changes.settings && readThemeDefaults(context),
       ]);
+      const step = updateStep(own, mergeStyles(own.fields, changes, theme?.settings ?? {}));
       return {
-        steps: [updateStep(own, mergeStyles(own.fields, changes, theme?.settings ?? {}))],
+        steps: [step],
+        notes: await requireServed(step.fields, context),
         result: ([outcome]) => stylesOf(recordAfter(outcome)),
       };
     },

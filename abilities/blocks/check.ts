@@ -9,6 +9,7 @@ const FAULTS_NAMED = 3;
 
 /** Refuses block markup that WordPress would misread. A fault that `stored` has already is let through. */
 export function requireSoundBlocks(markup: string, stored = ''): void {
+  requireStorableNumbers(markup);
   const faults = subtract(blockFaults(markup), blockFaults(stored));
   if (faults.length === 0) return;
   throw new AdapterError(
@@ -16,6 +17,30 @@ export function requireSoundBlocks(markup: string, stored = ''): void {
     `The block markup would be broken: ${faults.slice(0, FAULTS_NAMED).join('; ')}. Nothing was changed.`,
     {
       hint: 'Close every block that opens. Between the braces is JSON, where a quote in a text is written \\".',
+    },
+  );
+}
+
+/** A number in a block's attributes that PHP cannot hold exactly. */
+export function numberTooLarge(markup: string): { name: string; number: string } | undefined {
+  const numbers = delimitersIn(markup).flatMap(({ name, json = '' }) =>
+    (json.replace(/"(?:[^"\\]|\\.)*"/g, '').match(/[\d.]+(?:e[+-]?\d+)?/gi) ?? []).map((number) => ({
+      name,
+      number,
+    })),
+  );
+  return numbers.find(({ number }) => (/^\d+$/.test(number) ? BigInt(number) : Number(number)) >= 2n ** 63n);
+}
+
+/** WordPress rounds such a number both when it gives the text and when it saves it, so not even undo could bring it back. */
+function requireStorableNumbers(markup: string): void {
+  const found = numberTooLarge(markup);
+  if (!found) return;
+  throw new AdapterError(
+    'content_would_be_lost',
+    `The block ${found.name} has a number in its attributes that WordPress would round on saving: ${oneLine(found.number, 40)}. Nothing was changed.`,
+    {
+      hint: 'Write the exact number in quotes. The code editor in wp-admin may have rounded it too, so take it from its source.',
     },
   );
 }

@@ -107,7 +107,7 @@ export function createBlock(name: string, attributes: JsonObject = {}, parts: re
 
 export function writeDelimiters(block: Block, attributes: JsonObject): void {
   const name = block.name.replace(/^core\//, '');
-  const json = attributeJson(attributes);
+  const json = attributeJson(attributes, attributesOf(block) && /\{.*\}/s.exec(block.opener)?.[0]);
   const isVoid = block.parts.length === 0;
   block.opener = `<!-- wp:${name} ${json === '{}' ? '' : `${json} `}${isVoid ? '/' : ''}-->`;
   block.closer = isVoid ? '' : `<!-- /wp:${name} -->`;

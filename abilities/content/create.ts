@@ -42,11 +42,11 @@ export const createContent = (model: SiteModel): Builtin =>
       keywords: ['post', 'page', 'article', 'blog', 'draft', 'write', 'new'],
     },
     async plan({ post_type = 'post', markdown, ...input }, context) {
-      const [given, content] = await Promise.all([
+      const [given, text] = await Promise.all([
         fieldsFrom(model, input, context),
-        contentFrom({ markdown, content: input.content }, kindNamed(model.postTypes, post_type), '', context),
+        contentFrom({ markdown, content: input.content }, kindNamed(model.postTypes, post_type), {}, context),
       ]);
-      const fields = await settleStatus({ status: 'draft', ...given, content }, undefined, context);
+      const fields = await settleStatus({ status: 'draft', ...given, ...text }, undefined, context);
       return {
         steps: [createStep(postRecords(model, post_type), fields)],
         result: ([outcome]) => summaryOf(recordAfter(outcome), context),

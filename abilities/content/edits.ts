@@ -1,4 +1,6 @@
 import { AdapterError } from '../../src/util/errors.js';
+import { restoreSecrets } from '../../src/util/secrets/restore.js';
+import { ANY_MASK, hasMask, MASK, maskText } from '../../src/util/secrets/text.js';
 
 export interface Edit {
   find: string;
@@ -7,6 +9,13 @@ export interface Edit {
 
 /** Applies each edit to the result of the one before. Text that is not there exactly once fails them all. */
 export function applyEdits(content: string, edits: readonly Edit[]): string {
+  if (!hasMask(edits)) return applyEach(content, edits);
+  // These edits were written for the text as it was read, with its secrets masked.
+  const asRead = edits.map(({ find, replace }) => ({ find: find.replace(ANY_MASK, MASK), replace }));
+  return restoreSecrets(applyEach(maskText(content), asRead), content);
+}
+
+function applyEach(content: string, edits: readonly Edit[]): string {
   return edits.reduce((text, { find, replace }, index) => {
     const at = text.indexOf(find);
     if (at >= 0 && at === text.lastIndexOf(find))

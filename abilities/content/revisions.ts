@@ -13,8 +13,8 @@ import type { SiteModel } from '../support/site-model.js';
 import { POST_RESULT, postReference, summaryOf } from './fields.js';
 
 const REVISION = { id: integer(), date: string(), author: integer(), title: string() };
+/** Asked for `content.raw` alone, WordPress 6.9 gives no text of a revision. */
 const RESTORED = { id: integer(), slug: string(), ...TEXT_FIELDS, meta: map() };
-const STORED_FORM = { _fields: 'id,slug,title.raw,content.raw,excerpt.raw,meta' };
 const READ_AT_ONCE = 10;
 const RESTORES_KEPT_MS = 30 * 24 * 3_600_000;
 const withoutRevisions = advise(/^rest_no_route$/, 'This type of content keeps no revisions.');
@@ -75,10 +75,7 @@ export const restoreRevision = (model: SiteModel): Builtin =>
     async plan({ revision_id, ...reference }, context) {
       const post = await readPost(model, reference, context);
       const revision = await (revision_id
-        ? fetchRecord(context.rest, RESTORED, {
-            route: `${routeOf(post)}/${revision_id}`,
-            query: STORED_FORM,
-          })
+        ? fetchRecord(context.rest, RESTORED, { route: `${routeOf(post)}/${revision_id}` })
         : previousRevision(post, context)
       ).catch(withoutRevisions);
       return {
@@ -103,7 +100,7 @@ function fieldsOf({ id, slug, meta, ...texts }: JsonObject, post: Post): JsonObj
 async function previousRevision(post: Post, context: PlanContext): Promise<JsonObject> {
   let newest = Number.POSITIVE_INFINITY;
   for (let page: number | undefined = 1; page; ) {
-    const query = { ...STORED_FORM, page, per_page: READ_AT_ONCE };
+    const query = { page, per_page: READ_AT_ONCE };
     const { items, next_page } = await fetchPage(context.rest, RESTORED, routeOf(post), query);
     for (const revision of items.filter(({ slug }) => !/autosave/.test(String(slug)))) {
       if (Number(revision.id) > newest) continue;

@@ -3,7 +3,7 @@ import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
 import type { Post } from '../records/posts/record.js';
 import { isPublic } from '../records/posts/write.js';
-import { isToCome } from '../support/dates.js';
+import { isToCome, requireRealDate } from '../support/dates.js';
 
 /**
  * WordPress decides between published and scheduled by the date alone. This gives the fields that have the effect
@@ -15,6 +15,7 @@ export async function settleStatus(
   context: PlanContext,
 ): Promise<JsonObject> {
   const { status, date } = fields;
+  if (typeof date === 'string') requireRealDate(date, context);
   // A draft has no slug of its own to get back, and would keep the one that the trash gave it.
   const leavesTrash = status !== undefined && String(post?.fields.slug).startsWith('__trashed');
   const settled = leavesTrash ? { slug: '', ...fields } : fields;

@@ -1,6 +1,8 @@
 import type { PlanContext } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
-import { asObject } from '../../src/util/json.js';
+import { asObject, type JsonObject } from '../../src/util/json.js';
+import { restoreSecrets } from '../../src/util/secrets/restore.js';
+import { hasMask } from '../../src/util/secrets/text.js';
 import { isPlainMarkdown } from '../blocks/markdown/detect.js';
 import { type Block, serializeAll } from '../blocks/tree.js';
 import { editorOf } from '../editor/editor-of.js';
@@ -17,26 +19,29 @@ export interface TextInput {
 
 /** Whether `content` can be stored without a look at the site. */
 export const isSafeAsGiven = (content = ''): boolean =>
-  !isPlainMarkdown(content) && patternsIn(content).length === 0;
+  !isPlainMarkdown(content) && !hasMask(content) && patternsIn(content).length === 0;
 
-/** The text to store. Undefined if the input has none. */
+/** The fields that store the text. Empty if the input has none. */
 export async function contentFrom(
   { content, markdown }: TextInput,
   type: PostType,
-  stored: string,
+  storedFields: JsonObject,
   context: PlanContext,
-): Promise<string | undefined> {
+): Promise<{ content?: string }> {
+  const stored = String(storedFields.content ?? '');
   if (content !== undefined && markdown !== undefined)
     throw new AdapterError('invalid_arguments', 'Give markdown or content, not both.');
   if (markdown !== undefined) {
-    const [{ markdownToBlocks }, editor] = await Promise.all([
+    const [{ markdownToBlocks }, { MarkdownInput }, editor] = await Promise.all([
       import('../blocks/markdown/to-blocks.js'),
+      import('../editor/markdown-input.js'),
       editorOf(type, context),
     ]);
-    const blocks = await markdownToBlocks(markdown, editor, lookupsOf(context));
-    return serializeAll(type.slug === 'wp_navigation' ? await asMenu(blocks) : blocks);
+    const input = new MarkdownInput(storedFields, type);
+    const blocks = await markdownToBlocks(await input.prepare(markdown), editor, lookupsOf(context));
+    return input.fieldsFor(serializeAll(type.slug === 'wp_navigation' ? await asMenu(blocks) : blocks));
   }
-  if (content === undefined) return undefined;
+  if (content === undefined) return {};
   // A classic post may hold such marks already, as plain text.
   if (isPlainMarkdown(content) && !isPlainMarkdown(stored))
     throw new AdapterError(
@@ -48,7 +53,7 @@ export async function contentFrom(
   await Promise.all(
     subtract(patternsIn(content), patternsIn(stored)).map((name) => patternMarkup(name, context)),
   );
-  return content;
+  return { content: restoreSecrets(content, stored) };
 }
 
 async function asMenu(blocks: readonly Block[]): Promise<Block[]> {

@@ -2,7 +2,7 @@ import type { Builtin } from '../../src/catalog/builtin.js';
 import type { PlanContext, Step } from '../../src/catalog/plan.js';
 import { recordAfter, updateStep } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
-import { blockFaults } from '../blocks/check.js';
+import { blockFaults, numberTooLarge } from '../blocks/check.js';
 import { homePageId } from '../records/posts/check.js';
 import { type PostReference, postRecords, readPost } from '../records/posts/index.js';
 import { postIdOf } from '../records/posts/lookup.js';
@@ -120,6 +120,7 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: PlanContex
     hasCompanion(context, 'posts') &&
     !needsRead &&
     isSafeAsGiven(given.content) &&
+    !numberTooLarge(given.content ?? '') &&
     blockFaults(given.content ?? '').length === 0
   ) {
     const options = { ...expected, long_content: drop_rest ? undefined : longestWholeText(context) };
@@ -136,11 +137,16 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: PlanContex
   ]);
   const stored = String(post.fields.content ?? '');
   if (expected) requireExpected(post, expected);
-  const whole = await contentFrom(given, post.details.postType, stored, context);
+  const { content: whole, ...footnotes } = await contentFrom(
+    given,
+    post.details.postType,
+    post.fields,
+    context,
+  );
   if (whole !== undefined && !drop_rest) requireNotCut(whole, stored, context);
   const content = edits ? applyEdits(stored, edits) : whole;
   return updateStep(
     post,
-    await settleStatus({ ...withStoredKeys(fields, post.fields), content }, post, context),
+    await settleStatus({ ...withStoredKeys(fields, post.fields), ...footnotes, content }, post, context),
   );
 }

@@ -1,5 +1,6 @@
 import type { Builtin } from '../../src/catalog/builtin.js';
 import { recordAfter, updateStep } from '../../src/plans/steps.js';
+import { restoreSecrets } from '../../src/util/secrets/restore.js';
 import type { Operation } from '../blocks/edit/operations.js';
 import type { PostReference } from '../records/posts/index.js';
 import type { PostDetails } from '../records/posts/record.js';
@@ -84,20 +85,30 @@ export const editBlocks = (model: SiteModel): Builtin =>
       ],
     },
     async plan({ operations, ...reference }, context) {
-      const [document, operate, { outline }] = await Promise.all([
+      const [document, operate, { outline }, { MarkdownInput }] = await Promise.all([
         readDocument(model, reference, context),
         import('../blocks/edit/operations.js'),
         import('../blocks/outline.js'),
+        import('./markdown-input.js'),
       ]);
       const stored = String(document.fields.content ?? '');
       const postType = namesTemplate(reference) ? undefined : (document.details as PostDetails).postType;
-      const { content, blocks } = await operate.editBlocks(stored, operations, {
+      const input = new MarkdownInput(document.fields, postType);
+      const prepared: Operation[] = [];
+      for (const { markdown, ...operation } of operations)
+        prepared.push(
+          markdown === undefined ? operation : { ...operation, markdown: await input.prepare(markdown) },
+        );
+      const withSecrets = JSON.parse(JSON.stringify(prepared), (_key, value) =>
+        typeof value === 'string' ? restoreSecrets(value, stored) : value,
+      );
+      const { content, blocks } = await operate.editBlocks(stored, withSecrets, {
         ...lookupsOf(context),
         editor: postType && stored.trim() === '' ? await editorOf(postType, context) : 'block',
         isMenu: postType?.slug === 'wp_navigation',
       });
       return {
-        steps: [updateStep(document, { content })],
+        steps: [updateStep(document, input.fieldsFor(content))],
         delegated: true,
         result([outcome]) {
           const { id, link, fields } = recordAfter(outcome);

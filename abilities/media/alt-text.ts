@@ -42,7 +42,7 @@ async function findShowing(id: number, context: PlanContext): Promise<readonly C
   const search = async (ids: readonly number[]) => {
     const model = await context.once('site model', () => surveySite(context.rest));
     const searches = ids.length > MOST_SEARCHES ? ['wp-image-'] : ids.map((each) => `wp-image-${each}`);
-    return (await findCandidates(model, searches, context)).candidates;
+    return (await findCandidates(model, { searches }, context)).candidates;
   };
   const waiting = await context.once('images to find', async () => new Set<number>());
   waiting.add(id);

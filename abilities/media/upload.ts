@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { unescape as decode } from 'node:querystring';
+import pLimit from 'p-limit';
 import type { Plan, PlanContext } from '../../src/catalog/plan.js';
 import { createStep } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
@@ -15,6 +16,9 @@ import { LABELS, type Labels, MEDIA } from './fields.js';
 
 /** WordPress fetches only an address that ends like an image. */
 const IMAGE_PATH = /\.(jpe?g|png|gif|webp|avif)$/i;
+
+/** The plans of a batch are made together, and each reads its whole file to check it. */
+const oneFileAtATime = pLimit(1);
 
 interface UploadInput extends Labels {
   path?: string;
@@ -88,7 +92,7 @@ async function fromPath(path: string, name: string | undefined, { folders }: Pla
   const file = await findLocalFile(path, folders);
   // The bytes are not kept, since a batch may name a hundred files.
   const load = async () => prepared(await readLocalFile(file), name);
-  if (file.isShared) return load().then(() => ({ upload: { load } }));
+  if (file.isShared) return oneFileAtATime(() => load().then(() => ({ upload: { load } })));
   const shared = folders.length > 0 ? ` (${folders.join(', ')})` : '';
   return {
     upload: { load },

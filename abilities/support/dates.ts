@@ -1,6 +1,7 @@
 import type { PlanContext } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject } from '../../src/util/json.js';
+import { oneLine } from '../../src/util/text.js';
 
 const HOUR_MS = 3_600_000;
 /** WordPress publishes at once what is due within a minute. */
@@ -17,6 +18,38 @@ export function instantOf(date: string): number {
   return Date.parse(hasZone(text) ? text : `${text}Z`);
 }
 
+/** WordPress would take 30 February for 2 March, and a time that the clocks skip in spring for an hour later. */
+export function requireRealDate(date: string, { timezone }: PlanContext): void {
+  const isSkipped = () => !hasZone(date) && timezone?.includes('/') && !occursIn(timezone, date);
+  const fault = !exists(date)
+    ? 'does not exist'
+    : isSkipped() && `is skipped when the clocks change in ${timezone}`;
+  if (fault)
+    throw new AdapterError(
+      'invalid_arguments',
+      `The date ${oneLine(date, 40)} ${fault}. Nothing was changed.`,
+      {
+        hint: 'Give a date and time such as 2030-05-01T10:00:00.',
+      },
+    );
+}
+
+function exists(date: string): boolean {
+  const local = date.slice(0, 19).replace(/[ t]/, 'T');
+  return (
+    new Date(`${local}Z`).toJSON()?.startsWith(local) === true && !/[+-](1[5-9]|[2-9]\d):\d\d$/.test(date)
+  );
+}
+
+/** Whether a clock in this zone ever shows this time. It does if the offset of the day before or after leads to it. */
+function occursIn(timeZone: string, date: string): boolean {
+  const shownAt = (instant: number) => instantOf(new Date(instant).toLocaleString('sv', { timeZone }));
+  const time = instantOf(date);
+  return [time - 24 * HOUR_MS, time + 24 * HOUR_MS].some(
+    (near) => shownAt(time - (shownAt(near) - near)) === time,
+  );
+}
+
 /** Whether WordPress would wait for this date. One without a zone is in the site's. */
 export async function isToCome(date: string, context: PlanContext): Promise<boolean> {
   const delayMs = instantOf(date) - Date.now();
@@ -31,12 +64,12 @@ export function dateBound(
 ): string | undefined {
   if (typed === undefined) return undefined;
   const [, day, minutes, seconds = ':00', zone = ''] = DATE_AND_TIME.exec(typed.trim()) ?? [];
-  const midnight = Date.parse(`${day}T00:00:00Z`);
-  if (Number.isNaN(midnight) || !new Date(midnight).toISOString().startsWith(String(day)))
+  if (!exists(`${day}T${minutes ?? '00:00'}${seconds}${zone}`))
     throw new AdapterError(
       'invalid_arguments',
       `input.${field} is not a date such as 2030-05-01 or 2030-05-01T10:00:00.`,
     );
+  const midnight = Date.parse(`${day}T00:00:00Z`);
   if (minutes) return `${day}T${minutes}${seconds}${zone}`;
   return new Date(midnight - (field === 'before' ? 0 : 1000)).toISOString().slice(0, 19);
 }

@@ -1,8 +1,8 @@
 import type { PlanContext, RecordType, StoredRecord } from '../../src/catalog/plan.js';
 import { SiteError } from '../../src/util/errors.js';
-import { MEDIA_FILES, MEDIA_ROUTE } from '../records/media.js';
+import { MEDIA_FILES } from '../records/media.js';
 import { ITEMS_ROUTE, MENU_ITEMS } from '../records/menus.js';
-import { postRecords, queryPosts } from '../records/posts/index.js';
+import { postRecords } from '../records/posts/index.js';
 import { TEMPLATE_PARTS, TEMPLATES } from '../records/templates.js';
 import { INACTIVE_AREA, listWidgets, WIDGET_HTML, WIDGETS } from '../records/widgets.js';
 import { fetchAll } from '../support/paging.js';
@@ -10,14 +10,16 @@ import { can } from '../support/rest.js';
 import type { SiteModel } from '../support/site-model.js';
 import { mayRead } from '../support/type-groups.js';
 import { kindOfValue, type ValueKind } from './attributes.js';
+import { PostSearch, type SearchTerms } from './post-search.js';
 
-const NEVER_SEARCHED = "custom fields, settings, terms, comments, and plugins' own data";
+const NEVER_SEARCHED =
+  "custom fields, footnotes, the library's alt texts, settings, terms, comments, and plugins' own data";
 
 /** One kind of record that holds text which visitors see. */
 interface Place {
   readonly type: RecordType;
-  /** Gives at least those that hold the text. `searches` are for WordPress's own search. */
-  load(searches: readonly string[]): Promise<readonly StoredRecord[]>;
+  /** Gives at least those that hold the text. */
+  load(): Promise<readonly StoredRecord[]>;
   kindOf(field: string, value: string, record: StoredRecord): ValueKind;
 }
 
@@ -29,12 +31,13 @@ export interface Candidate {
 /** The records that may hold a text, and what could not be searched. */
 export async function findCandidates(
   model: SiteModel,
-  searches: readonly string[],
+  terms: SearchTerms,
   context: PlanContext,
 ): Promise<{ candidates: Candidate[]; notSearched: string[] }> {
   const closed: string[] = [];
-  const lists = placesOf(model, context).map(async ({ type, load, kindOf }) => {
-    const records = mayRead(type, context) ? await load(searches).catch(unlessRefused) : undefined;
+  const search = new PostSearch(model, terms, context);
+  const lists = placesOf(model, search, context).map(async ({ type, load, kindOf }) => {
+    const records = mayRead(type, context) ? await load().catch(unlessRefused) : undefined;
     if (!records) closed.push(type.label);
     return (records ?? []).map((record) => ({
       record,
@@ -53,33 +56,26 @@ export async function findCandidates(
     ownOnly.length > 0 && `other people's items of the types ${ownOnly.map(({ slug }) => slug).join(', ')}`,
     opaque.length > 0 &&
       `widgets that hide their settings: ${opaque.map(({ record }) => record.id).join(', ')}`,
+    ...search.notSearched(),
     NEVER_SEARCHED,
   ];
   return { candidates, notSearched: notSearched.filter((line) => line !== false) };
 }
 
-function placesOf(model: SiteModel, context: PlanContext): Place[] {
-  const searching =
-    (find: (query: { search: string; orderby: string }) => Promise<StoredRecord[]>) =>
-    async (searches: readonly string[]) => {
-      const found = await Promise.all(searches.map((search) => find({ search, orderby: 'id' })));
-      return [...new Map(found.flat().map((record) => [record.id, record])).values()];
-    };
+function placesOf(model: SiteModel, search: PostSearch, context: PlanContext): Place[] {
   const htmlIn =
     (...fields: string[]) =>
     (field: string): ValueKind =>
       fields.includes(field) ? 'html' : 'setting';
   return [
-    ...model.postTypes.map(({ slug }) => ({
-      type: postRecords(model, slug),
-      load: searching((query) => queryPosts(model, slug, { ...query, status: 'any' }, context)),
+    ...model.postTypes.map((postType) => ({
+      type: postRecords(model, postType.slug),
+      load: () => search.posts(postType),
       kindOf: htmlIn('title', 'content', 'excerpt'),
     })),
     {
       type: MEDIA_FILES,
-      load: searching(async (query) =>
-        (await fetchAll(context.rest, MEDIA_FILES.shape, MEDIA_ROUTE, query)).items.map(MEDIA_FILES.toRecord),
-      ),
+      load: () => search.files(),
       kindOf: htmlIn('caption', 'description'),
     },
     ...[TEMPLATES, TEMPLATE_PARTS].map((type) => ({

@@ -1,15 +1,17 @@
-import { decodeHTMLStrict, escapeText, escapeUTF8 } from 'entities';
+import { escapeText, escapeUTF8 } from 'entities';
 import { visit } from 'jsonc-parser';
 import { attributeJson, attributesOf, type Delimiter, delimitersIn } from '../markup/delimiters.js';
 import { kindOfValue, type ValueKind } from './attributes.js';
 import { type Span, spansOf } from './html-spans.js';
-import { patternOf, phonePatternOf } from './pattern.js';
+import { anySpellingOf, isPhoneNumber, patternOf, withPhoneNumber } from './pattern.js';
 import type { TextQuery } from './query.js';
-import { decodeWithOffsets, type Splice, spliced } from './splice.js';
-import { type Skip, surroundingsOf } from './surroundings.js';
+import { type Reading, readPieces, type Splice, spliced } from './splice.js';
+import { type Skip, surroundingsIn } from './surroundings.js';
 
 const CONTEXT_LENGTH = 30;
-const INLINE_TAG = /<\/?(?:a|b|i|u|s|em|strong|span|mark|code|sub|sup)\b[^<>]*>/gi;
+const PHONE_LINK = /^(tel|sms|fax|callto):/i;
+/** Words cannot take the place of a host. */
+const MAY_BE_ADDRESS = /^[^\s/]+$|^[^\s/]*\//;
 
 export interface Match {
   /** The match with the text around it. */
@@ -17,27 +19,20 @@ export interface Match {
   readonly isInAddress: boolean;
 }
 
-/** How one piece of text is stored. */
-interface Encoding {
-  readonly hasEntities: boolean;
-  readonly isAddress: boolean;
-  encode(text: string): string;
-}
-
 /** Replaces a text in the fields of one record, and notes what it has changed and what it has left. */
 export class Replacer {
   readonly matches: Match[] = [];
   readonly skipped: Skip[] = [];
-  readonly #query: TextQuery;
+  readonly #find: string;
   readonly #pattern: RegExp;
-  readonly #phonePattern: RegExp | undefined;
+  readonly #anySpelling: RegExp | undefined;
   readonly #replacement: string;
   readonly #siteHost: string;
 
   constructor(query: TextQuery, replacement: string, siteHost: string) {
-    this.#query = query;
+    this.#find = query.find;
     this.#pattern = patternOf(query);
-    this.#phonePattern = phonePatternOf(query.find);
+    this.#anySpelling = isPhoneNumber(query.find) ? anySpellingOf(query.find) : undefined;
     this.#replacement = replacement;
     this.#siteHost = siteHost;
   }
@@ -45,7 +40,10 @@ export class Replacer {
   replace(value: string, kind: ValueKind): string {
     if (kind === 'setting') return value;
     if (kind !== 'html')
-      return this.#inText(value, { hasEntities: false, isAddress: kind === 'address', encode: String });
+      return spliced(
+        value,
+        this.#inText({ text: value, sourceOf: (range) => range }, kind === 'address', String),
+      );
     const splices: Splice[] = [];
     let start = 0;
     const addHtmlUpTo = (end: number) =>
@@ -66,10 +64,11 @@ export class Replacer {
     const splices: Splice[] = [];
     visit(json, {
       onLiteralValue: (value, offset, length, _line, _column, path) => {
-        const next =
-          typeof value === 'string'
-            ? this.replace(value, kindOfValue(path(), value, !name.includes('/')))
-            : value;
+        if (typeof value !== 'string') return;
+        const kind = kindOfValue(path(), value, !name.includes('/'));
+        // Only its name says that a plugin's attribute is no text.
+        if (kind === 'setting' && name.includes('/')) this.#noteCode(value);
+        const next = this.replace(value, kind);
         const start = text.indexOf('{') + offset;
         if (next !== value) splices.push({ start, end: start + length, text: attributeJson(next) });
       },
@@ -78,61 +77,65 @@ export class Replacer {
   }
 
   #inHtml(html: string): string {
-    const spans = spansOf(html);
-    const count = (text: string) => decodeHTMLStrict(text).match(this.#pattern)?.length ?? 0;
-    if (count(html.replace(INLINE_TAG, '')) > count(html.replace(INLINE_TAG, '\0')))
-      this.skipped.push('formatting');
     return spliced(
       html,
-      spans.map((span) => ({ ...span, text: this.#inSpan(html.slice(span.start, span.end), span) })),
+      spansOf(html).flatMap((span) => this.#inSpan(html, span)),
     );
   }
 
-  #inSpan(source: string, { kind }: Span): string {
-    if (kind === 'text')
-      return this.#inText(source, { hasEntities: true, isAddress: false, encode: escapeText });
+  #inSpan(html: string, { kind, pieces }: Span): Splice[] {
+    if (kind === 'text') return this.#inText(readPieces(html, pieces), false, escapeText);
+    const source = html.slice(pieces[0].start, pieces[0].end);
     if (kind === 'code') {
-      if (source.match(this.#pattern)) this.skipped.push('code');
-      return source;
+      this.#noteCode(source);
+      return [];
     }
     const [, quote = '', value = ''] = /^(["']?)(.*)\1$/s.exec(source) ?? [];
     const encode = (text: string) => escapeUTF8(text).replaceAll('&apos;', quote === "'" ? '&#039;' : "'");
-    const next = this.#inText(value, { hasEntities: true, isAddress: kind === 'address', encode });
-    return next === value ? source : `${quote || '"'}${next}${quote || '"'}`;
+    const reading = readPieces(value, [{ start: 0, end: value.length }]);
+    const next = spliced(value, this.#inText(reading, kind === 'address', encode));
+    return next === value ? [] : [{ ...pieces[0], text: `${quote || '"'}${next}${quote || '"'}` }];
   }
 
-  #inText(source: string, { hasEntities, isAddress, encode }: Encoding): string {
-    const { text, offsetOf } = hasEntities ? decodeWithOffsets(source) : { text: source, offsetOf: Number };
-    const phone = isAddress && /^tel:/i.test(text) && !text.match(this.#pattern) && this.#phonePattern;
-    const spellings = isAddress ? 0 : (text.match(this.#phonePattern ?? this.#pattern)?.length ?? 0);
-    if (spellings > (text.match(this.#pattern)?.length ?? 0)) this.skipped.push('spelling');
-    const splices = [...text.matchAll(phone || this.#pattern)].flatMap(({ 0: found, index }) => {
-      const end = index + found.length;
-      const around = surroundingsOf(
-        text,
-        { start: index, end },
-        { isAddress, find: this.#query.find, siteHost: this.#siteHost },
-      );
-      if (around.skip) {
-        this.skipped.push(around.skip);
+  #noteCode(code: string): void {
+    if (code.match(this.#pattern)) this.skipped.push('code');
+  }
+
+  #inText({ text, sourceOf }: Reading, isAddress: boolean, encode: (text: string) => string): Splice[] {
+    const found = [...text.matchAll(this.#pattern)];
+    const spellings = this.#anySpelling ? (text.match(this.#anySpelling)?.length ?? 0) : 0;
+    const link =
+      isAddress &&
+      spellings > 0 &&
+      PHONE_LINK.test(text) &&
+      withPhoneNumber(text, this.#find, this.#replacement);
+    const whole = link && sourceOf({ start: 0, end: text.length });
+    if (link && whole) {
+      this.matches.push({ excerpt: text, isInAddress: true });
+      return [{ ...whole, text: encode(link) }];
+    }
+    if (spellings > found.length) this.skipped.push('spelling');
+    if (found.length === 0) return [];
+
+    const surroundingsOf = surroundingsIn(text, { isAddress, siteHost: this.#siteHost });
+    return found.flatMap(({ 0: { length }, index: start }) => {
+      const end = start + length;
+      const { skip, isInAddress, isInShortcode } = surroundingsOf({ start, end });
+      const source = sourceOf({ start, end });
+      if (skip || !source || (isInAddress && !MAY_BE_ADDRESS.test(this.#replacement))) {
+        this.skipped.push(skip ?? (source ? 'address' : 'formatting'));
         return [];
       }
-      this.matches.push({
-        excerpt: text.slice(Math.max(0, index - CONTEXT_LENGTH), end + CONTEXT_LENGTH),
-        isInAddress: around.isInAddress,
-      });
-      const replacement = phone ? this.#replacement.replace(/[\s()./-]/g, '') : this.#replacement;
-      return [
-        {
-          start: offsetOf(index),
-          end: offsetOf(end),
-          text: around.encode(encode(around.isInAddress ? encodeForAddress(replacement) : replacement)),
-        },
-      ];
+      const excerpt = text.slice(Math.max(0, start - CONTEXT_LENGTH), end + CONTEXT_LENGTH);
+      this.matches.push({ excerpt, isInAddress });
+      const encoded = encode(isInAddress ? encodeForAddress(this.#replacement) : this.#replacement);
+      return { ...source, text: isInShortcode ? encodeForShortcode(encoded) : encoded };
     });
-    return spliced(source, splices);
   }
 }
 
 /** The replacement may be a whole address, so only what none can hold is encoded. */
 const encodeForAddress = (text: string): string => text.replace(/[\s"<>\\^`{|}]/g, encodeURIComponent);
+
+const encodeForShortcode = (text: string): string =>
+  text.replace(/["'[\]]/g, (character) => `&#${character.charCodeAt(0)};`);

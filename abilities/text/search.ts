@@ -5,10 +5,11 @@ import { asStrings, type JsonObject } from '../../src/util/json.js';
 import { MENU_ITEMS } from '../records/menus.js';
 import type { SiteModel } from '../support/site-model.js';
 import { plainText } from '../support/text.js';
-import { patternOf, searchesFor } from './pattern.js';
+import { patternOf } from './pattern.js';
 import { type Candidate, findCandidates } from './places.js';
 import type { TextQuery } from './query.js';
 import { type Match, Replacer } from './replacer.js';
+import { phrasesFor, searchesFor } from './search-terms.js';
 import { SKIPS, type Skip } from './surroundings.js';
 
 const RECORDS_NAMED = 5;
@@ -39,7 +40,7 @@ export async function searchSite(
   if (query.find.trim() === '')
     throw new AdapterError('invalid_arguments', 'input.find is only white space.');
   const [{ candidates, notSearched }, heading] = await Promise.all([
-    findCandidates(model, searchesFor(query.find), context),
+    findCandidates(model, { searches: searchesFor(query.find), phrases: phrasesFor(query.find) }, context),
     context.rest.request({ route: '/', query: { _fields: 'name,description' } }),
   ]);
   const siteHost = new URL(context.homeUrl).host;

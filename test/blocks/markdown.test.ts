@@ -82,6 +82,8 @@ describe('Markdown', () => {
     ['https://example.org/page', '<a href="https://example.org/page">'],
     ['```\n<!-- wp:spacer /-->\n```', '<code>&lt;!-- wp:spacer /--&gt;</code>'],
     ['![](https://example.org/cat.jpg)', 'alt="A cat"'],
+    ['5~10 and 20~30 kg, ~~not~~', '<p>5~10 and 20~30 kg, <del>not</del></p>'],
+    ['> [!NOTE]\n> Shut on Monday', '<p>Shut on Monday</p>'],
     ['- [x] Done', '<li>☑ Done</li>'],
     ['Rye[^1]\n\n[^1]: Source', '[^1]: Source'],
   ])('keeps the meaning of %j', async (markdown, html) => {
@@ -93,6 +95,7 @@ describe('Markdown', () => {
     ['- <!-- wp:spacer /-->', /inside other text/],
     ['<!-- wp:group --><div>\n\n## Hi\n\n</div><!-- /wp:group -->', /in no block/],
     ['---\ntitle: Hi\n---\nText', /front matter/],
+    ['> | a | b |\n> |---|---|\n> | 1 | 2 | 3 |', /more cells/],
     ['> '.repeat(5000), /deep/],
     ['<div>'.repeat(5000), /deep/],
     ['*a '.repeat(50_000), /marks/],

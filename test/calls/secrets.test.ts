@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { maskResult } from '../../src/calls/secrets/mask.js';
-import { MASK } from '../../src/calls/secrets/text.js';
 import { createAdapter } from '../../src/index.js';
+import { MASK } from '../../src/util/secrets/text.js';
 import { definition } from '../support/definitions.js';
 import { scratchDir } from '../support/lifetime.js';
 import { corpusDefinitions, sharedDir } from '../support/shared.js';

@@ -2,8 +2,8 @@ import { parse } from '@wordpress/block-serialization-default-parser';
 import { decodeHTML } from 'entities';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { searchesFor } from '../../abilities/text/pattern.js';
 import { Replacer } from '../../abilities/text/replacer.js';
+import { searchesFor } from '../../abilities/text/search-terms.js';
 
 function replace(html: string, find: string, replacement: string, options = {}) {
   const replacer = new Replacer({ find, ...options }, replacement, 'shop.example');
@@ -85,6 +85,92 @@ it.each([
   expect([result.html, [...new Set(result.skipped)]]).toEqual([html, [reason]]);
 });
 
+it.each([
+  [
+    '£7',
+    '£8',
+    '£7, £7.50, £7,000, £7 000, £70, £7k, £7<sup>.50</sup> or £7.',
+    '£8, £7.50, £7,000, £7 000, £70, £7k, £7<sup>.50</sup> or £8.',
+  ],
+  ['50 €', '60 €', '50 €, 7,50 €, 150 €', '60 €, 7,50 €, 150 €'],
+  ['9', '10', '9am, 9:30, 19, 6.9.1, 1/9, 9th, .9, 9–5', '10am, 9:30, 19, 6.9.1, 1/9, 9th, .9, 10–5'],
+  ['6.9', '7.1', 'v6.9, 6.9.1, 16.9', 'v7.1, 6.9.1, 16.9'],
+  ['2030', '2031', '© 2030, 2030-05-01', '© 2031, 2030-05-01'],
+  ['250.000', '1', '250.000 or 1.250.000', '1 or 1.250.000'],
+  ['555-0100', '555-0199', '1-202-555-0100', '1-202-555-0199'],
+  [
+    '020 7946 0000',
+    '020 7946 0111',
+    '<a href="tel:+442079460000">020 7946 0000</a>',
+    '<a href="tel:+442079460111">020 7946 0111</a>',
+  ],
+  ['555-0100', 'our office', '<a href="tel:555-0100">555-0100</a>', '<a href="tel:555-0100">our office</a>'],
+  [
+    'old.com',
+    'new.org',
+    'old.com, www.old.com/a, hi@old.com, bold.com, old.com.au, shop.old.com, x.com/old.com',
+    'new.org, www.new.org/a, hi@new.org, bold.com, old.com.au, shop.old.com, x.com/old.com',
+  ],
+  [
+    'old.com',
+    'Our shop',
+    '<a href="https://old.com/">old.com</a>',
+    '<a href="https://old.com/">Our shop</a>',
+  ],
+  [
+    'hi@a.com',
+    'yo@b.com',
+    '<a href="mailto:hi@a.com?subject=x">hi@a.com</a> chi@a.com',
+    '<a href="mailto:yo@b.com?subject=x">yo@b.com</a> chi@a.com',
+  ],
+  [
+    '/about',
+    '/us',
+    '<a href="/about/"></a><a href="https://shop.example/about"></a><a href="/about-x"></a><a href="https://b.example/about"></a>',
+    '<a href="/us/"></a><a href="https://shop.example/us"></a><a href="/about-x"></a><a href="https://b.example/about"></a>',
+  ],
+  [
+    '24/7',
+    'always',
+    '<a href="https://b.example/24/7">24/7</a>',
+    '<a href="https://b.example/24/7">always</a>',
+  ],
+  ['Rye', 'Oat', '[Photo by Rye] <b>Rye</b>. Rye.Then', '[Photo by Oat] <b>Oat</b>. Oat.Then'],
+  ['Café', 'Bar', 'Cafe\u0301 Caf&eacute;', 'Bar Bar'],
+  ['Cafe', 'Bar', 'Cafe\u0301 Cafe', 'Cafe\u0301 Bar'],
+  ['Wait… 9 – 5', 'x', 'Wait... 9 - 5', 'x'],
+])(
+  'replaces %s with %s only where it is the whole number, address or word',
+  (find, replacement, html, expected) => {
+    expect(replace(html, find, replacement).html).toBe(expected);
+  },
+);
+
+it.each([
+  [
+    'address',
+    '<a href="https://instagram.com/Zenko"></a><a href="mailto:hi@Zenko.com"></a><a href="#Zenko"></a><script src="//cdn.example/Zenko.js"></script>',
+  ],
+  [
+    'address',
+    'Zenko@mail.example, www.Zenko.com, Zenko.co.uk/shop, ftp://a.example/Zenko, Zenko.pdf, @Zenko, /Zenko/',
+  ],
+  ['address', '<!-- wp:social-link {"url":"x.com/Zenko"} /-->[button url="Zenko"]'],
+  [
+    'shortcode',
+    '[Zenko_form 12] [Zenko "home"] [Zenko]x[/Zenko] [form Zenko=1] [form id = "Zenko"] [TABLE Zenko]',
+  ],
+  ['code', '<!-- wp:x/quote {"source":"Zenko"} /--><input value="Zenko">'],
+])('never lets words change a part of this: %s', (reason, html) => {
+  const result = replace(html, 'Zenko', 'Birch & Sons');
+  expect([result.html, [...new Set(result.skipped)]]).toEqual([html, [reason]]);
+});
+
+it('replaces each of 10,000 matches in one text', () => {
+  const text = (name) => `${name} &amp; https://a.example/x [y] 7.50\n\n`.repeat(10_000);
+  expect(replace(text('Rye'), 'Rye', 'Oat').html === text('Oat')).toBe(true);
+});
+
 it('says where a phone number is spelt in another way', () => {
   expect(replace('<p>555-123-4567 or (555) 123 4567</p>', '555-123-4567', '1')).toEqual({
     html: '<p>1 or (555) 123 4567</p>',
@@ -120,6 +206,6 @@ it('asks WordPress for words that it will not drop, and that no entity can hide'
   expect(['Salt & Rye café', 'this and that', 'été'].map(searchesFor)).toEqual([
     ['Salt Rye caf'],
     ['this'],
-    ['été', '&eacute;t&eacute;', '&#233;t&#233;'],
+    expect.arrayContaining(['été', '&eacute;t&eacute;', '&#233;t&#233;', 'Été', 'e\u0301te\u0301']),
   ]);
 });

@@ -26,6 +26,11 @@ describe('a site with a classic theme and the companion', () => {
     });
   });
 
+  it('refuses custom CSS, which WordPress does not serve for this theme', async () => {
+    const { code } = await agents.admin.refused('update-theme-styles', { styles: { css: 'p{color:red}' } });
+    expect(code).toMatch(/^(not_served_by_theme|no_theme_styles)$/);
+  });
+
   it('writes HTML from Markdown where the companion says that a type has no block editor', async () => {
     const { id } = await agents.admin.must('create-content', {
       post_type: 'ware',

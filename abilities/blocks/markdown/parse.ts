@@ -1,5 +1,6 @@
 import { Marked, type Token, type TokenizerAndRendererExtension } from 'marked';
 import { AdapterError } from '../../../src/util/errors.js';
+import { oneLine } from '../../../src/util/text.js';
 import { embedBlock, isShortcode } from '../embeds.js';
 import { escapeText } from '../html.js';
 import { LITERAL_BRACKET } from '../inline.js';
@@ -10,6 +11,9 @@ import { requireWithinLimits } from './limits.js';
 export type Section = { readonly html: string } | { readonly markup: string };
 
 const VOID_ELEMENT = /^(area|br|col|embed|hr|img|input|source|track|wbr)$/;
+
+/** GitHub's marker for a quote that it shows as an alert. */
+const ALERT = /(?<=<blockquote>\n<p>)\[!(?:note|tip|important|warning|caution)\](?:\s*<br>|\s+|(?=<\/p>))/gi;
 
 const BLOCK_MARKUP: TokenizerAndRendererExtension = {
   name: 'blockMarkup',
@@ -48,12 +52,29 @@ export function parseMarkdown(input: string): Section[] {
   }
   const marked = parserFor(markdown);
   const groups: Token[][] = [[]];
-  for (const token of marked.lexer(markdown)) {
+  const lexed = marked.lexer(markdown);
+  marked.walkTokens(lexed, requireAllCells);
+  for (const token of lexed) {
     if (token.type === 'blockMarkup') groups.push([token], []);
     else groups.at(-1)?.push(token);
   }
   return groups.map((tokens) =>
-    tokens[0]?.type === 'blockMarkup' ? { markup: tokens[0].raw.trim() } : { html: marked.parser(tokens) },
+    tokens[0]?.type === 'blockMarkup'
+      ? { markup: tokens[0].raw.trim() }
+      : { html: marked.parser(tokens).replace(ALERT, '') },
+  );
+}
+
+/** The parser drops the cells of a row that the header has no column for. */
+function requireAllCells(token: Token): void {
+  if (token.type !== 'table') return;
+  const cellsOf = (row: string) => row.trim().replace(/\\./g, 'x').replace(/^\|/, '').split('|');
+  const long = token.raw.split('\n').find((row) => cellsOf(row).slice(token.header.length).join('').trim());
+  if (long === undefined) return;
+  throw new AdapterError(
+    'invalid_arguments',
+    `A row of a table has more cells than its header: ${oneLine(long, 80)}. Nothing was changed.`,
+    { hint: 'Add a column to the header, or write a | that is part of a cell as \\|.' },
   );
 }
 
@@ -62,6 +83,8 @@ function parserFor(markdown: string): Marked {
   return new Marked({
     extensions: [BLOCK_MARKUP, INLINE_SHORTCODE],
     tokenizer: {
+      // One tilde means "about", or a range as in 5~10.
+      del: (source) => (source.startsWith('~~') ? false : undefined),
       // A footnote would be taken for a link's definition, and vanish.
       def: (source) => (/^ {0,3}\[\^/.test(source) ? undefined : false),
     },

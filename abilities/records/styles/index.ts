@@ -104,7 +104,7 @@ export async function readThemeDefaults(
   };
 }
 
-function activeTheme(context: PlanContext): Promise<unknown> {
+export function activeTheme(context: PlanContext): Promise<unknown> {
   const request = { route: '/wp/v2/themes', query: { status: 'active' } };
   return context.once('active theme', async () => valueAt((await context.rest.request(request)).body, '0'));
 }

@@ -1,6 +1,6 @@
 import { asObject, isObject, type JsonObject } from '../../util/json.js';
-import { mayHoldSecret, namesSecret } from '../secrets/names.js';
-import { replaceSecrets, URL_PASSWORD } from '../secrets/text.js';
+import { mayHoldSecret, namesSecret } from '../../util/secrets/names.js';
+import { replaceSecrets, URL_PASSWORD } from '../../util/secrets/text.js';
 
 const MASK = '[redacted]';
 const MAX_DEPTH = 64;

@@ -2,9 +2,9 @@ import { describeTarget } from '../../catalog/change.js';
 import type { Preview, PreviewTarget } from '../../plans/preview.js';
 import { AdapterError } from '../../util/errors.js';
 import { asStrings, isObject } from '../../util/json.js';
+import { holdsSecret } from '../../util/secrets/names.js';
 import { clip } from '../../util/text.js';
 import type { Call } from '../call.js';
-import { holdsSecret } from '../secrets/names.js';
 import { cautionsOf } from './cautions.js';
 
 const TARGETS_NAMED = 3;

@@ -1,7 +1,7 @@
 import type { Ability } from '../../catalog/ability.js';
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
-import { holdsSecret, isHandle, namesSecret } from './names.js';
-import { MASK, maskText } from './text.js';
+import { holdsSecret, isHandle, namesSecret } from '../../util/secrets/names.js';
+import { MASK, maskText } from '../../util/secrets/text.js';
 
 const MAX_DEPTH = 200;
 /** Settings named after a secret often say only whether there is one. */

@@ -1,21 +1,26 @@
 import { AdapterError } from '../../util/errors.js';
-import { asObject } from '../../util/json.js';
+import { asObject, isObject } from '../../util/json.js';
+import { maskedValue } from '../../util/secrets/restore.js';
+import { hasMask, maskText } from '../../util/secrets/text.js';
 import type { Step } from '../call.js';
 import { maskResult } from './mask.js';
-import { MASK, maskText } from './text.js';
+
+/** The inputs in which a built-in ability puts the stored secret in the place of each mask, or refuses it. */
+const RESTORED_INPUTS: ReadonlyMap<string, readonly string[]> = new Map([
+  ['wp/update-content', ['content', 'markdown', 'edits']],
+  ['wp/edit-blocks', ['operations']],
+]);
 
 /** Keeps secrets in results from the caller, and the mask from being stored in a secret's place. */
 export const maskSecrets: Step = async (call, next) => {
   const { ability, input } = call;
-  if (JSON.stringify(input ?? null).includes(MASK)) {
-    throw new AdapterError(
-      'masked_value',
-      `The input holds ${MASK}, which is not the real value. Nothing was sent.`,
-      {
-        hint: 'Leave that field out, or change only the text around it. If it must be sent, a person must make this change.',
-      },
-    );
-  }
+  const restored = RESTORED_INPUTS.get(ability.name) ?? [];
+  const isRestored = (field: string) =>
+    restored.includes(field) && call.items.every(({ prepared }) => 'plan' in prepared);
+  const unrestored = call.items.map(({ input: given }) =>
+    isObject(given) ? Object.entries(given).filter(([field]) => !isRestored(field)) : given,
+  );
+  if (hasMask(unrestored)) throw maskedValue();
   if (ability.revealsSecrets) return next(call);
   const result = await next(call).catch((error) => {
     if (!(error instanceof AdapterError)) throw error;

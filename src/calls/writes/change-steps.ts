@@ -7,9 +7,9 @@ import { previewTargetOf } from '../../plans/preview.js';
 import type { ItemResult } from '../../plans/result.js';
 import { pickFields, restoreValues } from '../../plans/steps.js';
 import { asObject, isObject, type JsonObject } from '../../util/json.js';
+import { holdsSecret } from '../../util/secrets/names.js';
 import { oneLine } from '../../util/text.js';
 import { redact } from '../audit/redact.js';
-import { holdsSecret } from '../secrets/names.js';
 
 export const NO_PLAN = 'This ability does not say what it changes, so it cannot be undone from here.';
 const NO_ANSWER = 'The site did not answer, so what there is to undo is not known.';

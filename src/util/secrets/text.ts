@@ -2,6 +2,15 @@ import { holdsSecret } from './names.js';
 
 export const MASK = '[masked secret]';
 
+/** The mask, also with the escapes of Markdown, HTML, JSON or an address. */
+export const ANY_MASK =
+  /(?:\\{0,4}\[|%5B|&#0*91;|&#x0*5b;|&l(?:sqb|brack);|\\{1,4}u005b)masked(?:[\s+]|%20|&nbsp;|&#0*32;){1,9}secret(?:\\{0,4}\]|%5D|&#0*93;|&#x0*5d;|&r(?:sqb|brack);|\\{1,4}u005d)/gi;
+
+export const hasMask = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null
+    ? Object.entries(value).flat().some(hasMask)
+    : typeof value === 'string' && value.search(ANY_MASK) >= 0;
+
 export const URL_PASSWORD = /(?<=:\/\/[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)/g;
 
 /** Secrets that show by their form, wherever they stand. */
@@ -22,7 +31,8 @@ const PAIRS = [
   /define\(\s{0,9}(["'])(?<name>\w{1,80})\1\s{0,9},\s{0,40}(["'])(?<value>(?:\\.|(?!\3)[^\\\n]){1,4000})(?=\3)/g,
   /\$(?<name>\w{1,80}) {0,9}= {0,9}(["'])(?<value>(?:\\.|(?!\2)[^\\\n]){1,4000})(?=\2)/g,
   /^(?:export )?(?<name>[A-Z][A-Z\d_]{1,80})=(?<value>[^\r\n]{1,4000})/gm,
-  /[?&;](?<name>[\w-]{1,80})=(?<value>[^\s&#"'<]{8,4000})/g,
+  // The value ends before the brackets of a Markdown link, and the full stop of a sentence.
+  /[?&;](?<name>[\w-]{1,80})=(?<value>(?:(?!\]\(|\)(?!\w))[^\s&#"'<>]){8,4000}(?<![.,]))/g,
   /<(?<name>[\w-]{1,80})>(?<value>[^<\s]{1,4000})(?=<\/\k<name>>)/g,
   // Only a value with letters and digits counts here, so that prose about passwords stays.
   /\b(?<name>(?:(?:api|secret|licen[cs]e) )?[\w-]{3,80}) ?[:=] (?<value>(?=\S{0,200}\d)(?=\S{0,200}[a-z])[\w!@#$%^&*+/=-]{12,200})/gi,

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../util/json.js';
-import { identifierWords } from '../../util/text.js';
+import type { JsonObject } from '../json.js';
+import { identifierWords } from '../text.js';
 
 /** What a name must end in. `api_key` holds a secret; `api_key_id` and `password_hint` do not. */
 const SECRET =

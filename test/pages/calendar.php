@@ -1,0 +1,10 @@
+<?php
+/**
+ * Plugin Name: Calendar
+ * Description: A post type whose list leaves out past events, as calendars do.
+ *
+ * @package WP_Abilities_Adapter
+ */
+
+add_action( 'init', fn() => register_post_type( 'gig', array( 'public' => true, 'show_in_rest' => true, 'map_meta_cap' => true ) ) );
+add_filter( 'rest_gig_query', fn( $args ) => $args + array( 'meta_key' => 'upcoming' ) );
