@@ -67,7 +67,9 @@ export class PostSearch {
   async #searchSite(): Promise<JsonObject[]> {
     const [route, shape] = ['/wp/v2/search', { id: integer(), subtype: string() }];
     const read = async (query: JsonObject) => (await fetchAll(this.#context.rest, shape, route, query)).items;
-    return (await this.#search('any type', route, { context: 'view' }, read).catch(unlessMissing)) ?? [];
+    return (
+      (await this.#search("the site's search", route, { context: 'view' }, read).catch(unlessMissing)) ?? []
+    );
   }
 
   async #search<Item extends { readonly id?: unknown }>(

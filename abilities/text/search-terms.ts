@@ -15,7 +15,6 @@ const SYMBOL = /[^\0-\x7f\s‘’“”‐‑–—…]/gu;
 export function searchesFor(typed: string): string[] {
   // A link for callers abroad lacks a phone number's first 0, and one for callers at home its country's code.
   const find = (isPhoneNumber(typed) ? typed.replace(/^\(?0|^\+\d{1,3}\b/, '') : typed).normalize();
-  const byLength = (words: string[] | null) => (words ?? []).sort((a, b) => b.length - a.length);
   const words = byLength(find.match(/[a-z\d]{2,}|[1-9]/gi)).slice(0, MOST_SEARCH_WORDS);
   // WordPress drops stop words, and with none left it looks for the whole search as one phrase.
   if (words[0]) return [words.every((word) => STOP_WORD.test(word)) ? words[0] : words.join(' ')];
@@ -36,9 +35,13 @@ export function searchesFor(typed: string): string[] {
 
 /** Searches for the text as one phrase. They find far fewer posts, and miss a rare spelling. */
 export function phrasesFor(find: string): string[] {
-  const phrase = find.trim().replace(/^-+/, '').replaceAll('"', '');
+  // WordPress reads quotes and a first hyphen as operators.
+  const [phrase = ''] = byLength(find.match(/[^\s"'‘’“”-](?:[^"'‘’“”]*[^\s"'‘’“”])?/gu));
+  if (!/\s/.test(phrase)) return [...new Set([phrase, escapeText(phrase)])];
   const spellings = [phrase, escapeText(phrase)].flatMap((each) =>
     [' ', '\u00a0', '&nbsp;'].map((space) => `"${each.replace(/\s+/g, space)}"`),
   );
   return [...new Set(spellings)];
 }
+
+const byLength = (words: string[] | null): string[] => (words ?? []).sort((a, b) => b.length - a.length);

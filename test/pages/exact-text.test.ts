@@ -150,3 +150,22 @@ describe.each(BOTH_WAYS)('text is stored as it was meant, %s', (_, companion) =>
     expect((await refused('create-content', { title: 'T', markdown: escaped })).code).toBe('masked_value');
   });
 });
+
+describe('a site with more posts than can be read', () => {
+  const { site, agents, seed } = useWorkshop({});
+
+  it('is searched for the whole phrase where each of its words is in every post', async () => {
+    const filler = await seed({ post_content: paragraph('5 loaves') });
+    const id = await seed({ post_content: 'Ph 5 or Ph&nbsp;5' });
+    await site.php(`global $wpdb;
+      $columns = 'post_author, post_content, post_title, post_excerpt, post_status, post_type, to_ping, pinged, post_content_filtered';
+      foreach ( range( 1, 15 ) as $_ )
+        $wpdb->query( "INSERT INTO $wpdb->posts ( $columns ) SELECT $columns FROM $wpdb->posts WHERE ID >= ${filler} AND ID <> ${id}" );`);
+    const { items, not_searched } = await agents.admin.must('find-text', { find: 'Ph 5' });
+    expect([items, not_searched[0]]).toMatchObject([
+      [{ id, matches: 2 }],
+      expect.stringContaining('rare spellings'),
+    ]);
+    expect((await agents.admin.refused('find-text', { find: 'loaves' })).hint).toContain('longer text');
+  });
+});
