@@ -2,6 +2,7 @@ import type { Builtin } from '../../src/catalog/builtin.js';
 import type { PlanContext } from '../../src/catalog/plan.js';
 import { recordAfter, updateStep } from '../../src/plans/steps.js';
 import type { JsonObject } from '../../src/util/json.js';
+import { attributesOf, blocksIn, parseBlocks } from '../blocks/tree.js';
 import { findTemplate, TEMPLATE_TYPES, type Template } from '../records/templates.js';
 import { defineAbility } from '../support/define.js';
 import { templateEditLink } from '../support/edit-links.js';
@@ -105,8 +106,8 @@ const slugOf = (id: unknown): string => String(id).replace(/^.*\/\//, '');
 function usesOf({ id, details }: Template, all: readonly Template[]): string[] | undefined {
   if (details.postType !== 'wp_template_part') return undefined;
   const shows = ({ fields }: Template) =>
-    String(fields.content)
-      .match(/<!--\s+wp:template-part .*?-->/gs)
-      ?.some((block) => block.includes(`"slug":${JSON.stringify(slugOf(id))}`));
+    blocksIn(parseBlocks(String(fields.content))).some(
+      (block) => block.name === 'core/template-part' && attributesOf(block)?.slug === slugOf(id),
+    );
   return all.filter(shows).map((each) => slugOf(each.id));
 }

@@ -3,8 +3,7 @@ import type { PlanContext } from '../../src/catalog/plan.js';
 import { createStep, recordAfter, updateStep } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
-import { createBlock, serialize, serializeAll, spaced } from '../blocks/tree.js';
-import { lookupsOf } from '../editor/lookups.js';
+import { childrenOf, createBlock, parseBlocks, serialize } from '../blocks/tree.js';
 import { flatten, unflatten } from '../records/styles/paths.js';
 import { listAreas, listWidgets, WIDGETS, type Widget } from '../records/widgets.js';
 import { defineAbility } from '../support/define.js';
@@ -126,10 +125,15 @@ async function textSettings(type: string, markdown: string, context: PlanContext
     throw new AdapterError('invalid_arguments', `A ${type} widget takes no markdown.`, {
       hint: 'Give its settings.',
     });
-  const { markdownToBlocks } = await import('../blocks/markdown/to-blocks.js');
-  const blocks = await markdownToBlocks(markdown, type === 'block' ? 'block' : 'classic', lookupsOf(context));
-  if (type !== 'block') return { [type === 'text' ? 'text' : 'content']: serializeAll(blocks) };
+  const { wholeMarkdown } = await import('../editor/markdown-input.js');
+  const { content } = await wholeMarkdown(
+    markdown,
+    { fields: {} },
+    type === 'block' ? 'block' : 'classic',
+    context,
+  );
+  if (type !== 'block' || childrenOf(parseBlocks(content)).length < 2)
+    return { [type === 'text' ? 'text' : 'content']: content };
   // The widget editor reads only a widget's first block.
-  const group = () => createBlock('group', {}, ['<div class="wp-block-group">', ...spaced(blocks), '</div>']);
-  return { content: blocks.length > 1 ? serialize(group()) : serializeAll(blocks) };
+  return { content: serialize(createBlock('group', {}, [`<div class="wp-block-group">${content}</div>`])) };
 }

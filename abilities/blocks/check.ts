@@ -1,78 +1,65 @@
-import { parse } from '@wordpress/block-serialization-default-parser';
-import { AdapterError } from '../../src/util/errors.js';
 import { oneLine } from '../../src/util/text.js';
-import { type Delimiter, delimitersIn } from '../markup/delimiters.js';
 import { subtract } from '../markup/multiset.js';
+import { refusal } from '../support/refusal.js';
+import { valuesOf } from './attribute-json.js';
+import { attributesOf, type Block, blocksIn, DELIMITER, ownHtml, parseBlocks, shortName } from './tree.js';
 
 const MEANT_AS_DELIMITER = /<!--\s*\/?wp:[a-z][\w/-]*/gi;
 const FAULTS_NAMED = 3;
 
-/** Refuses block markup that WordPress would misread. A fault that `stored` has already is let through. */
+/** Refuses block markup that WordPress would misread or change. A fault that `stored` has already is let through. */
 export function requireSoundBlocks(markup: string, stored = ''): void {
-  requireStorableNumbers(markup);
+  const [large] = numbersTooLarge(markup);
+  if (large)
+    throw refusal(
+      'content_would_be_lost',
+      `A block has a number in its attributes that WordPress would round on saving: ${oneLine(large, 100)}`,
+      'Write the exact number in quotes. The code editor in wp-admin may have rounded it too, so take it from its source.',
+    );
   const faults = subtract(blockFaults(markup), blockFaults(stored));
   if (faults.length === 0) return;
-  throw new AdapterError(
+  throw refusal(
     'invalid_block_markup',
-    `The block markup would be broken: ${faults.slice(0, FAULTS_NAMED).join('; ')}. Nothing was changed.`,
-    {
-      hint: 'Close every block that opens. Between the braces is JSON, where a quote in a text is written \\".',
-    },
+    `The block markup would be broken: ${faults.slice(0, FAULTS_NAMED).join('; ')}`,
+    'Close every block that opens. Between the braces is JSON, where a quote in a text is written \\".',
   );
 }
 
-/** A number in a block's attributes that PHP cannot hold exactly. */
-export function numberTooLarge(markup: string): { name: string; number: string } | undefined {
-  const numbers = delimitersIn(markup).flatMap(({ name, json = '' }) =>
-    (json.replace(/"(?:[^"\\]|\\.)*"/g, '').match(/[\d.]+(?:e[+-]?\d+)?/gi) ?? []).map((number) => ({
-      name,
-      number,
-    })),
-  );
-  return numbers.find(({ number }) => (/^\d+$/.test(number) ? BigInt(number) : Number(number)) >= 2n ** 63n);
-}
-
-/** WordPress rounds such a number both when it gives the text and when it saves it, so not even undo could bring it back. */
-function requireStorableNumbers(markup: string): void {
-  const found = numberTooLarge(markup);
-  if (!found) return;
-  throw new AdapterError(
-    'content_would_be_lost',
-    `The block ${found.name} has a number in its attributes that WordPress would round on saving: ${oneLine(found.number, 40)}. Nothing was changed.`,
-    {
-      hint: 'Write the exact number in quotes. The code editor in wp-admin may have rounded it too, so take it from its source.',
-    },
+/** PHP cannot hold these. WordPress rounds them as it gives a text and as it saves one, so not even undo would keep them. */
+export function numbersTooLarge(markup: string): string[] {
+  return blocksIn(parseBlocks(markup)).flatMap((block) =>
+    valuesOf(block).flatMap(({ value, start, end }) => {
+      const digits = block.opener.slice(start, end).replace(/^-/, '');
+      const isLarge =
+        typeof value === 'number' && (/^\d+$/.test(digits) ? BigInt(digits) : Math.abs(value)) >= 2n ** 63n;
+      return isLarge ? `${digits} in wp:${shortName(block.name)}` : [];
+    }),
   );
 }
 
 export function blockFaults(markup: string): string[] {
-  const delimiters = delimitersIn(markup);
-  const starts = new Set(delimiters.map(({ index }) => index));
-  const malformed = [...markup.matchAll(MEANT_AS_DELIMITER)].filter(({ index }) => !starts.has(index));
+  const root = parseBlocks(markup);
+  const blocks = blocksIn(root);
+  const html = [root, ...blocks].map(ownHtml).join('');
+  const malformed = html.replace(DELIMITER, '').match(MEANT_AS_DELIMITER) ?? [];
+  // The reader stops at a closer that closes nothing, so that is the first delimiter left in the HTML.
+  const stray = nameIn(html);
   return [
-    ...delimiters.filter(hasBadAttributes).map(({ name }) => `the attributes of wp:${name} are not JSON`),
-    ...malformed.map(([start]) => `the comment ${oneLine(start, 60)} … is not a valid delimiter`),
-    ...imbalance(delimiters),
+    ...blocks.flatMap(faultsOf),
+    ...malformed.map((start) => `the comment ${oneLine(start, 60)} … is not a valid delimiter`),
+    ...(stray ? [`wp:${stray} is closed, and was not opened`] : []),
   ];
 }
 
-/** The parser gives null for attributes that it cannot read, and saving then erases them all. */
-function hasBadAttributes({ kind, text }: Delimiter): boolean {
-  return kind !== 'closer' && parse(text)[0]?.attrs === null;
+function faultsOf(block: Block): string[] {
+  const name = shortName(block.name);
+  // WordPress takes any closer for that of the innermost block.
+  const closedAs = block.opener.endsWith('/-->') ? name : nameIn(block.closer);
+  return [
+    // Saving erases attributes that WordPress cannot read.
+    attributesOf(block) ? [] : `the attributes of wp:${name} are not JSON`,
+    closedAs === name ? [] : `wp:${name} is ${closedAs ? `closed as wp:${closedAs}` : 'never closed'}`,
+  ].flat();
 }
 
-/** The parser closes whatever is open without a word, so it cannot be asked this. */
-function imbalance(delimiters: readonly Delimiter[]): string[] {
-  const open: string[] = [];
-  const faults: string[] = [];
-  const unclosed = (names: string[]) => names.map((name) => `wp:${name} is never closed`);
-  for (const { kind, name } of delimiters) {
-    if (kind === 'opener') open.push(name);
-    if (kind !== 'closer') continue;
-    const at = open.lastIndexOf(name);
-    faults.push(
-      ...(at < 0 ? [`wp:${name} is closed, and was not opened`] : unclosed(open.splice(at).slice(1))),
-    );
-  }
-  return [...faults, ...unclosed(open)];
-}
+const nameIn = (markup: string): string => shortName([...markup.matchAll(DELIMITER)][0]?.[2] ?? '');

@@ -54,6 +54,9 @@ export function elementsIn(nodes: readonly HtmlNode[]): HtmlElement[] {
   return nodes.filter(isElement).flatMap((element) => [element, ...elementsIn(element.childNodes)]);
 }
 
+export const findElement = (nodes: readonly HtmlNode[], tag: string): HtmlElement | undefined =>
+  elementsIn(nodes).find(({ tagName }) => tagName === tag);
+
 /** The words that a reader sees, on one line. */
 export function textOf(nodes: readonly HtmlNode[]): string {
   const words = (node: HtmlNode): string => {

@@ -1,4 +1,4 @@
-import { AdapterError } from '../../src/util/errors.js';
+import { refusal } from '../support/refusal.js';
 import { childNodes, type HtmlNode, isBlockLevel, isElement, parseHtml, toHtml } from './html.js';
 import { hasDelimiter } from './tree.js';
 
@@ -37,9 +37,11 @@ export function parseForWriting(html: string): HtmlNode[] {
 export function writeHtml(nodes: readonly HtmlNode[]): string {
   const html = restoreEntities(toHtml(nodes));
   if (!hasDelimiter(html)) return html;
-  throw new AdapterError('invalid_markup', 'A block delimiter is not closed, or stands inside other text.', {
-    hint: 'Start each block on a line of its own, after an empty line and outside lists, quotes and HTML.',
-  });
+  throw refusal(
+    'invalid_markup',
+    'A block delimiter is not closed, or stands inside other text',
+    'Start each block on a line of its own, after an empty line and outside lists, quotes and HTML.',
+  );
 }
 
 /** Whether a node can be part of a paragraph's text. */

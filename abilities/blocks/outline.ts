@@ -1,20 +1,14 @@
 import { type JsonObject, valueAt } from '../../src/util/json.js';
 import { clip } from '../../src/util/text.js';
+import type { OutlineFilter } from '../documents/format.js';
 import { fold } from '../support/fold.js';
 import { parseDocument } from './document.js';
-import { attribute, elementsIn, type HtmlNode, parseHtml, textOf } from './html.js';
+import { attribute, elementsIn, findElement, type HtmlNode, parseHtml, textOf } from './html.js';
 import { Refs } from './refs.js';
 import { attributesOf, type Block, childrenOf, fullName, ownHtml, serialize, walk } from './tree.js';
 
 const TEXT_LENGTH = 60;
 const LEAD_IN = 15;
-
-export interface OutlineFilter {
-  /** A block must hold one of these texts. */
-  readonly search?: readonly string[] | undefined;
-  readonly name?: string | undefined;
-  readonly withMarkup?: boolean | undefined;
-}
 
 /** The blocks of some content as a flat list, in document order. */
 export function outline(content: string, { search, name, withMarkup }: OutlineFilter = {}): JsonObject[] {
@@ -56,7 +50,7 @@ function excerpt(text: string, at: number): string {
 
 /** Blocks that WordPress renders keep their text in attributes. */
 function ownText(block: Block, nodes: readonly HtmlNode[]): string {
-  const image = elementsIn(nodes).find(({ tagName }) => tagName === 'img');
+  const image = findElement(nodes, 'img');
   const shown = [attribute(image, 'alt'), textOf(nodes)].filter(Boolean).join(' ');
   if (shown) return shown;
   const attributes = attributesOf(block) ?? {};
@@ -67,9 +61,8 @@ function ownText(block: Block, nodes: readonly HtmlNode[]): string {
 }
 
 function addressOf(block: Block, nodes: readonly HtmlNode[]): string | undefined {
-  const find = (tag: string) => elementsIn(nodes).find(({ tagName }) => tagName === tag);
-  if (block.name === 'core/button') return attribute(find('a'), 'href');
-  if (block.name === 'core/image') return attribute(find('img'), 'src');
+  if (block.name === 'core/button') return attribute(findElement(nodes, 'a'), 'href');
+  if (block.name === 'core/image') return attribute(findElement(nodes, 'img'), 'src');
   const url = attributesOf(block)?.url;
   return typeof url === 'string' && block.name !== 'core/embed' ? url : undefined;
 }

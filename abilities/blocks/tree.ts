@@ -1,7 +1,10 @@
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, type JsonObject } from '../../src/util/json.js';
-import { attributeJson, DELIMITER } from '../markup/delimiters.js';
+import { attributeJson, jsonIn } from './attribute-json.js';
 
+/** A comment that opens or closes a block, or is a whole one, by the grammar of WordPress's parser. */
+export const DELIMITER =
+  /<!--\s+(\/)?wp:((?:[a-z][a-z0-9_-]*\/)?[a-z][a-z0-9_-]*)\s+(?:(\{.*?\})\s+)?(\/)?-->/gs;
 /** The name of HTML that stands outside every block. */
 export const CLASSIC = 'core/freeform';
 const MAX_DEPTH = 100;
@@ -71,6 +74,7 @@ function readBlocks(content: string, onlyFirst: boolean): { root: Block; isOpen:
 }
 
 export const fullName = (name: string): string => (name.includes('/') ? name : `core/${name}`);
+export const shortName = (name: string): string => name.replace(/^core\//, '');
 
 export interface Visit {
   readonly block: Block;
@@ -83,11 +87,12 @@ export function walk(parent: Block, ancestors: readonly Block[] = []): Visit[] {
   return childrenOf(parent).flatMap((block) => [{ block, ancestors }, ...walk(block, [...ancestors, block])]);
 }
 
+export const blocksIn = (parent: Block): Block[] => walk(parent).map(({ block }) => block);
+
 /** The attributes in its delimiter. Undefined where they are not JSON. */
 export function attributesOf({ opener }: Block): JsonObject | undefined {
-  const start = opener.indexOf('{');
   try {
-    return start < 0 ? {} : asObject(JSON.parse(opener.slice(start, opener.lastIndexOf('}') + 1)));
+    return asObject(JSON.parse(jsonIn(opener)));
   } catch {
     return undefined;
   }
@@ -106,8 +111,8 @@ export function createBlock(name: string, attributes: JsonObject = {}, parts: re
 }
 
 export function writeDelimiters(block: Block, attributes: JsonObject): void {
-  const name = block.name.replace(/^core\//, '');
-  const json = attributeJson(attributes, attributesOf(block) && /\{.*\}/s.exec(block.opener)?.[0]);
+  const name = shortName(block.name);
+  const json = attributeJson(attributes, attributesOf(block) && jsonIn(block.opener));
   const isVoid = block.parts.length === 0;
   block.opener = `<!-- wp:${name} ${json === '{}' ? '' : `${json} `}${isVoid ? '/' : ''}-->`;
   block.closer = isVoid ? '' : `<!-- /wp:${name} -->`;

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import type { Builtin } from '../../src/catalog/builtin.js';
 import type { Plan, PlanContext } from '../../src/catalog/plan.js';
 import { createStep, pickFields, recordAfter, updateStep } from '../../src/plans/steps.js';
-import { AdapterError } from '../../src/util/errors.js';
 import { canonicalJson, type JsonObject } from '../../src/util/json.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { isMapMember, type Post, TEXT_FIELDS } from '../records/posts/record.js';
 import { defineAbility } from '../support/define.js';
+import { invalid, refusal } from '../support/refusal.js';
 import { object, string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';
 import { POST_RESULT, postReference, summaryOf } from './fields.js';
@@ -87,10 +87,7 @@ async function planMerge(
     draft.type.name !== original.type.name ||
     !/^(draft|pending)$/.test(String(draft.fields.status))
   )
-    throw new AdapterError(
-      'invalid_arguments',
-      'With into, id is a draft, and into is another item of its type. Nothing was changed.',
-    );
+    throw invalid('With into, id is a draft, and into is another item of its type');
   const known = await context.memory.get(keyOf(draft, original));
   const baseline: Baseline | undefined = known && JSON.parse(known);
   const fields = pickFields(
@@ -101,12 +98,10 @@ async function planMerge(
   if (expected !== undefined)
     requireExpected(original, await expectedFrom(Number(original.id), expected, context));
   else if (baseline ? differsFrom(baseline, original, fields) : mayBeNewer(original, draft))
-    throw new AdapterError(
+    throw refusal(
       'edit_conflict',
-      `The original ${baseline ? 'has' : 'may have'} been changed since the draft was made. Nothing was changed.`,
-      {
-        hint: 'Read it with wp/get-content, bring its changes into the draft, and repeat this with its modified value as expected_modified.',
-      },
+      `The original ${baseline ? 'has' : 'may have'} been changed since the draft was made`,
+      'Read it with wp/get-content, bring its changes into the draft, and repeat this with its modified value as expected_modified.',
     );
   return {
     steps: [updateStep(original, fields)],

@@ -1,5 +1,5 @@
 import type { PlanContext } from '../../src/catalog/plan.js';
-import { AdapterError } from '../../src/util/errors.js';
+import { refusal } from '../support/refusal.js';
 import { plainText } from '../support/text.js';
 
 /** Hardly any text of fewer bytes than this for each token of the budget is cut. */
@@ -18,10 +18,10 @@ export function requireNotCut(content: string, stored: string, context: PlanCont
   if (Buffer.byteLength(stored) <= longestWholeText(context)) return;
   const [sent, whole] = [plainText(content), plainText(stored)];
   if (Buffer.byteLength(content) < context.maxResultTokens / 2 || !isPartOf(sent, whole)) return;
-  throw new AdapterError(
+  throw refusal(
     'content_cut',
-    `content holds only part of the stored text: ${content.length} of ${stored.length} characters, as in a result that was cut. Nothing was changed.`,
-    { hint: 'Use edits, which leave the rest alone. If the rest should go, set drop_rest.' },
+    `content holds only part of the stored text: ${content.length} of ${stored.length} characters, as in a result that was cut`,
+    'Use edits, which leave the rest alone. If the rest should go, set drop_rest.',
   );
 }
 

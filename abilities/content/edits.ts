@@ -1,6 +1,6 @@
-import { AdapterError } from '../../src/util/errors.js';
 import { restoreSecrets } from '../../src/util/secrets/restore.js';
 import { ANY_MASK, hasMask, MASK, maskText } from '../../src/util/secrets/text.js';
+import { notApplicable } from '../support/refusal.js';
 
 export interface Edit {
   find: string;
@@ -24,8 +24,6 @@ function applyEach(content: string, edits: readonly Edit[]): string {
       at < 0
         ? ['is not in the content', 'Copy it from wp/get-content, with its markup and entities.']
         : ['is in the content more than once', 'Add text around it until it is unique.'];
-    throw new AdapterError('edit_not_applicable', `edits[${index}].find ${fault}. Nothing was changed.`, {
-      hint,
-    });
+    throw notApplicable(`edits[${index}].find ${fault}`, hint);
   }, content);
 }

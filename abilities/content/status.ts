@@ -1,9 +1,9 @@
 import type { PlanContext } from '../../src/catalog/plan.js';
-import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
 import type { Post } from '../records/posts/record.js';
 import { isPublic } from '../records/posts/write.js';
 import { isToCome, requireRealDate } from '../support/dates.js';
+import { invalid } from '../support/refusal.js';
 
 /**
  * WordPress decides between published and scheduled by the date alone. This gives the fields that have the effect
@@ -25,19 +25,15 @@ export async function settleStatus(
   const due = date ?? (post && `${post.details.dateGmt}Z`);
   const waits = typeof due === 'string' && (await isToCome(due, context));
   if (outcome === 'future' && !waits)
-    throw refusal(
-      'The status future needs a date to come.',
+    throw invalid(
+      'The status future needs a date to come',
       'Give such a date, or the status publish to publish it now.',
     );
   if (outcome === 'future' || !waits) return settled;
   if (status === undefined)
-    throw refusal(
-      'A date to come would take this published item offline until then.',
+    throw invalid(
+      'A date to come would take this published item offline until then',
       'If that is meant, give the status future too.',
     );
   return date === undefined ? { ...settled, date: null } : { ...settled, status: 'future' };
-}
-
-function refusal(reason: string, hint: string): AdapterError {
-  return new AdapterError('invalid_arguments', `${reason} Nothing was changed.`, { hint });
 }

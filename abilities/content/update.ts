@@ -2,13 +2,15 @@ import type { Builtin } from '../../src/catalog/builtin.js';
 import type { PlanContext, Step } from '../../src/catalog/plan.js';
 import { recordAfter, updateStep } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
-import { blockFaults, numberTooLarge } from '../blocks/check.js';
+import { blockFaults, numbersTooLarge } from '../blocks/check.js';
+import { formatOf } from '../documents/formats.js';
 import { homePageId } from '../records/posts/check.js';
 import { type PostReference, postRecords, readPost } from '../records/posts/index.js';
 import { postIdOf } from '../records/posts/lookup.js';
 import { withStoredKeys } from '../records/posts/plugin-fields.js';
 import { hasCompanion } from '../support/companion.js';
 import { defineAbility } from '../support/define.js';
+import { notApplicable } from '../support/refusal.js';
 import { boolean, choice, list, object, string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';
 import { longestWholeText, requireNotCut } from './cut-text.js';
@@ -120,7 +122,7 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: PlanContex
     hasCompanion(context, 'posts') &&
     !needsRead &&
     isSafeAsGiven(given.content) &&
-    !numberTooLarge(given.content ?? '') &&
+    numbersTooLarge(given.content ?? '').length === 0 &&
     blockFaults(given.content ?? '').length === 0
   ) {
     const options = { ...expected, long_content: drop_rest ? undefined : longestWholeText(context) };
@@ -144,6 +146,8 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: PlanContex
     context,
   );
   if (whole !== undefined && !drop_rest) requireNotCut(whole, stored, context);
+  if ((edits ?? whole) !== undefined && formatOf(post).fieldsOf(post)?.slice(1).includes('content'))
+    throw notApplicable('Its content is only a copy, which visitors do not see', 'Use wp/edit-blocks.');
   const content = edits ? applyEdits(stored, edits) : whole;
   return updateStep(
     post,

@@ -1,6 +1,6 @@
 import type { PlanContext } from '../../src/catalog/plan.js';
-import { AdapterError } from '../../src/util/errors.js';
 import type { Post } from '../records/posts/record.js';
+import { refusal } from '../support/refusal.js';
 
 const KEPT_MS = 24 * 3_600_000;
 
@@ -32,12 +32,10 @@ export async function expectedFrom(id: number, typed: string, { memory }: PlanCo
 
 export function requireExpected({ details }: Post, { modified, version = details.version }: Expected): void {
   if (modified === details.modified && version === details.version) return;
-  throw new AdapterError(
+  throw refusal(
     'edit_conflict',
-    `It was saved at ${details.modified}, after the read that you expected. Nothing was changed.`,
-    {
-      hint: 'Read it again with wp/get-content, and make your change to what is there now.',
-    },
+    `It was saved at ${details.modified}, after the read that you expected`,
+    'Read it again with wp/get-content, and make your change to what is there now.',
   );
 }
 

@@ -21,7 +21,7 @@ export const documentReference = (model: SiteModel): Record<keyof PostReference,
 export const namesTemplate = ({ id, post_type = '' }: PostReference): boolean =>
   isTemplateId(id) || TEMPLATE_TYPES.has(post_type);
 
-/** Reads what holds blocks in its field `content`: a post of any type, a template or a template part. */
+/** Reads a record that holds a document: a post of any type, a template or a template part. */
 export function readDocument(
   model: SiteModel,
   reference: PostReference,

@@ -1,16 +1,14 @@
 import type { Builtin } from '../../src/catalog/builtin.js';
 import { recordAfter, updateStep } from '../../src/plans/steps.js';
 import { restoreSecrets } from '../../src/util/secrets/restore.js';
-import type { Operation } from '../blocks/edit/operations.js';
+import type { Operation } from '../documents/format.js';
+import { formatOf } from '../documents/formats.js';
 import type { PostReference } from '../records/posts/index.js';
-import type { PostDetails } from '../records/posts/record.js';
 import { defineAbility } from '../support/define.js';
 import { choice, list, map, object, string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';
-import { documentReference, namesTemplate, readDocument } from './documents.js';
-import { editorOf } from './editor-of.js';
+import { documentReference, readDocument } from './documents.js';
 import { BLOCK_REF } from './get-outline.js';
-import { lookupsOf } from './lookups.js';
 
 const MAX_OPERATIONS = 200;
 /** More new refs than this cost more than asking for the one that is needed. */
@@ -85,36 +83,23 @@ export const editBlocks = (model: SiteModel): Builtin =>
       ],
     },
     async plan({ operations, ...reference }, context) {
-      const [document, operate, { outline }, { MarkdownInput }] = await Promise.all([
-        readDocument(model, reference, context),
-        import('../blocks/edit/operations.js'),
-        import('../blocks/outline.js'),
-        import('./markdown-input.js'),
-      ]);
-      const stored = String(document.fields.content ?? '');
-      const postType = namesTemplate(reference) ? undefined : (document.details as PostDetails).postType;
-      const input = new MarkdownInput(document.fields, postType);
-      const prepared: Operation[] = [];
-      for (const { markdown, ...operation } of operations)
-        prepared.push(
-          markdown === undefined ? operation : { ...operation, markdown: await input.prepare(markdown) },
-        );
-      const withSecrets = JSON.parse(JSON.stringify(prepared), (_key, value) =>
+      const record = await readDocument(model, reference, context);
+      const format = formatOf(record);
+      const stored = String(record.fields[format.fieldsOf(record)?.[0] ?? 'content']);
+      const withSecrets = JSON.parse(JSON.stringify(operations), (_key, value) =>
         typeof value === 'string' ? restoreSecrets(value, stored) : value,
       );
-      const { content, blocks } = await operate.editBlocks(stored, withSecrets, {
-        ...lookupsOf(context),
-        editor: postType && stored.trim() === '' ? await editorOf(postType, context) : 'block',
-        isMenu: postType?.slug === 'wp_navigation',
-      });
+      const document = await format.parse(record);
+      const blocks = await document.edit(withSecrets, context);
       return {
-        steps: [updateStep(document, input.fieldsFor(content))],
+        steps: [updateStep(record, document.serialize())],
         delegated: true,
-        result([outcome]) {
-          const { id, link, fields } = recordAfter(outcome);
+        async result([outcome]) {
+          const after = recordAfter(outcome);
+          const { id, link } = after;
           if (blocks.length === 0 || blocks.length > MOST_REFS_GIVEN) return { id, link };
           // WordPress may have respelled a block as it saved, which changes its ref.
-          const saved = new Set(outline(String(fields.content)).map(({ ref }) => ref));
+          const saved = new Set((await format.parse(after)).outline().map(({ ref }) => ref));
           return { id, link, blocks: blocks.filter(({ ref }) => saved.has(ref)) };
         },
       };

@@ -1,4 +1,5 @@
 import type { Builtin } from '../../src/catalog/builtin.js';
+import { formatOf } from '../documents/formats.js';
 import type { PostReference } from '../records/posts/index.js';
 import { defineAbility } from '../support/define.js';
 import { boolean, integer, list, object, string } from '../support/schema.js';
@@ -56,13 +57,10 @@ export const getOutline = (model: SiteModel): Builtin =>
       keywords: ['structure', 'sections', 'headings', 'paragraph', 'button', 'gutenberg'],
     },
     async run({ search, name, markup, ...reference }, context) {
-      const [{ fields }, { outline }] = await Promise.all([
-        readDocument(model, reference, context),
-        import('../blocks/outline.js'),
-      ]);
+      const record = await readDocument(model, reference, context);
       const searches = [search ?? []].flat().filter((each) => each.trim() !== '');
       const filter = { search: searches.length > 0 ? searches : undefined, name, withMarkup: markup };
-      const blocks = outline(String(fields.content ?? ''), filter);
+      const blocks = (await formatOf(record).parse(record)).outline(filter);
       const isMiss = blocks.length === 0 && (filter.search || name);
       return { blocks, note: isMiss ? 'No block fits. Without search and name, all are listed.' : undefined };
     },

@@ -1,13 +1,18 @@
-import { AdapterError } from '../../src/util/errors.js';
+import type { PlanContext } from '../../src/catalog/plan.js';
 import type { JsonObject } from '../../src/util/json.js';
 import { restoreSecrets } from '../../src/util/secrets/restore.js';
 import { hasMask } from '../../src/util/secrets/text.js';
 import { oneLine } from '../../src/util/text.js';
+import { fitInto } from '../blocks/edit/nesting.js';
 import { attribute, elementsIn, parseHtml } from '../blocks/html.js';
 import { type Footnote, placeFootnotes, takeFootnotes } from '../blocks/markdown/footnotes.js';
 import { contentToMarkdown } from '../blocks/markdown/from-blocks.js';
-import { hasDelimiter } from '../blocks/tree.js';
+import { type Editor, type Lookups, markdownToBlocks } from '../blocks/markdown/to-blocks.js';
+import { hasDelimiter, parseBlocks, serializeAll } from '../blocks/tree.js';
+import { findImages } from '../media/library.js';
+import { invalid } from '../support/refusal.js';
 import type { PostType } from '../support/site-model.js';
+import { patternMarkup } from './patterns.js';
 
 const FOOTNOTES = 'meta.footnotes';
 /** WordPress keeps footnotes only for a type with all of these. */
@@ -15,59 +20,60 @@ const FOOTNOTE_FEATURES = ['editor', 'custom-fields', 'revisions'];
 /** Neither a full address, a path from the site's root, a place on the page, nor a placeholder that a plugin fills in. */
 const LOCAL_ADDRESS = /^(?!(?!file:)[a-z][a-z\d+.-]+:|[/#?[{]|%5B|%7B|$)/i;
 
-/** What Markdown needs from the post that it goes into: its secrets, and a place for footnotes. */
-export class MarkdownInput {
-  readonly #stored: JsonObject;
-  readonly #type: PostType | undefined;
-  readonly #footnotes: Footnote[] = [];
-  #isUsed = false;
+/** What Markdown goes into. Only a post has a type. */
+type Target = Readonly<{ fields: JsonObject; postType?: PostType | undefined }>;
 
-  constructor(stored: JsonObject, type: PostType | undefined) {
-    this.#stored = stored;
-    this.#type = type;
-  }
+/** Finds on the site what new text names. */
+export const lookupsOf = (context: PlanContext): Lookups => ({
+  findImages: (urls) => findImages(urls, context),
+  findPattern: (name) => patternMarkup(name, context),
+});
 
-  /** The Markdown to turn into blocks. */
-  async prepare(given: string): Promise<string> {
-    const content = String(this.#stored.content ?? '');
-    const whole = hasMask(given) ? restoreSecrets(given, await contentToMarkdown(content)) : given;
-    const { markdown, footnotes } = takeFootnotes(whole);
-    this.#footnotes.push(...footnotes);
-    this.#isUsed = true;
-    return markdown;
-  }
-
-  /** The fields to store for the content that was made of it. */
-  fieldsFor(content: string): { content: string; [FOOTNOTES]?: string } {
-    if (this.#isUsed) this.#requireReachable(content + this.#footnotes.map((each) => each.content).join());
-    if (this.#footnotes.length === 0) return { content };
-    const supports = this.#type?.editing?.supports ?? [];
-    if (!hasDelimiter(content) || !FOOTNOTE_FEATURES.every((feature) => supports.includes(feature)))
-      throw new AdapterError(
-        'invalid_arguments',
-        'The Markdown has footnotes, which WordPress cannot keep for this item. Nothing was changed.',
-        { hint: 'Put each note in the text, or in a list at the end.' },
-      );
-    const earlier: Footnote[] = JSON.parse(String(this.#stored[FOOTNOTES] || '[]'));
-    const placed = placeFootnotes(content, [...earlier, ...this.#footnotes]);
-    return { content: placed.content, [FOOTNOTES]: placed.meta };
-  }
-
-  #requireReachable(html: string): void {
-    const known = new Set(localAddressesIn(String(this.#stored.content ?? '')));
-    const added = [...new Set(localAddressesIn(html))].filter((address) => !known.has(address));
-    if (added.length === 0) return;
-    throw new AdapterError(
-      'invalid_arguments',
-      `These addresses in the Markdown would lead nowhere on the site: ${oneLine(added.join(', '), 300)}. Nothing was changed.`,
-      {
-        hint: 'Upload each file with wp/upload-media, and use the address that it gives. Link to a page by its full address, or by a path that starts with a slash.',
-      },
-    );
-  }
+/** The fields that make Markdown the whole text of a post or a widget. */
+export async function wholeMarkdown(
+  given: string,
+  target: Target,
+  editor: Editor,
+  context: PlanContext,
+): Promise<{ content: string }> {
+  const asRead = hasMask(given) ? await contentToMarkdown(String(target.fields.content ?? '')) : '';
+  const { markdown, footnotes } = takeFootnotes(restoreSecrets(given, asRead));
+  const blocks = await markdownToBlocks(markdown, editor, lookupsOf(context));
+  const name = target.postType?.slug;
+  const fitted = name === 'wp_navigation' ? fitInto({ ...parseBlocks(''), name }, blocks) : blocks;
+  return markdownFields(serializeAll(fitted), footnotes, target);
 }
 
-const localAddressesIn = (html: string): string[] =>
-  elementsIn(parseHtml(html))
-    .map((element) => (attribute(element, 'href') ?? attribute(element, 'src') ?? '').trim())
-    .filter((address) => LOCAL_ADDRESS.test(address));
+/** The fields to store for content that was made with Markdown. Refuses what would not work on the site. */
+export function markdownFields(
+  content: string,
+  footnotes: readonly Footnote[],
+  { fields, postType }: Target,
+): { content: string; [FOOTNOTES]?: string } {
+  const known = localAddressesIn(String(fields.content ?? ''));
+  const html = content + footnotes.map((each) => each.content).join();
+  const added = [...localAddressesIn(html)].filter((address) => !known.has(address));
+  if (added.length > 0)
+    throw invalid(
+      `These addresses in the Markdown would lead nowhere on the site: ${oneLine(added.join(', '), 300)}`,
+      'Upload each file with wp/upload-media, and use the address that it gives. Link to a page by its full address, or by a path that starts with a slash.',
+    );
+  if (footnotes.length === 0) return { content };
+  if (
+    !hasDelimiter(content) ||
+    !FOOTNOTE_FEATURES.every((each) => postType?.editing?.supports.includes(each))
+  )
+    throw invalid(
+      'The Markdown has footnotes, which WordPress cannot keep for this item',
+      'Put each note in the text, or in a list at the end.',
+    );
+  const placed = placeFootnotes(content, [...JSON.parse(String(fields[FOOTNOTES] || '[]')), ...footnotes]);
+  return { content: placed.content, [FOOTNOTES]: placed.meta };
+}
+
+function localAddressesIn(html: string): Set<string> {
+  const addresses = elementsIn(parseHtml(html)).map(
+    (each) => attribute(each, 'href') ?? attribute(each, 'src') ?? '',
+  );
+  return new Set(addresses.filter((address) => LOCAL_ADDRESS.test(address.trim())));
+}

@@ -1,10 +1,11 @@
 import type { PlanContext } from '../../src/catalog/plan.js';
-import { AdapterError } from '../../src/util/errors.js';
+import type { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
 import { nearest, oneLine } from '../../src/util/text.js';
 import { defineAbility } from '../support/define.js';
 import { filterByWords } from '../support/filter.js';
 import { fetchAll, PAGING, type Paging, pageFrom, pageOf } from '../support/paging.js';
+import { refusal } from '../support/refusal.js';
 import { fetchList, fetchRecord, lean, unlessMissing } from '../support/rest.js';
 import { boolean, integer, list, string } from '../support/schema.js';
 import { readableTitle } from '../support/text.js';
@@ -88,9 +89,9 @@ export async function patternMarkup(typed: string, context: PlanContext): Promis
 }
 
 function unknownPattern(name: string, meant: string | undefined): AdapterError {
-  return new AdapterError(
+  return refusal(
     'pattern_not_found',
-    `The site has no pattern named ${JSON.stringify(oneLine(name, 100))}. Nothing was changed.`,
-    { hint: `${meant ? `The nearest is ${meant}. ` : ''}wp/list-patterns gives the names.` },
+    `The site has no pattern named ${JSON.stringify(oneLine(name, 100))}`,
+    `${meant ? `The nearest is ${meant}. ` : ''}wp/list-patterns gives the names.`,
   );
 }

@@ -1,7 +1,8 @@
 import type { DefaultTreeAdapterMap } from 'parse5';
 import type { Difference, Verdict } from '../../src/catalog/plan.js';
 import { oneLine } from '../../src/util/text.js';
-import { attributesOf, delimitersIn, leavesOf } from './delimiters.js';
+import { valuesOf } from '../blocks/attribute-json.js';
+import { blocksIn, DELIMITER, parseBlocks, shortName } from '../blocks/tree.js';
 import { subtract } from './multiset.js';
 
 type Node = DefaultTreeAdapterMap['node'];
@@ -56,20 +57,15 @@ function phrase(words: readonly string[]): string[] {
 }
 
 function addHtml(html: string, inventory: Inventory, parse: Parse): void {
-  let rest = '';
-  let position = 0;
-  for (const delimiter of delimitersIn(html)) {
-    rest += html.slice(position, delimiter.index);
-    position = delimiter.index + delimiter.text.length;
-    if (delimiter.kind === 'closer') continue;
-    inventory.parts.push(`the block ${delimiter.name}`);
-    for (const [path, leaf] of leavesOf(attributesOf(delimiter) ?? {}, delimiter.name)) {
-      inventory.parts.push(`the block attribute ${path}`);
-      if (/[<&]/.test(String(leaf))) addHtml(String(leaf), inventory, parse);
-      else inventory.words.push(...wordsOf(String(leaf)));
+  for (const block of blocksIn(parseBlocks(html))) {
+    inventory.parts.push(`the block ${shortName(block.name)}`);
+    for (const { path, value } of valuesOf(block)) {
+      inventory.parts.push(`the block attribute ${shortName(block.name)}.${path.join('.')}`);
+      if (/[<&]/.test(String(value))) addHtml(String(value), inventory, parse);
+      else inventory.words.push(...wordsOf(String(value)));
     }
   }
-  const pending = [parse(rest + html.slice(position))];
+  const pending = [parse(html.replace(DELIMITER, ''))];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if ('value' in node) inventory.words.push(...wordsOf(node.value));
     if ('tagName' in node) addElement(node, inventory);

@@ -1,7 +1,8 @@
 import type { PlanContext } from '../../src/catalog/plan.js';
-import { AdapterError } from '../../src/util/errors.js';
+import type { AdapterError } from '../../src/util/errors.js';
 import { asObject, asStrings, valueAt } from '../../src/util/json.js';
 import { COMPANION_ROUTE, hasCompanion } from '../support/companion.js';
+import { refusal } from '../support/refusal.js';
 import { can, unlessMissing } from '../support/rest.js';
 import { BASIC_HTML, POST_HTML } from './allowed-html.js';
 import { nameParts } from './compare.js';
@@ -53,12 +54,10 @@ export async function mayPostUnfilteredHtml(context: PlanContext): Promise<boole
 }
 
 export function wouldBeFiltered(field: string, removed: readonly string[]): AdapterError {
-  return new AdapterError(
+  return refusal(
     'content_would_be_lost',
-    `Saving as this user would remove ${nameParts(removed)} from the ${field}. Nothing was changed.`,
-    {
-      hint: 'WordPress filters it on every save. Take that out if it is not wanted, or have a user who may post unfiltered HTML make the change.',
-    },
+    `Saving as this user would remove ${nameParts(removed)} from the ${field}`,
+    'WordPress filters it on every save. Take that out if it is not wanted, or have a user who may post unfiltered HTML make the change.',
   );
 }
 

@@ -1,6 +1,7 @@
+import { valuesOf } from '../blocks/attribute-json.js';
+import { blocksIn, parseBlocks, shortName } from '../blocks/tree.js';
 import { type AllowedHtml, PROTOCOLS, STYLE_PROPERTY, URL_ATTRIBUTES } from './allowed-html.js';
 import { declarationsOf } from './compare.js';
-import { attributesOf, delimitersIn, leavesOf } from './delimiters.js';
 
 /** WordPress's filter is no HTML parser. To it, a tag is whatever stands between angle brackets. */
 const COMMENT_OR_TAG = /<!--.*?(?:-->|$)|<[^<>]*>/gs;
@@ -41,11 +42,11 @@ export async function predictRemovals(html: string, allowed: AllowedHtml): Promi
   const inText = (text: string): string[] =>
     [...text.matchAll(COMMENT_OR_TAG)].flatMap(([token]) => (token.startsWith('<!--') ? [] : inTag(token)));
 
-  const inBlocks = delimitersIn(html).flatMap((delimiter) =>
-    leavesOf(attributesOf(delimiter), delimiter.name).flatMap(([path, leaf]) =>
-      path === `${delimiter.name}.style.css`
-        ? [`the custom CSS of the block ${delimiter.name}`]
-        : inText(String(leaf)),
+  const inBlocks = blocksIn(parseBlocks(html)).flatMap((block) =>
+    valuesOf(block).flatMap(({ path, value }) =>
+      path.join('.') === 'style.css'
+        ? `the custom CSS of the block ${shortName(block.name)}`
+        : inText(String(value)),
     ),
   );
   return [...inText(html), ...inBlocks];

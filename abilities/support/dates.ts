@@ -2,6 +2,7 @@ import type { PlanContext } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject } from '../../src/util/json.js';
 import { oneLine } from '../../src/util/text.js';
+import { invalid } from './refusal.js';
 
 const HOUR_MS = 3_600_000;
 /** WordPress publishes at once what is due within a minute. */
@@ -25,12 +26,9 @@ export function requireRealDate(date: string, { timezone }: PlanContext): void {
     ? 'does not exist'
     : isSkipped() && `is skipped when the clocks change in ${timezone}`;
   if (fault)
-    throw new AdapterError(
-      'invalid_arguments',
-      `The date ${oneLine(date, 40)} ${fault}. Nothing was changed.`,
-      {
-        hint: 'Give a date and time such as 2030-05-01T10:00:00.',
-      },
+    throw invalid(
+      `The date ${oneLine(date, 40)} ${fault}`,
+      'Give a date and time such as 2030-05-01T10:00:00.',
     );
 }
 

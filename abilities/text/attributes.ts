@@ -1,7 +1,5 @@
 import { identifierWords } from '../../src/util/text.js';
-
-/** What a string in a block's attributes or a widget's settings is. `setting` is for the program, and never changed. */
-export type ValueKind = 'html' | 'plain' | 'address' | 'setting';
+import type { ValueKind } from '../documents/format.js';
 
 const CORE_HTML = /^(label|content|caption|citation|summary|value|buttonText|moreText|prefix|suffix|byline)$/;
 const CORE_PLAIN = /^(title|text|description|alt|placeholder|ariaLabel|customText|linkLabel)$/;
@@ -12,7 +10,7 @@ const SETTING_NAMES =
 const ADDRESS = /^(https?:\/\/|mailto:|tel:|\/|#)\S*$/i;
 const BLOCK_NAME = /^[a-z][\w-]*\/[\w-]+$/;
 
-/** Core's attributes are known by name. A plugin's are text unless their name says otherwise. */
+/** What a string in a block's attributes or a widget's settings is. Core's attributes are known by name. A plugin's are text unless their name says otherwise. */
 export function kindOfValue(path: readonly (string | number)[], value: string, isCore: boolean): ValueKind {
   const keys = path.filter((key) => typeof key === 'string');
   const name = keys.at(-1) ?? '';

@@ -1,7 +1,5 @@
 import { escapeText, escapeUTF8 } from 'entities';
-import { visit } from 'jsonc-parser';
-import { attributeJson, attributesOf, type Delimiter, delimitersIn } from '../markup/delimiters.js';
-import { kindOfValue, type ValueKind } from './attributes.js';
+import type { Rewrite } from '../documents/format.js';
 import { type Span, spansOf } from './html-spans.js';
 import { anySpellingOf, isPhoneNumber, patternOf, withPhoneNumber } from './pattern.js';
 import type { TextQuery } from './query.js';
@@ -37,68 +35,25 @@ export class Replacer {
     this.#siteHost = siteHost;
   }
 
-  replace(value: string, kind: ValueKind): string {
-    if (kind === 'setting') return value;
-    if (kind !== 'html')
-      return spliced(
-        value,
-        this.#inText({ text: value, sourceOf: (range) => range }, kind === 'address', String),
-      );
-    const splices: Splice[] = [];
-    let start = 0;
-    const addHtmlUpTo = (end: number) =>
-      splices.push({ start, end, text: this.#inHtml(value.slice(start, end)) });
-    for (const delimiter of delimitersIn(value)) {
-      addHtmlUpTo(delimiter.index);
-      start = delimiter.index + delimiter.text.length;
-      splices.push({ start: delimiter.index, end: start, text: this.#inDelimiter(delimiter) });
-    }
-    addHtmlUpTo(value.length);
+  readonly replace: Rewrite = (value, kind) => {
+    if (kind === 'code' && value.match(this.#pattern)) this.skipped.push('code');
+    if (kind === 'setting' || kind === 'code') return value;
+    const splices =
+      kind === 'html'
+        ? spansOf(value).flatMap((span) => this.#inSpan(value, span))
+        : this.#inText({ text: value, sourceOf: (range) => range }, kind === 'address', String);
     return spliced(value, splices);
-  }
-
-  /** Only the strings that change are written again. */
-  #inDelimiter(delimiter: Delimiter): string {
-    const { text, json, name } = delimiter;
-    if (!json || !attributesOf(delimiter)) return text;
-    const splices: Splice[] = [];
-    visit(json, {
-      onLiteralValue: (value, offset, length, _line, _column, path) => {
-        if (typeof value !== 'string') return;
-        const kind = kindOfValue(path(), value, !name.includes('/'));
-        // Only its name says that a plugin's attribute is no text.
-        if (kind === 'setting' && name.includes('/')) this.#noteCode(value);
-        const next = this.replace(value, kind);
-        const start = text.indexOf('{') + offset;
-        if (next !== value) splices.push({ start, end: start + length, text: attributeJson(next) });
-      },
-    });
-    return spliced(text, splices);
-  }
-
-  #inHtml(html: string): string {
-    return spliced(
-      html,
-      spansOf(html).flatMap((span) => this.#inSpan(html, span)),
-    );
-  }
+  };
 
   #inSpan(html: string, { kind, pieces }: Span): Splice[] {
     if (kind === 'text') return this.#inText(readPieces(html, pieces), false, escapeText);
     const source = html.slice(pieces[0].start, pieces[0].end);
-    if (kind === 'code') {
-      this.#noteCode(source);
-      return [];
-    }
+    if (kind === 'code') return [{ ...pieces[0], text: this.replace(source, kind) }];
     const [, quote = '', value = ''] = /^(["']?)(.*)\1$/s.exec(source) ?? [];
     const encode = (text: string) => escapeUTF8(text).replaceAll('&apos;', quote === "'" ? '&#039;' : "'");
     const reading = readPieces(value, [{ start: 0, end: value.length }]);
     const next = spliced(value, this.#inText(reading, kind === 'address', encode));
     return next === value ? [] : [{ ...pieces[0], text: `${quote || '"'}${next}${quote || '"'}` }];
-  }
-
-  #noteCode(code: string): void {
-    if (code.match(this.#pattern)) this.skipped.push('code');
   }
 
   #inText({ text, sourceOf }: Reading, isAddress: boolean, encode: (text: string) => string): Splice[] {

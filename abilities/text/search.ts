@@ -2,11 +2,12 @@ import { nameTarget } from '../../src/catalog/change.js';
 import type { PlanContext, StoredRecord } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asStrings, type JsonObject } from '../../src/util/json.js';
+import { formatOf } from '../documents/formats.js';
 import { MENU_ITEMS } from '../records/menus.js';
 import type { SiteModel } from '../support/site-model.js';
 import { plainText } from '../support/text.js';
 import { patternOf } from './pattern.js';
-import { type Candidate, findCandidates } from './places.js';
+import { findCandidates, kindOfField } from './places.js';
 import type { TextQuery } from './query.js';
 import { type Match, Replacer } from './replacer.js';
 import { phrasesFor, searchesFor } from './search-terms.js';
@@ -44,30 +45,27 @@ export async function searchSite(
     context.rest.request({ route: '/', query: { _fields: 'name,description' } }),
   ]);
   const siteHost = new URL(context.homeUrl).host;
-  const own = withoutInheritedTitles(candidates);
-  const hitsOf = (asked: TextQuery): Hit[] =>
-    own.map(({ record, texts }) => {
-      const replacer = new Replacer(asked, replacement, siteHost);
-      const fields = Object.fromEntries(
-        texts.map(({ field, value, kind }) => [field, replacer.replace(value, kind)]),
-      );
-      return { record, fields, matches: replacer.matches, skipped: replacer.skipped };
-    });
-
-  const all = hitsOf(query);
-  const inAnyCase =
-    query.ignore_case || !/\p{L}/u.test(query.find) ? all : hitsOf({ ...query, ignore_case: true });
-  const leftAlone = [
-    ...Object.entries(SKIPS).map(([skip, reason]) =>
-      line(
-        reason,
-        all.filter(({ skipped }) => skipped.includes(skip as Skip)),
+  const titles = new Map(candidates.map(({ type, id, fields }) => [`${type.label} ${id}`, fields.title]));
+  // A menu link that shows the title of its post follows that post.
+  const inheritsTitle = ({ type, fields: { object, object_id, title } }: StoredRecord) =>
+    type === MENU_ITEMS && plainText(titles.get(`${object} ${object_id}`)) === plainText(title);
+  const hitsOf = (asked: TextQuery) =>
+    Promise.all(
+      candidates.map((each) =>
+        replaceIn(each, new Replacer(asked, replacement, siteHost), inheritsTitle(each)),
       ),
-    ),
-    line(
-      'in other case, which ignore_case matches',
-      all.filter(({ matches }, at) => matches.length < (inAnyCase[at]?.matches.length ?? 0)),
-    ),
+    );
+
+  const all = await hitsOf(query);
+  const inAnyCase =
+    query.ignore_case || !/\p{L}/u.test(query.find) ? all : await hitsOf({ ...query, ignore_case: true });
+  const line = (reason: string, holds: (hit: Hit, at: number) => boolean) =>
+    lineFor(reason, all.filter(holds));
+  const hasMoreInAnyCase = ({ matches }: Hit, at: number) =>
+    matches.length < Number(inAnyCase[at]?.matches.length);
+  const leftAlone = [
+    ...Object.entries(SKIPS).map(([skip, why]) => line(why, ({ skipped }) => skipped.includes(skip as Skip))),
+    line('in other case, which ignore_case matches', hasMoreInAnyCase),
     asStrings(heading.body).some((text) => plainText(text).match(patternOf(query))) ? [IN_SETTINGS] : [],
   ].flat();
   return {
@@ -76,22 +74,22 @@ export async function searchSite(
   };
 }
 
-function line(reason: string, hits: readonly Hit[]): string[] {
+async function replaceIn(record: StoredRecord, replacer: Replacer, keepsTitle: boolean): Promise<Hit> {
+  const { replace, matches, skipped } = replacer;
+  const inDocument = formatOf(record).fieldsOf(record);
+  const fields: JsonObject = {};
+  for (const [field, value] of Object.entries(record.fields))
+    if (typeof value === 'string' && !inDocument?.includes(field) && !(keepsTitle && field === 'title'))
+      fields[field] = replace(value, kindOfField(record, field));
+  const document = inDocument && (await formatOf(record).parse(record));
+  document?.rewriteTexts(replace);
+  return { record, fields: { ...fields, ...document?.serialize() }, matches, skipped };
+}
+
+function lineFor(reason: string, hits: readonly Hit[]): string[] {
   const names = hits
     .slice(0, RECORDS_NAMED)
     .map(({ record }) => nameTarget({ ...record, action: 'update', kind: record.type.label }));
   const more = hits.length > RECORDS_NAMED ? ` and ${hits.length - RECORDS_NAMED} more` : '';
   return hits.length > 0 ? [`It is also ${reason}: ${names.join(', ')}${more}.`] : [];
-}
-
-/** A menu link that shows the title of its post follows that post. */
-function withoutInheritedTitles(candidates: readonly Candidate[]): Candidate[] {
-  const titles = new Map(
-    candidates.map(({ record }) => [`${record.type.label} ${record.id}`, plainText(record.fields.title)]),
-  );
-  return candidates.map(({ record, texts }) => {
-    const { object, object_id, title } = record.fields;
-    const inherits = record.type === MENU_ITEMS && titles.get(`${object} ${object_id}`) === plainText(title);
-    return { record, texts: texts.filter(({ field }) => !(inherits && field === 'title')) };
-  });
 }

@@ -2,12 +2,13 @@ import { parse } from '@wordpress/block-serialization-default-parser';
 import { decodeHTML } from 'entities';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { rewriteTexts } from '../../abilities/blocks/texts.js';
 import { Replacer } from '../../abilities/text/replacer.js';
 import { searchesFor } from '../../abilities/text/search-terms.js';
 
 function replace(html: string, find: string, replacement: string, options = {}) {
   const replacer = new Replacer({ find, ...options }, replacement, 'shop.example');
-  return { html: replacer.replace(html, 'html'), skipped: replacer.skipped };
+  return { html: rewriteTexts(html, replacer.replace), skipped: replacer.skipped };
 }
 
 it.each([

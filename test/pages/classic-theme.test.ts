@@ -26,6 +26,11 @@ describe('a site with a classic theme and the companion', () => {
     });
   });
 
+  it("refuses a widget's Markdown with a link that would lead nowhere", async () => {
+    const input = { sidebar: 'footer', markdown: '[Prices](prices.md)' };
+    expect((await agents.admin.refused('save-widget', input)).message).toContain('lead nowhere');
+  });
+
   it('refuses custom CSS, which WordPress does not serve for this theme', async () => {
     const { code } = await agents.admin.refused('update-theme-styles', { styles: { css: 'p{color:red}' } });
     expect(code).toMatch(/^(not_served_by_theme|no_theme_styles)$/);

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { FORMATS } from '../../abilities/documents/formats.js';
 import { BOTH_WAYS, paragraph, useWorkshop } from '../abilities/support.js';
 
 const mustUse = [fileURLToPath(new URL('calendar.php', import.meta.url))];
@@ -62,6 +63,32 @@ describe.each(BOTH_WAYS)('text is stored as it was meant, %s', (_, companion) =>
       expect((await refused(name, { id: tooLong, ...input })).code).toBe('content_would_be_lost');
     await must('update-content', { id: tooLong, title: 'Another title' });
     expect(await stored(tooLong)).toBe(card('10765432100123456789'));
+  });
+
+  it('outlines, edits and replaces in a format that keeps its document in meta', async () => {
+    FORMATS.unshift({
+      fieldsOf: ({ fields }) => (fields['meta.tiles'] ? ['meta.tiles', 'content'] : undefined),
+      async parse({ fields }) {
+        const tiles: string[] = JSON.parse(String(fields['meta.tiles']));
+        return {
+          outline: () => tiles.map((text, at) => ({ ref: `t${at}`, name: 'tile', text })),
+          edit: async ([{ markdown }]) => [{ ref: `t${tiles.push(markdown) - 1}`, name: 'tile' }],
+          rewriteTexts: (rewrite) =>
+            tiles.splice(0, tiles.length, ...tiles.map((text) => rewrite(text, 'plain'))),
+          setAltText() {},
+          serialize: () => ({ 'meta.tiles': JSON.stringify(tiles), content: tiles.join(' ') }),
+        };
+      },
+    });
+    onTestFinished(() => void FORMATS.shift());
+    const id = await seed({ post_type: 'page', post_content: 'Damson', meta_input: { tiles: '["Damson"]' } });
+    const { must, refused } = agents.admin;
+    await must('edit-blocks', { id, operations: [{ action: 'insert', markdown: 'jam' }] });
+    expect((await must('replace-text', { find: 'Damson', replace: 'Plum' })).replaced).toBe(1);
+    expect((await must('get-outline', { id })).blocks.map(({ text }) => text)).toEqual(['Plum', 'jam']);
+    expect(await stored(id)).toBe('Plum jam');
+    const edits = [{ find: 'jam', replace: 'tart' }];
+    expect((await refused('update-content', { id, edits })).message).toContain('only a copy');
   });
 
   it('goes back to the revision before', async () => {

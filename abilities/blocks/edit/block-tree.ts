@@ -1,8 +1,8 @@
+import { notApplicable } from '../../support/refusal.js';
 import { classicBlock } from '../document.js';
 import { isBlockLevel, parseHtml } from '../html.js';
-import { type Block, CLASSIC, childrenOf, isBlock, ownHtml, type Part, spaced, walk } from '../tree.js';
+import { type Block, blocksIn, CLASSIC, childrenOf, isBlock, ownHtml, type Part, spaced } from '../tree.js';
 import { fitInto, openSlot } from './nesting.js';
-import { refusal } from './refusal.js';
 
 export type Place =
   | { readonly before: Block }
@@ -27,13 +27,13 @@ export class BlockTree {
   }
 
   holds(block: Block): boolean {
-    return walk(this.root).some((visit) => visit.block === block);
+    return blocksIn(this.root).includes(block);
   }
 
   range(first: Block, last: Block): Block[] {
     const siblings = childrenOf(this.#parentOf(first));
     const blocks = siblings.slice(siblings.indexOf(first), siblings.indexOf(last) + 1);
-    if (blocks.length === 0) throw refusal('through must name a later block with the same parent.');
+    if (blocks.length === 0) throw notApplicable('through must name a later block with the same parent');
     return blocks;
   }
 
@@ -63,8 +63,8 @@ export class BlockTree {
 
   move(blocks: readonly Block[], place: Place): void {
     const anchor = 'before' in place ? place.before : 'after' in place ? place.after : place.into;
-    if (blocks.some((block) => block === anchor || walk(block).some((visit) => visit.block === anchor)))
-      throw refusal('A block cannot be moved to a place beside or inside itself.');
+    if (blocks.some((block) => block === anchor || blocksIn(block).includes(anchor)))
+      throw notApplicable('A block cannot be moved to a place beside or inside itself');
     this.remove(blocks);
     this.insert(blocks, place);
   }
@@ -99,7 +99,7 @@ export class BlockTree {
     const anchor = 'before' in place ? place.before : place.after;
     const parent = this.#parentOf(anchor);
     if ('after' in place && anchor.closer === '' && /[^/]-->$/.test(anchor.opener))
-      throw refusal(`That ${anchor.name} is never closed, so nothing can follow it.`);
+      throw notApplicable(`That ${anchor.name} is never closed, so nothing can follow it`);
     const fitted = fitInto(parent, blocks);
     const parts = 'before' in place ? [...fitted, anchor] : [anchor, ...fitted];
     parent.parts.splice(parent.parts.indexOf(anchor), 1, ...spaced(parts));
@@ -139,10 +139,6 @@ export class BlockTree {
   }
 
   #parentOf(block: Block): Block {
-    return (
-      walk(this.root)
-        .find((visit) => visit.block === block)
-        ?.ancestors.at(-1) ?? this.root
-    );
+    return blocksIn(this.root).find(({ parts }) => parts.includes(block)) ?? this.root;
   }
 }

@@ -1,3 +1,4 @@
+import { notApplicable } from '../../support/refusal.js';
 import { listItem } from '../from-html.js';
 import { attribute, childNodes, isElement, withoutBlanks, writeAttributes } from '../html.js';
 import { parseForWriting, writeInline } from '../inline.js';
@@ -12,7 +13,6 @@ import {
   writeDelimiters,
 } from '../tree.js';
 import { byClass, byTag, OwnHtml, outermost, type Selector } from './own-html.js';
-import { refusal } from './refusal.js';
 
 /** Core blocks that hold one kind of block. Each of those but a list and an image can stand nowhere else. */
 const ONLY_CHILD: Readonly<Record<string, string>> = {
@@ -53,8 +53,8 @@ export function fitInto(parent: Block, blocks: readonly Block[]): Block[] {
     if (fitted) return fitted;
     const takes = isMenu ? 'links, such as [Shop](/shop/)' : only;
     const place = parent.name ? `inside ${parent.name}` : 'at the top level';
-    throw refusal(
-      `${block.name} cannot stand ${place}.`,
+    throw notApplicable(
+      `${block.name} cannot stand ${place}`,
       takes && `That takes ${takes}. Or choose a place outside it.`,
     );
   });
@@ -110,8 +110,8 @@ function soleLink(block: Block): { label: string; url: string } | undefined {
 export function openSlot(block: Block): number {
   const attributes = attributesOf(block) ?? {};
   if (attributes.ref)
-    throw refusal(
-      `This ${block.name} only shows the content with the id ${attributes.ref}.`,
+    throw notApplicable(
+      `This ${block.name} only shows the content with the id ${attributes.ref}`,
       'Edit the blocks of that id.',
     );
   if (block.name === 'core/navigation-link') block.name = 'core/navigation-submenu';
@@ -121,12 +121,12 @@ export function openSlot(block: Block): number {
     return 1;
   }
   const selector = SLOTS[block.name];
-  if (!selector) throw refusal(`${block.name} has no place for inner blocks.`, 'Use before or after.');
+  if (!selector) throw notApplicable(`${block.name} has no place for inner blocks`, 'Use before or after.');
   const html = new OwnHtml(block);
   const { element, startTag, endTag } = html.locate(selector);
   const held = withoutBlanks(element.childNodes).filter(({ nodeName }) => !/^(cite|summary)$/.test(nodeName));
   if (endTag === startTag || (held.length > 0 && block.name !== 'core/list-item'))
-    throw refusal(`This ${block.name} is in an old form, without inner blocks.`, 'Replace the block.');
+    throw notApplicable(`This ${block.name} is in an old form, without inner blocks`, 'Replace the block.');
   const at = block.name === 'core/quote' ? startTag.endOffset : endTag.startOffset;
   block.parts = [html.source.slice(0, at), html.source.slice(at)];
   return 1;

@@ -1,27 +1,14 @@
 import { AdapterError } from '../../../src/util/errors.js';
-import type { JsonObject } from '../../../src/util/json.js';
+import type { Operation } from '../../documents/format.js';
+import { invalid, notApplicable, refusal } from '../../support/refusal.js';
 import { isBareParagraph, parseDocument } from '../document.js';
 import { childNodes, parseHtml } from '../html.js';
 import { parseForWriting, writeInline } from '../inline.js';
 import { type Editor, type Lookups, markdownToBlocks, markupToBlocks } from '../markdown/to-blocks.js';
 import { Refs } from '../refs.js';
-import { type Block, CLASSIC, childrenOf, hasDelimiter, ownHtml, serialize, walk } from '../tree.js';
+import { type Block, blocksIn, CLASSIC, childrenOf, hasDelimiter, ownHtml, serialize } from '../tree.js';
 import { BlockTree, type Place } from './block-tree.js';
 import { setAttributes } from './set.js';
-
-export interface Operation {
-  action: 'insert' | 'replace' | 'move' | 'remove' | 'set';
-  ref?: string;
-  through?: string;
-  before?: string;
-  after?: string;
-  into?: string;
-  at?: 'start' | 'end';
-  markdown?: string;
-  markup?: string;
-  pattern?: string;
-  attributes?: JsonObject;
-}
 
 export interface EditContext extends Lookups {
   /** The editor of an empty document. Any other stays with the one that it was written in. */
@@ -38,8 +25,6 @@ const TAKES: Record<Operation['action'], readonly (keyof Operation)[]> = {
   remove: ['ref', 'through'],
   set: ['ref', 'attributes', 'markdown'],
 };
-
-const invalid = (message: string, hint?: string) => new AdapterError('invalid_arguments', message, { hint });
 
 /**
  * Applies the operations in order. Every ref is read against `content`, so no operation spoils another's.
@@ -70,7 +55,7 @@ export async function editBlocks(
   const edited = serialize(root);
   if (isClassic && hasDelimiter(edited)) requireOwnParagraphs(root);
   const refs = new Refs(root);
-  const blocks = walk(root).flatMap(({ block }) =>
+  const blocks = blocksIn(root).flatMap((block) =>
     touched.has(block) ? { ref: refs.of(block), name: block.name } : [],
   );
   return { content: edited, blocks };
@@ -80,12 +65,9 @@ export async function editBlocks(
 function requireOwnParagraphs(root: Block): void {
   if (!childrenOf(root).some((block) => block.name === CLASSIC && isBareParagraph(parseHtml(ownHtml(block)))))
     return;
-  throw new AdapterError(
-    'edit_not_applicable',
-    'A block would make the paragraphs of this classic post run together. Nothing was changed.',
-    {
-      hint: 'Insert markdown, which becomes HTML here. Or turn the post into blocks first: read it as Markdown, and save that.',
-    },
+  throw notApplicable(
+    'A block would make the paragraphs of this classic post run together',
+    'Insert markdown, which becomes HTML here. Or turn the post into blocks first: read it as Markdown, and save that.',
   );
 }
 
@@ -106,7 +88,7 @@ class Edit {
     const extra = Object.keys(operation).find(
       (key) => key !== 'action' && !TAKES[action].includes(key as keyof Operation),
     );
-    if (extra) throw invalid(`${action} takes no ${extra}.`, `It takes ${TAKES[action].join(', ')}.`);
+    if (extra) throw invalid(`${action} takes no ${extra}`, `It takes ${TAKES[action].join(', ')}.`);
     if (action === 'insert')
       return this.tree.insert(await this.#newBlocks(operation), this.#place(operation));
     if (action === 'set') return [await this.#set(operation)];
@@ -114,22 +96,24 @@ class Edit {
     if (action === 'replace') return this.tree.replace(blocks, await this.#newBlocks(operation));
     if (action === 'remove') this.tree.remove(blocks);
     else if (PLACE.some((key) => key in operation)) this.tree.move(blocks, this.#place(operation));
-    else throw invalid('move needs a place: before, after, into or at.');
+    else throw invalid('move needs a place: before, after, into or at');
     return [];
   }
 
   #find(ref: string | undefined, mustBeWhole = false): Block {
-    if (ref === undefined) throw invalid('It needs the ref of a block.', 'wp/get-outline gives the refs.');
+    if (ref === undefined) throw invalid('It needs the ref of a block', 'wp/get-outline gives the refs.');
     const found = this.#refs.find(ref);
     if (!found || (mustBeWhole && !found.isWhole)) {
       const fault = found
         ? `The blocks inside ${ref} have changed`
         : `No block has the ref ${ref}: it has changed or gone`;
-      throw new AdapterError('stale_ref', `${fault} since the outline was read.`, {
-        hint: 'Get its new ref from wp/get-outline.',
-      });
+      throw refusal(
+        'stale_ref',
+        `${fault} since the outline was read`,
+        'Get its new ref from wp/get-outline.',
+      );
     }
-    if (!this.tree.holds(found.block)) throw invalid(`An earlier operation removed or replaced ${ref}.`);
+    if (!this.tree.holds(found.block)) throw invalid(`An earlier operation removed or replaced ${ref}`);
     return found.block;
   }
 
@@ -140,7 +124,7 @@ class Edit {
 
   #place({ before, after, into, at }: Operation): Place {
     if ([before, after, into ?? at].filter((each) => each !== undefined).length > 1)
-      throw invalid('Give one place: before, after or into.');
+      throw invalid('Give one place: before, after or into');
     if (before !== undefined) return { before: this.#find(before) };
     if (after !== undefined) return { after: this.#find(after) };
     return { into: into === undefined ? this.tree.root : this.#find(into), at: at ?? 'end' };
@@ -148,13 +132,13 @@ class Edit {
 
   async #newBlocks(operation: Operation): Promise<Block[]> {
     if (SOURCE.filter((key) => operation[key] !== undefined).length !== 1)
-      throw invalid(`${operation.action} needs one of markdown, markup and pattern.`);
+      throw invalid(`${operation.action} needs one of markdown, markup and pattern`);
     const { markdown, markup, pattern = '' } = operation;
     const { editor, findPattern } = this.#context;
     const blocks = await (markdown === undefined
       ? markupToBlocks(markup ?? (await findPattern(pattern)), editor, this.#context)
       : markdownToBlocks(markdown, editor, this.#context));
-    if (blocks.length === 0) throw invalid('The new text is empty.', 'To take a block out, use remove.');
+    if (blocks.length === 0) throw invalid('The new text is empty', 'To take a block out, use remove.');
     return blocks;
   }
 
@@ -164,11 +148,11 @@ class Edit {
     if (markdown !== undefined) {
       const [text, ...others] = await markdownToBlocks(markdown, 'block', this.#context);
       if (!text || others.length > 0 || !/^core\/(paragraph|heading)$/.test(text.name))
-        throw invalid('For set, markdown is one paragraph of text.', 'Use replace for more.');
+        throw invalid('For set, markdown is one paragraph of text', 'Use replace for more.');
       const key = /^core\/navigation-/.test(block.name) ? 'label' : 'content';
       changes[key] = writeInline(parseForWriting(ownHtml(text).trim()).flatMap(childNodes));
     }
-    if (Object.keys(changes).length === 0) throw invalid('set needs attributes or markdown.');
+    if (Object.keys(changes).length === 0) throw invalid('set needs attributes or markdown');
     await setAttributes(block, changes, this.#context.findImages);
     return block;
   }

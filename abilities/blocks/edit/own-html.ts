@@ -1,5 +1,5 @@
 import type { Token } from 'parse5';
-import { AdapterError } from '../../../src/util/errors.js';
+import { notApplicable } from '../../support/refusal.js';
 import { classesOf, elementsIn, type HtmlElement, parseHtml, writeAttributes } from '../html.js';
 import { type Block, childrenOf, isBlock, type Part } from '../tree.js';
 
@@ -48,9 +48,7 @@ export class OwnHtml {
     const element = this.find(selector);
     const { startTag, endTag = startTag, attrs } = element?.sourceCodeLocation ?? {};
     if (!element || !startTag || !endTag) {
-      throw new AdapterError('edit_not_applicable', `This ${this.#block.name} lacks the usual HTML.`, {
-        hint: 'Replace the block.',
-      });
+      throw notApplicable(`This ${this.#block.name} lacks the usual HTML`, 'Replace the block.');
     }
     return { element, startTag, endTag, attrs };
   }

@@ -1,8 +1,8 @@
 import { type JsonObject, valueAt } from '../../../src/util/json.js';
+import { notApplicable } from '../../support/refusal.js';
 import type { FindImages } from '../images.js';
 import { attributesOf, type Block, CLASSIC, ownHtml, writeDelimiters } from '../tree.js';
 import { byTag, OwnHtml } from './own-html.js';
-import { refusal } from './refusal.js';
 import { BadValue, SETTERS, type Setter } from './setters.js';
 
 /** No block writes these into its HTML. */
@@ -19,14 +19,14 @@ export async function setAttributes(
 ): Promise<void> {
   const attributes = attributesOf(block);
   if (!attributes)
-    throw refusal(`The attributes of this ${block.name} are not valid JSON.`, 'Replace the block.');
+    throw notApplicable(`The attributes of this ${block.name} are not valid JSON`, 'Replace the block.');
   const html = new OwnHtml(block);
   const setters = settersFor(block, html, Object.keys(changes));
   for (const key of Object.keys(changes)) {
     if (!Object.hasOwn(setters, key)) {
       const known = Object.keys(setters).join(', ') || 'nothing';
-      throw refusal(
-        `${key} cannot be set on ${block.name} so that the block stays valid.`,
+      throw notApplicable(
+        `${key} cannot be set on ${block.name} so that the block stays valid`,
         `It takes ${known}. ${REPLACE}`,
       );
     }
@@ -35,8 +35,8 @@ export async function setAttributes(
       valueAt(attributes, `metadata.bindings.${each}.source`),
     );
     if (bound.some((source) => source && source !== 'core/pattern-overrides'))
-      throw refusal(
-        `This block takes its ${key} from ${bound.find(Boolean)}, so visitors would see no change.`,
+      throw notApplicable(
+        `This block takes its ${key} from ${bound.find(Boolean)}, so visitors would see no change`,
         'Change it there.',
       );
   }
@@ -48,7 +48,7 @@ export async function setAttributes(
     try {
       set(changes[key] ?? undefined, { html, attributes, library });
     } catch (error) {
-      throw error instanceof BadValue ? refusal(`${key} ${error.message}.`, REPLACE) : error;
+      throw error instanceof BadValue ? notApplicable(`${key} ${error.message}`, REPLACE) : error;
     }
   }
   if (block.name !== CLASSIC && JSON.stringify(attributes) !== before) writeDelimiters(block, attributes);

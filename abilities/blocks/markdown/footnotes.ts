@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { AdapterError } from '../../../src/util/errors.js';
+import { invalid } from '../../support/refusal.js';
 import { childNodes, isElement, withoutBlanks } from '../html.js';
 import { parseForWriting, writeInline } from '../inline.js';
 import { parseMarkdown } from './parse.js';
@@ -21,9 +21,6 @@ const DEFINITION = new RegExp(
 const REFERENCE = new RegExp(String.raw`${CODE}|\[\^(?<label>[^\s[\]]+)\]`, 'gm');
 const NUMBER = /(<sup\b[^<>]*\bdata-fn="([^"]+)"[^<>]*><a\b[^<>]*>)[^<]*/g;
 
-const refusal = (fault: string): AdapterError =>
-  new AdapterError('invalid_arguments', `${fault}. Nothing was changed.`);
-
 /** Takes the footnotes out of Markdown, and puts the editor's markup in the place of each reference. */
 export function takeFootnotes(input: string): { markdown: string; footnotes: Footnote[] } {
   if (!input.includes('[^')) return { markdown: input, footnotes: [] };
@@ -31,7 +28,7 @@ export function takeFootnotes(input: string): { markdown: string; footnotes: Foo
   const body = input.replace(/\r\n?/g, '\n').replace(DEFINITION, (found, ...rest) => {
     const { label, text } = rest.at(-1);
     if (!label) return found;
-    if (texts.has(label.toLowerCase())) throw refusal(`The footnote [^${label}] has two texts`);
+    if (texts.has(label.toLowerCase())) throw invalid(`The footnote [^${label}] has two texts`);
     texts.set(label.toLowerCase(), text);
     return '';
   });
@@ -47,7 +44,7 @@ export function takeFootnotes(input: string): { markdown: string; footnotes: Foo
     footnotes.push({ id, content: inlineHtml(text, label) });
     return `<sup data-fn="${id}" class="fn"><a href="#${id}" id="${id}-link">0</a></sup>`;
   });
-  if (unused.size > 0) throw refusal(`Nothing in the text refers to the footnote [^${[...unused][0]}]`);
+  if (unused.size > 0) throw invalid(`Nothing in the text refers to the footnote [^${[...unused][0]}]`);
   return { markdown, footnotes };
 }
 
@@ -55,7 +52,7 @@ function inlineHtml(markdown: string, label: string): string {
   const sections = parseMarkdown(markdown.replace(/^[ \t]+/gm, ''));
   const nodes = withoutBlanks(parseForWriting(sections.map((each) => Object.values(each)[0]).join('')));
   if (!nodes.every((node) => isElement(node) && node.tagName === 'p'))
-    throw refusal(`The footnote [^${label}] holds more than paragraphs, which WordPress's footnotes cannot`);
+    throw invalid(`The footnote [^${label}] holds more than paragraphs, which WordPress's footnotes cannot`);
   return nodes.map((node) => writeInline(childNodes(node))).join('<br><br>');
 }
 

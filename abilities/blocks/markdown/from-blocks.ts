@@ -4,6 +4,7 @@ import {
   attribute,
   childNodes,
   elementsIn,
+  findElement,
   type HtmlElement,
   type HtmlNode,
   isElement,
@@ -12,7 +13,7 @@ import {
 } from '../html.js';
 import type { Library } from '../images.js';
 import { parseForWriting } from '../inline.js';
-import { attributesOf, type Block, CLASSIC, childrenOf, ownHtml, serialize, walk } from '../tree.js';
+import { attributesOf, type Block, blocksIn, CLASSIC, childrenOf, ownHtml, serialize } from '../tree.js';
 import { inlineMarkdown } from './inline.js';
 import { type Lookups, markdownToBlocks, markupToBlocks } from './to-blocks.js';
 
@@ -92,7 +93,7 @@ function write(block: Block): string | undefined {
 }
 
 function fencedCode(block: Block, language: string): string {
-  const code = elementsIn(parseHtml(ownHtml(block))).find(({ tagName }) => tagName === 'code');
+  const code = findElement(parseHtml(ownHtml(block)), 'code');
   const source = code?.childNodes.map((node) => ('value' in node ? node.value : '')).join('') ?? '';
   const fence = (source.match(/`{3,}/g) ?? []).reduce((a, b) => (b.length < a.length ? a : `${b}\``), '```');
   return `${fence}${language}\n${source}\n${fence}`;
@@ -114,16 +115,11 @@ function table(rows: readonly HtmlElement[]): string {
 
 /** What looking a block's images up in the library would find. */
 function imagesOf(block: Block): Library {
-  const blocks = [block, ...walk(block).map((visit) => visit.block)].filter(
-    ({ name }) => name === 'core/image',
-  );
+  const blocks = [block, ...blocksIn(block)].filter(({ name }) => name === 'core/image');
   return new Map(
     blocks.flatMap((each) => {
       const { id, sizeSlug } = attributesOf(each) ?? {};
-      const src = attribute(
-        elementsIn(parseHtml(ownHtml(each))).find(({ tagName }) => tagName === 'img'),
-        'src',
-      );
+      const src = attribute(findElement(parseHtml(ownHtml(each)), 'img'), 'src');
       return src && typeof id === 'number' ? [[src, { id, size: String(sizeSlug), alt: '' }] as const] : [];
     }),
   );

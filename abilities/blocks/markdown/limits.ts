@@ -1,4 +1,4 @@
-import { AdapterError } from '../../../src/util/errors.js';
+import { invalid } from '../../support/refusal.js';
 
 const MAX_LENGTH = 500_000;
 const MAX_NESTING = 30;
@@ -10,7 +10,7 @@ const MAX_SPACES = 1000;
 
 export function requireWithinLimits(markdown: string): void {
   const refuse = (fault: string, hint: string) => {
-    throw new AdapterError('invalid_arguments', `The Markdown ${fault}. Nothing was changed.`, { hint });
+    throw invalid(`The Markdown ${fault}`, hint);
   };
   if (markdown.length > MAX_LENGTH)
     refuse(`is longer than ${MAX_LENGTH} characters`, 'Add it in parts with wp/edit-blocks.');

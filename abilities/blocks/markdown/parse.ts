@@ -1,6 +1,6 @@
 import { Marked, type Token, type TokenizerAndRendererExtension } from 'marked';
-import { AdapterError } from '../../../src/util/errors.js';
 import { oneLine } from '../../../src/util/text.js';
+import { invalid } from '../../support/refusal.js';
 import { embedBlock, isShortcode } from '../embeds.js';
 import { escapeText } from '../html.js';
 import { LITERAL_BRACKET } from '../inline.js';
@@ -42,12 +42,9 @@ export function parseMarkdown(input: string): Section[] {
   const markdown = input.replace(/^\ufeff|[\ufdd0-\ufdd2]/g, '').replace(/\r\n?/g, '\n');
   requireWithinLimits(markdown);
   if (/^---\n[\w-]+: .*\n(.+\n)*?---\n/.test(markdown)) {
-    throw new AdapterError(
-      'invalid_arguments',
-      'The Markdown starts with front matter, which visitors would see.',
-      {
-        hint: 'Leave it out, and give the title, date and terms as inputs of their own.',
-      },
+    throw invalid(
+      'The Markdown starts with front matter, which visitors would see',
+      'Leave it out, and give the title, date and terms as inputs of their own.',
     );
   }
   const marked = parserFor(markdown);
@@ -71,10 +68,9 @@ function requireAllCells(token: Token): void {
   const cellsOf = (row: string) => row.trim().replace(/\\./g, 'x').replace(/^\|/, '').split('|');
   const long = token.raw.split('\n').find((row) => cellsOf(row).slice(token.header.length).join('').trim());
   if (long === undefined) return;
-  throw new AdapterError(
-    'invalid_arguments',
-    `A row of a table has more cells than its header: ${oneLine(long, 80)}. Nothing was changed.`,
-    { hint: 'Add a column to the header, or write a | that is part of a cell as \\|.' },
+  throw invalid(
+    `A row of a table has more cells than its header: ${oneLine(long, 80)}`,
+    'Add a column to the header, or write a | that is part of a cell as \\|.',
   );
 }
 

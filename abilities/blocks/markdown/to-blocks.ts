@@ -1,5 +1,5 @@
-import { AdapterError } from '../../../src/util/errors.js';
 import { clip } from '../../../src/util/text.js';
+import { refusal } from '../../support/refusal.js';
 import { classicBlock, parseDocument, withParagraph } from '../document.js';
 import { htmlToBlocks } from '../from-html.js';
 import { attribute, elementsIn, type HtmlNode, parseHtml, textOf } from '../html.js';
@@ -8,6 +8,7 @@ import { parseForWriting } from '../inline.js';
 import {
   attributesOf,
   type Block,
+  blocksIn,
   CLASSIC,
   childrenOf,
   isBlock,
@@ -15,7 +16,6 @@ import {
   type Part,
   parseBlocks,
   spaced,
-  walk,
 } from '../tree.js';
 import { parseMarkdown } from './parse.js';
 
@@ -51,15 +51,13 @@ export async function markupToBlocks(markup: string, editor: Editor, lookups: Lo
 /** Block markup among Markdown. The editor rejects a container that holds text in place of inner blocks. */
 function givenBlocks(markup: string): Block[] {
   const root = parseBlocks(markup);
-  for (const { block } of walk(root)) {
+  for (const block of blocksIn(root)) {
     const text = /^core\/(group|columns?|buttons)$/.test(block.name) && textOf(parseHtml(ownHtml(block)));
     if (!text) continue;
-    throw new AdapterError(
+    throw refusal(
       'invalid_markup',
       `A ${block.name} holds text that is in no block: ${clip(text, 40)}`,
-      {
-        hint: 'Markdown is not read inside block markup. Write the inner blocks as markup too, or insert them with wp/edit-blocks.',
-      },
+      'Markdown is not read inside block markup. Write the inner blocks as markup too, or insert them with wp/edit-blocks.',
     );
   }
   return childrenOf(root);

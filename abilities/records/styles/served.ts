@@ -1,6 +1,7 @@
 import type { PlanContext } from '../../../src/catalog/plan.js';
-import { AdapterError } from '../../../src/util/errors.js';
+import type { AdapterError } from '../../../src/util/errors.js';
 import { asObject, type JsonObject } from '../../../src/util/json.js';
+import { refusal } from '../../support/refusal.js';
 import { activeTheme } from './index.js';
 
 const CUSTOMIZER = 'A person can change this under Appearance > Customize in wp-admin.';
@@ -21,9 +22,9 @@ async function lacksGlobalStyles(context: PlanContext): Promise<boolean> {
 }
 
 function notServed(reason: string): AdapterError {
-  return new AdapterError(
+  return refusal(
     'not_served_by_theme',
-    `The active theme is a classic one. ${reason}, so visitors would see no change. Nothing was changed.`,
-    { hint: CUSTOMIZER },
+    `The active theme is a classic one. ${reason}, so visitors would see no change`,
+    CUSTOMIZER,
   );
 }

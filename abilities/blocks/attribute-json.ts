@@ -1,43 +1,28 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Node, parseTree } from 'jsonc-parser';
+import { type Node, parseTree, visit } from 'jsonc-parser';
 import { isObject } from '../../src/util/json.js';
 
-/** A comment that opens or closes a block, or is a whole one, by the grammar of WordPress's parser. */
-export const DELIMITER =
-  /<!--\s+(?<closer>\/)?wp:(?<name>(?:[a-z][a-z0-9_-]*\/)?[a-z][a-z0-9_-]*)\s+(?:(?<json>\{.*?\})\s+)?(?<void>\/)?-->/gs;
-
-export interface Delimiter {
-  readonly kind: 'opener' | 'closer' | 'void';
-  /** Without the namespace `core/`. */
-  readonly name: string;
-  readonly json: string | undefined;
-  readonly text: string;
-  readonly index: number;
+/** A string, number, boolean or null in a block's attributes, with its place in the block's opener. */
+interface AttributeValue {
+  readonly path: readonly (string | number)[];
+  readonly value: unknown;
+  readonly start: number;
+  readonly end: number;
 }
 
-export function delimitersIn(markup: string): Delimiter[] {
-  return [...markup.matchAll(DELIMITER)].map(({ 0: text, index, groups = {} }) => ({
-    kind: groups.void ? 'void' : groups.closer ? 'closer' : 'opener',
-    name: String(groups.name).replace(/^core\//, ''),
-    json: groups.json,
-    text,
-    index,
-  }));
-}
+export const jsonIn = (opener: string): string => /\{.*\}/s.exec(opener)?.[0] ?? '{}';
 
-/** Undefined if they are not JSON. */
-export function attributesOf({ json = '{}' }: Delimiter): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Every string, number and boolean in a block's attributes, with its path. */
-export function leavesOf(value: unknown, path: string): [path: string, leaf: unknown][] {
-  if (typeof value !== 'object' || value === null) return [[path, value]];
-  return Object.entries(value).flatMap(([key, child]) => leavesOf(child, `${path}.${key}`));
+/** Empty if the attributes are not JSON. */
+export function valuesOf({ opener }: { readonly opener: string }): AttributeValue[] {
+  const values: AttributeValue[] = [];
+  const errors: unknown[] = [];
+  const at = opener.indexOf('{');
+  visit(jsonIn(opener), {
+    onLiteralValue: (value, offset, length, _line, _column, path) =>
+      void values.push({ path: path(), value, start: at + offset, end: at + offset + length }),
+    onError: (error) => errors.push(error),
+  });
+  return errors.length > 0 ? [] : values;
 }
 
 /**

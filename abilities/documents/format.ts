@@ -1,0 +1,50 @@
+import type { PlanContext, StoredRecord } from '../../src/catalog/plan.js';
+import type { JsonObject } from '../../src/util/json.js';
+
+/** One way in which a page's layout and text are stored, such as blocks or a page builder's JSON. */
+export interface DocumentFormat {
+  /** The field that holds a record's document, then any that hold a copy. Undefined if the record is not its own. */
+  fieldsOf(record: StoredRecord): readonly [document: string, ...copies: string[]] | undefined;
+  /** Import the code that reads the format here, to keep it out of start-up. */
+  parse(record: StoredRecord): Promise<Document>;
+}
+
+/** One record's document. Its methods change only what `serialize` gives, and save nothing. */
+export interface Document {
+  /** Its parts in order, each with the `ref` that operations take. */
+  outline(filter?: OutlineFilter): JsonObject[];
+  /** Gives the new refs of the parts that were added or changed. */
+  edit(operations: readonly Operation[], context: PlanContext): Promise<{ ref: string; name: string }[]>;
+  /** Passes each place that holds text through `rewrite`. */
+  rewriteTexts(rewrite: Rewrite): void;
+  /** Changes the alt text of an image wherever it is empty or `from`. */
+  setAltText(change: AltChange): void;
+  /** The fields to store, copies included. What was not changed keeps its bytes. */
+  serialize(): JsonObject;
+}
+
+/** What a stored string is. A `setting` is for the program. So is `code`, as far as we know, and matches in it are reported. */
+export type ValueKind = 'html' | 'plain' | 'address' | 'setting' | 'code';
+export type Rewrite = (value: string, kind: ValueKind) => string;
+export type AltChange = Readonly<{ id: number; from: string; to: string }>;
+
+export interface OutlineFilter {
+  /** A part must hold one of these texts. */
+  readonly search?: readonly string[] | undefined;
+  readonly name?: string | undefined;
+  readonly withMarkup?: boolean | undefined;
+}
+
+export interface Operation {
+  action: 'insert' | 'replace' | 'move' | 'remove' | 'set';
+  ref?: string;
+  through?: string;
+  before?: string;
+  after?: string;
+  into?: string;
+  at?: 'start' | 'end';
+  markdown?: string;
+  markup?: string;
+  pattern?: string;
+  attributes?: JsonObject;
+}
