@@ -1,6 +1,6 @@
-import type { Builtin } from '../src/catalog/builtin.js';
-import { createStep, updateStep } from '../src/plans/steps.js';
+import { createStep, updateStep } from '../src/writes/plan.js';
 import { COMMENTS, COMMENTS_ROUTE } from './records/comments.js';
+import type { Builtin } from './support/builtin.js';
 import { defineAbility } from './support/define.js';
 import { fetchPage, fetchVisiblePage, mapPage, PAGING, type Paging, pageOf } from './support/paging.js';
 import { planOf, planRemoval } from './support/plans.js';
@@ -106,7 +106,7 @@ export const COMMENT_ABILITIES: readonly Builtin[] = [
       examples: [{ id: 7, status: 'spam' }],
       keywords: ['approve', 'unapprove', 'spam', 'hide', 'pending'],
     },
-    plan: async ({ id, status }, { read }) =>
+    plan: async ({ id, status }, { records: { read } }) =>
       planOf(updateStep(await read(COMMENTS, id), { status }), OUTCOME),
   }),
 
@@ -127,6 +127,7 @@ export const COMMENT_ABILITIES: readonly Builtin[] = [
       examples: [{ id: 7 }],
       keywords: ['trash', 'remove'],
     },
-    plan: async ({ id, force = false }, { read }) => planRemoval(await read(COMMENTS, id), force),
+    plan: async ({ id, force = false }, { records: { read } }) =>
+      planRemoval(await read(COMMENTS, id), force),
   }),
 ];

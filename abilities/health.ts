@@ -1,7 +1,7 @@
-import type { Builtin } from '../src/catalog/builtin.js';
 import { messageOf } from '../src/util/errors.js';
 import { asObject } from '../src/util/json.js';
 import { clip } from '../src/util/text.js';
+import type { Builtin } from './support/builtin.js';
 import { defineAbility } from './support/define.js';
 import { choice, list, object, string } from './support/schema.js';
 import { plainText } from './support/text.js';

@@ -1,4 +1,3 @@
-import type { Builtin, BuiltinSet } from '../src/catalog/builtin.js';
 import { TEMPLATE_ABILITIES } from './appearance/templates.js';
 import { WIDGET_ABILITIES } from './appearance/widgets.js';
 import { listChanges } from './changes/list.js';
@@ -32,6 +31,7 @@ import { termRecords } from './records/terms.js';
 import { USERS } from './records/users.js';
 import { WIDGETS } from './records/widgets.js';
 import { SETTINGS_ABILITIES } from './settings.js';
+import type { Builtin, BuiltinSet } from './support/builtin.js';
 import { type SiteModel, surveySite } from './support/site-model.js';
 import { withoutGroupsThatAreOff } from './support/type-groups.js';
 import { termAbilities } from './terms.js';

@@ -1,11 +1,12 @@
-import type { Builtin } from '../src/catalog/builtin.js';
-import { updateStep } from '../src/plans/steps.js';
 import { AdapterError } from '../src/util/errors.js';
+import { updateStep } from '../src/writes/plan.js';
+import { failuresOf } from '../src/writes/result.js';
 import { altTextSteps } from './media/alt-text.js';
 import { LABELS, type Labels, MEDIA } from './media/fields.js';
 import { getMedia } from './media/get.js';
 import { uploadMedia } from './media/upload.js';
 import { MEDIA_FILES, MEDIA_ROUTE } from './records/media.js';
+import type { Builtin } from './support/builtin.js';
 import { defineAbility } from './support/define.js';
 import {
   fetchAll,
@@ -17,7 +18,7 @@ import {
   pageFrom,
   pageOf,
 } from './support/paging.js';
-import { failuresOf, planOf, planRemoval, present } from './support/plans.js';
+import { planOf, planRemoval, present } from './support/plans.js';
 import { can } from './support/rest.js';
 import { boolean, choice, id, integer, list, object, string } from './support/schema.js';
 import { readableTitle } from './support/text.js';
@@ -91,7 +92,7 @@ export const MEDIA_ABILITIES: readonly Builtin[] = [
       keywords: ['image', 'photo', 'picture', 'alt text', 'accessibility', 'caption'],
     },
     async plan({ id, update_posts, ...labels }, context) {
-      const file = await context.read(MEDIA_FILES, id);
+      const file = await context.records.read(MEDIA_FILES, id);
       if (!update_posts) return planOf(updateStep(file, labels), MEDIA);
       const from = String(file.fields.alt_text);
       const to = labels.alt_text?.trim() ?? from;
@@ -135,7 +136,7 @@ export const MEDIA_ABILITIES: readonly Builtin[] = [
       examples: [{ id: 12, force: true }],
       keywords: ['image', 'photo', 'picture', 'attachment', 'remove'],
     },
-    async plan({ id, force = false }, { read }) {
+    async plan({ id, force = false }, { records: { read } }) {
       const file = await read(MEDIA_FILES, id);
       return force
         ? planRemoval(file, true)

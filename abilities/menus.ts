@@ -1,4 +1,3 @@
-import type { Builtin } from '../src/catalog/builtin.js';
 import { AdapterError } from '../src/util/errors.js';
 import { asObject } from '../src/util/json.js';
 import { type ItemInput, planItemRemoval, planItemSave } from './menus/items.js';
@@ -18,6 +17,7 @@ import {
   readNavigation,
 } from './menus/navigations.js';
 import { ITEMS_ROUTE, MENUS_ROUTE } from './records/menus.js';
+import type { Builtin } from './support/builtin.js';
 import { defineAbility } from './support/define.js';
 import { fetchAll, fetchPage, mapPage, PAGING, type Paging, pageFrom } from './support/paging.js';
 import { planOf } from './support/plans.js';

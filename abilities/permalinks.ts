@@ -1,6 +1,6 @@
-import type { Builtin } from '../src/catalog/builtin.js';
-import { updateStep } from '../src/plans/steps.js';
+import { updateStep } from '../src/writes/plan.js';
 import { PERMALINK_FIELDS, PERMALINKS, PERMALINKS_ID } from './records/permalinks.js';
+import type { Builtin } from './support/builtin.js';
 import { defineAbility } from './support/define.js';
 import { planOf, present } from './support/plans.js';
 import { object } from './support/schema.js';
@@ -21,7 +21,8 @@ export const PERMALINK_ABILITIES: readonly Builtin[] = [
       examples: [{}],
       keywords: ['pretty URLs', 'rewrite'],
     },
-    run: async (_input, { read }) => present(await read(PERMALINKS, PERMALINKS_ID), PERMALINK_FIELDS),
+    run: async (_input, { records: { read } }) =>
+      present(await read(PERMALINKS, PERMALINKS_ID), PERMALINK_FIELDS),
   }),
 
   defineAbility<{ [Key in keyof typeof PERMALINK_FIELDS]?: string }>({
@@ -42,7 +43,7 @@ export const PERMALINK_ABILITIES: readonly Builtin[] = [
       examples: [{ structure: '/%postname%/' }],
       keywords: ['pretty URLs', 'rewrite'],
     },
-    async plan(changes, { read }) {
+    async plan(changes, { records: { read } }) {
       const before = await read(PERMALINKS, PERMALINKS_ID);
       const structure = changes.structure?.trim().replace(/^\/*(?=.)/, '/');
       return planOf(updateStep(before, { ...changes, structure }), PERMALINK_FIELDS);

@@ -1,6 +1,6 @@
-import type { Builtin } from '../src/catalog/builtin.js';
-import { deleteStep, updateStep } from '../src/plans/steps.js';
+import { deleteStep, updateStep } from '../src/writes/plan.js';
 import { findPlugin, listPlugins } from './records/plugins.js';
+import type { Builtin } from './support/builtin.js';
 import { defineAbility } from './support/define.js';
 import { pageOf } from './support/paging.js';
 import { planOf } from './support/plans.js';

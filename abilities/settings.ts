@@ -1,6 +1,6 @@
-import type { Builtin } from '../src/catalog/builtin.js';
-import { updateStep } from '../src/plans/steps.js';
+import { updateStep } from '../src/writes/plan.js';
 import { SETTINGS, SETTINGS_ID, WRITABLE_SETTINGS as WRITABLE } from './records/settings.js';
+import type { Builtin } from './support/builtin.js';
 import { defineAbility } from './support/define.js';
 import { planOf, present } from './support/plans.js';
 import { object, string } from './support/schema.js';
@@ -24,7 +24,7 @@ export const SETTINGS_ABILITIES: readonly Builtin[] = [
       examples: [{}],
       keywords: ['options', 'configuration'],
     },
-    run: async (_input, { read }) => present(await read(SETTINGS, SETTINGS_ID), READABLE),
+    run: async (_input, { records: { read } }) => present(await read(SETTINGS, SETTINGS_ID), READABLE),
   }),
 
   defineAbility<{ [Key in keyof typeof WRITABLE]?: unknown }>({
@@ -46,7 +46,7 @@ export const SETTINGS_ABILITIES: readonly Builtin[] = [
       examples: [{ description: 'Fresh bread daily' }, { show_on_front: 'page', page_on_front: 42 }],
       keywords: ['options', 'rename site', 'front page', 'favicon'],
     },
-    plan: async (changes, { read }) =>
+    plan: async (changes, { records: { read } }) =>
       planOf(updateStep(await read(SETTINGS, SETTINGS_ID), changes), READABLE),
   }),
 ];

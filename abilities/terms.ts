@@ -1,7 +1,7 @@
-import type { Builtin } from '../src/catalog/builtin.js';
-import { createStep, updateStep } from '../src/plans/steps.js';
 import { AdapterError } from '../src/util/errors.js';
+import { createStep, updateStep } from '../src/writes/plan.js';
 import { termRecords } from './records/terms.js';
+import type { Builtin } from './support/builtin.js';
 import { defineAbility } from './support/define.js';
 import { fetchPage, mapPage, PAGING, type Paging, pageOf } from './support/paging.js';
 import { planOf, planRemoval } from './support/plans.js';
@@ -109,7 +109,7 @@ export function termAbilities(model: SiteModel): Builtin[] {
         examples: [{ taxonomy: 'category', id: 3, name: 'Announcements' }],
         keywords: ['category', 'tag', 'rename', 'edit'],
       },
-      plan: async ({ taxonomy, id, ...fields }, { read }) =>
+      plan: async ({ taxonomy, id, ...fields }, { records: { read } }) =>
         planOf(updateStep(await read(recordsOf(taxonomy), id), fields), TERM),
     }),
 
@@ -130,7 +130,8 @@ export function termAbilities(model: SiteModel): Builtin[] {
         examples: [{ taxonomy: 'post_tag', id: 8 }],
         keywords: ['category', 'tag', 'remove'],
       },
-      plan: async ({ taxonomy, id }, { read }) => planRemoval(await read(recordsOf(taxonomy), id), true),
+      plan: async ({ taxonomy, id }, { records: { read } }) =>
+        planRemoval(await read(recordsOf(taxonomy), id), true),
     }),
   ];
 }

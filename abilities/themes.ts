@@ -1,9 +1,9 @@
-import type { Builtin } from '../src/catalog/builtin.js';
-import { recordAfter, updateStep } from '../src/plans/steps.js';
 import type { JsonObject } from '../src/util/json.js';
+import { recordAfter, updateStep } from '../src/writes/plan.js';
 import { activeStyles, readThemeDefaults, stylesOf } from './records/styles/index.js';
 import { mergeStyles } from './records/styles/merge.js';
 import { requireServed } from './records/styles/served.js';
+import type { Builtin } from './support/builtin.js';
 import { defineAbility } from './support/define.js';
 import { pageOf } from './support/paging.js';
 import { can, fetchList } from './support/rest.js';

@@ -1,5 +1,5 @@
-import type { Builtin } from '../src/catalog/builtin.js';
 import { asObject } from '../src/util/json.js';
+import type { Builtin } from './support/builtin.js';
 import { COMPANION_ROUTE, requireCompanion } from './support/companion.js';
 import { defineAbility } from './support/define.js';
 import { lean } from './support/rest.js';
@@ -50,7 +50,7 @@ export const listUpdates: Builtin = defineAbility<Record<never, never>>({
       checked: Number.isFinite(oldest) ? new Date(oldest * 1000).toISOString() : undefined,
       note:
         unchecked.length > 0
-          ? `WordPress has no recent check for ${unchecked.join(', ')}, so more may be waiting. Opening ${context.adminUrl}update-core.php starts one.`
+          ? `WordPress has no recent check for ${unchecked.join(', ')}, so more may be waiting. Opening ${context.site.adminUrl}update-core.php starts one.`
           : undefined,
     };
   },

@@ -1,6 +1,6 @@
-import type { Builtin } from '../src/catalog/builtin.js';
-import { createStep, deleteStep, updateStep } from '../src/plans/steps.js';
+import { createStep, deleteStep, updateStep } from '../src/writes/plan.js';
 import { defaultRoles, listUsers, USERS } from './records/users.js';
+import type { Builtin } from './support/builtin.js';
 import { defineAbility } from './support/define.js';
 import { PAGING, type Paging, pageOf } from './support/paging.js';
 import { planOf } from './support/plans.js';
@@ -101,7 +101,8 @@ export const USER_ABILITIES: readonly Builtin[] = [
       examples: [{ id: 5, roles: ['editor'] }],
       keywords: ['account', 'role', 'promote', 'demote', 'permissions', 'profile'],
     },
-    plan: async ({ id, ...fields }, { read }) => planOf(updateStep(await read(USERS, id), fields), USER),
+    plan: async ({ id, ...fields }, { records: { read } }) =>
+      planOf(updateStep(await read(USERS, id), fields), USER),
   }),
 
   defineAbility<{ id: number; reassign: number }>({
@@ -122,7 +123,7 @@ export const USER_ABILITIES: readonly Builtin[] = [
       errors: { rest_cannot_delete: 'On a multisite network, users cannot be deleted this way.' },
       keywords: ['account', 'remove'],
     },
-    async plan({ id, reassign }, { read }) {
+    async plan({ id, reassign }, { records: { read } }) {
       const [user, heir] = await Promise.all([read(USERS, id), read(USERS, reassign)]);
       return {
         steps: [deleteStep(user, { reassign })],

@@ -10,6 +10,7 @@ import { ONLY_LOOKS, RISK_RULES } from '../src/catalog/risk-rules.js';
 import { configSchema } from '../src/config/schema.js';
 import { lockFileSchema } from '../src/settings/lock-file.js';
 import { snapshotSchema } from '../src/sources/snapshot-format.js';
+import { changeSchema } from '../src/writes/change-schema.js';
 import { builtInsFile } from './built-ins.js';
 import { builtInsMarkdown, commandsMarkdown, profilesMarkdown, settingsMarkdown } from './references.js';
 
@@ -19,6 +20,7 @@ const SCHEMAS = {
   'meta-hints': metaHintsSchema,
   'audit-record': auditRecordSchema,
   lock: lockFileSchema,
+  change: changeSchema,
 };
 
 const inRoot = (path: string) => new URL(`../${path}`, import.meta.url);

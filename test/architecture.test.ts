@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { expect, it } from 'vitest';
 
-const BASE = ['schema', 'util', 'store', 'catalog'];
-const CORE = [...BASE, 'plans', 'changes', 'sources', 'policy', 'search', 'sessions', 'results'];
+const BASE = ['schema', 'util', 'store', 'catalog', 'site'];
+const CORE = [...BASE, 'writes', 'sources', 'policy', 'search', 'sessions', 'results'];
 const SERVING = [...CORE, 'calls', 'surfaces', 'config', 'settings', 'adapter'];
 const MAY_IMPORT = {
   schema: [],
@@ -11,11 +11,11 @@ const MAY_IMPORT = {
   store: [],
   config: [],
   catalog: ['schema', 'util'],
-  plans: BASE,
-  changes: [...BASE, 'plans'],
-  abilities: ['util', 'catalog', 'plans'],
+  site: ['util', 'store'],
+  writes: BASE,
+  abilities: ['util', 'catalog', 'site', 'writes'],
   embedded: ['util'],
-  sources: [...BASE, 'plans'],
+  sources: [...BASE, 'writes', 'abilities'],
   policy: ['util', 'catalog'],
   search: ['util', 'catalog'],
   sessions: CORE,

@@ -1,9 +1,9 @@
-import type { Builtin } from '../../src/catalog/builtin.js';
-import type { PlanContext } from '../../src/catalog/plan.js';
-import { recordAfter, updateStep } from '../../src/plans/steps.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import { recordAfter, updateStep } from '../../src/writes/plan.js';
 import { attributesOf, blocksIn, parseBlocks } from '../blocks/tree.js';
 import { findTemplate, TEMPLATE_TYPES, type Template } from '../records/templates.js';
+import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { templateEditLink } from '../support/edit-links.js';
 import { filterByWords } from '../support/filter.js';
@@ -90,7 +90,7 @@ export const TEMPLATE_ABILITIES: readonly Builtin[] = [
 ];
 
 /** A template as wp/get-content gives it. */
-export function presentTemplate(template: Template, context: PlanContext): JsonObject {
+export function presentTemplate(template: Template, context: AbilityContext): JsonObject {
   const { id, type, title } = describe(template);
   const edit_link = templateEditLink(String(type), template.id, context);
   return { id, type, title, edit_link, content: template.fields.content };

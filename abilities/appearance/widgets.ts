@@ -1,11 +1,11 @@
-import type { Builtin } from '../../src/catalog/builtin.js';
-import type { PlanContext } from '../../src/catalog/plan.js';
-import { createStep, recordAfter, updateStep } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import { createStep, recordAfter, updateStep } from '../../src/writes/plan.js';
 import { childrenOf, createBlock, parseBlocks, serialize } from '../blocks/tree.js';
 import { flatten, unflatten } from '../records/styles/paths.js';
 import { listAreas, listWidgets, WIDGETS, type Widget } from '../records/widgets.js';
+import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { planRemoval } from '../support/plans.js';
 import { boolean, integer, list, map, object, string } from '../support/schema.js';
@@ -79,7 +79,7 @@ export const WIDGET_ABILITIES: readonly Builtin[] = [
     async plan({ id, sidebar, position, markdown, type, settings }, context) {
       if (!id && !sidebar)
         throw new AdapterError('invalid_arguments', 'Give the sidebar to add to, or the id of a widget.');
-      const widget = id ? await context.read(WIDGETS, id) : undefined;
+      const widget = id ? await context.records.read(WIDGETS, id) : undefined;
       const id_base = String(widget?.fields.id_base ?? type ?? 'block');
       if (type && type !== id_base)
         throw new AdapterError('invalid_arguments', `It is a ${id_base} widget, and its type cannot change.`);
@@ -111,7 +111,7 @@ export const WIDGET_ABILITIES: readonly Builtin[] = [
       examples: [{ id: 'block-3' }],
       keywords: ['remove', 'widget area'],
     },
-    plan: async ({ id, force = false }, { read }) => planRemoval(await read(WIDGETS, id), force),
+    plan: async ({ id, force = false }, { records: { read } }) => planRemoval(await read(WIDGETS, id), force),
   }),
 ];
 
@@ -120,7 +120,7 @@ function describe({ id, fields }: Widget): JsonObject {
   return { id, type: id_base, sidebar, position, settings: instance };
 }
 
-async function textSettings(type: string, markdown: string, context: PlanContext): Promise<JsonObject> {
+async function textSettings(type: string, markdown: string, context: AbilityContext): Promise<JsonObject> {
   if (!/^(block|text|custom_html)$/.test(type))
     throw new AdapterError('invalid_arguments', `A ${type} widget takes no markdown.`, {
       hint: 'Give its settings.',

@@ -1,4 +1,4 @@
-import type { StoredRecord } from '../../src/catalog/plan.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
 import type { Document } from '../documents/format.js';
 import { editorOf } from '../editor/editor-of.js';
 import { lookupsOf, markdownFields } from '../editor/markdown-input.js';

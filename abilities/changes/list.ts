@@ -1,13 +1,22 @@
-import { type Change, type ChangeStep, describeTarget, fieldChangesOf } from '../../src/catalog/change.js';
-import type { PlanContext } from '../../src/catalog/plan.js';
 import { excerptsByField } from '../../src/util/excerpts.js';
 import type { JsonObject } from '../../src/util/json.js';
 import { localTime } from '../../src/util/time.js';
+import {
+  type Change,
+  type ChangeStep,
+  describeTarget,
+  fieldChangesOf,
+  isReversible,
+  summarizeChange,
+} from '../../src/writes/change.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { dateBound, hasZone, instantOf } from '../support/dates.js';
 import { defineAbility } from '../support/define.js';
 import { PAGING, type Paging, pageFrom, pageOf } from '../support/paging.js';
 import { boolean, list, map, string } from '../support/schema.js';
 import { mayRead } from '../support/type-groups.js';
+
+const TARGETS_NAMED = 5;
 
 interface ListInput extends Paging {
   change?: string;
@@ -37,6 +46,7 @@ export const listChanges = defineAbility<ListInput>({
     steps: map(),
     undoable: boolean(),
     cannot_undo: string(),
+    partly_undone: string(),
     undone_by: string(),
     undoes: list(undefined, string()),
   }),
@@ -52,11 +62,11 @@ export const listChanges = defineAbility<ListInput>({
     const isInRange = fromDate(
       dateBound(
         'since',
-        /^\s*today\s*$/i.test(since ?? '') ? localTime(context.timezone ?? 'UTC')?.slice(0, 10) : since,
+        /^\s*today\s*$/i.test(since ?? '') ? localTime(context.site.timezone ?? 'UTC')?.slice(0, 10) : since,
       ),
       context,
     );
-    const changes = (await context.changes.list()).filter(isInRange);
+    const changes = (await context.caller.changes.list()).filter(isInRange);
     return pageFrom(
       changes.map((each) => summaryOf(each, context)),
       paging,
@@ -64,48 +74,63 @@ export const listChanges = defineAbility<ListInput>({
   },
 });
 
-const timeOf = ({ time }: Change, { timezone }: PlanContext): string =>
+const timeOf = ({ time }: Change, { site: { timezone } }: AbilityContext): string =>
   localTime(timezone, Date.parse(time)) ?? time;
 
-function fromDate(after: string | undefined, context: PlanContext): (change: Change) => boolean {
+function fromDate(after: string | undefined, context: AbilityContext): (change: Change) => boolean {
   if (after === undefined) return () => true;
   return (change) => instantOf(hasZone(after) ? change.time : timeOf(change, context)) >= instantOf(after);
 }
 
-function summaryOf(change: Change, context: PlanContext): JsonObject {
-  const { id, ability, targets, counts, undoable, irreversible, undoneBy, undoes } = change;
-  const more = (counts.done ?? 0) + (counts.unknown ?? 0) - targets.length;
-  const isPlain = counts.done === targets.length && Object.keys(counts).length === 1;
+function summaryOf(change: Change, context: AbilityContext): JsonObject {
+  const { state, counts, changed, restored, undoable, irreversible, undoneBy, undoes } =
+    summarizeChange(change);
+  const more = changed.length - TARGETS_NAMED;
+  const isPlain = more <= 0 && counts.done === change.steps.length;
   return {
-    change: id,
+    change: change.id,
     time: timeOf(change, context),
-    ability,
-    targets: [...targets.map(describeTarget), ...(more > 0 ? [`and ${more} more`] : [])],
+    ability: change.ability,
+    targets: [
+      ...changed.slice(0, TARGETS_NAMED).map(describeTarget),
+      ...(more > 0 ? [`and ${more} more`] : []),
+    ],
     steps: isPlain
       ? undefined
       : Object.fromEntries(
           Object.entries(counts).map(([status, count]) => [status.replace(' ', '_'), count]),
         ),
-    undoable: undoable && !undoneBy,
+    undoable,
     cannot_undo: irreversible,
+    partly_undone: state === 'partly undone' ? `${restored} of ${changed.length} put back` : undefined,
     undone_by: undoneBy,
-    undoes: undoes?.length ? undoes : undefined,
+    undoes: undoes.length > 0 ? undoes : undefined,
   };
 }
 
-async function listSteps(id: string, paging: Paging, context: PlanContext): Promise<JsonObject> {
-  const { change, steps } = await context.changes.read(id);
-  const { items, ...page } = pageFrom(steps, paging);
+async function listSteps(id: string, paging: Paging, context: AbilityContext): Promise<JsonObject> {
+  const change = await context.caller.changes.read(id);
+  const { items, ...page } = pageFrom(change.steps, paging);
   const { targets, ...summary } = summaryOf(change, context);
   return { ...summary, ...page, items: await Promise.all(items.map((step) => describeStep(step, context))) };
 }
 
-async function describeStep(step: ChangeStep, context: PlanContext): Promise<JsonObject> {
-  const { action, kind, id, title, status, irreversible, error } = step;
+async function describeStep(step: ChangeStep, context: AbilityContext): Promise<JsonObject> {
+  const { action, kind, id, title, status, irreversible, undone, error } = step;
   // What policy has hidden since is not read through its record.
-  const type = context.recordType(step.type ?? '');
+  const type = context.records.type(step.type ?? '');
   const isReadable = type && mayRead(type, context);
   const changes =
     action === 'create' || !isReadable ? undefined : await excerptsByField(fieldChangesOf(step));
-  return { action, kind, id, title, status, changes, cannot_undo: irreversible, error };
+  return {
+    action,
+    kind,
+    id,
+    title,
+    status,
+    changes,
+    undo: undone?.result,
+    cannot_undo: isReversible(step) ? undefined : irreversible,
+    error,
+  };
 }

@@ -1,12 +1,13 @@
-import { type Change, nameTarget, type Target, UNDO_ABILITY } from '../../src/catalog/change.js';
-import type { Outcome, PlanContext } from '../../src/catalog/plan.js';
-import { changesNothing } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
+import { type Change, nameTarget, UNDO_ABILITY } from '../../src/writes/change.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import { undoResultOf, unrestoredFields } from '../../src/writes/describe.js';
+import type { StepOutcome } from '../../src/writes/plan.js';
+import { failuresOf } from '../../src/writes/result.js';
+import { planReversals, type Reversal, recreatedKey, touches } from '../../src/writes/undo.js';
 import { defineAbility } from '../support/define.js';
-import { failuresOf } from '../support/plans.js';
 import { integer, list, object, string } from '../support/schema.js';
-import { type Reversal, recreatedKey, reverse, stepsToReverse } from './reverse.js';
 
 const NAMED_IN_ERROR = 5;
 const NEW_IDS_KEPT_MS = 30 * 24 * 3_600_000;
@@ -37,60 +38,85 @@ export const undoChange = defineAbility<{ change: string }>({
     keywords: ['undo', 'revert', 'roll back', 'take back', 'put back', 'reverse', 'mistake', 'last change'],
   },
   async plan({ change: id }, context) {
-    const { change, steps: recorded } = await context.changes.read(id);
-    const reversals = await Promise.all(stepsToReverse(recorded).map((step) => reverse(step, context)));
-    const steps = reversals.flatMap(({ step }) => (step && !changesNothing(step) ? [step] : []));
+    const { changes } = context.caller;
+    const [change, all] = await Promise.all([changes.read(id), changes.list()]);
+    const later = all.filter(({ time, steps }) => time > change.time && !steps.some(({ undoes }) => undoes));
+    const reversals = await planReversals(change, later, context);
+    const steps = reversals.flatMap(({ step }) => step ?? []);
     const left = reversals.flatMap(({ of, left }) => (left ? [`${nameTarget(of)}: ${left}`] : []));
-    if (steps.length === 0) throw nothingToUndo(left, await laterChanges(change, context));
+    const inTheWay = later.filter((each) => reversals.some(({ of, left }) => left && touches(each, of)));
+    const advice = adviceOn(inTheWay);
+    if (steps.length === 0) throw nothingToUndo(left, advice);
     return {
       steps,
       independent: true,
       delegated: true,
-      undoes: change.id,
       summary: [
         `This takes back ${change.ability} of ${change.time}.`,
         ...left.slice(0, NAMED_IN_ERROR),
       ].join(' '),
-      result: (outcomes) => resultOf(outcomes, reversals, left, context),
+      async result(outcomes) {
+        await rememberNewIds(outcomes, reversals, context);
+        return resultOf(outcomes, reversals, advice);
+      },
     };
   },
 });
 
-async function resultOf(
-  outcomes: readonly Outcome[],
+async function rememberNewIds(
+  outcomes: readonly StepOutcome[],
   reversals: readonly Reversal[],
-  left: readonly string[],
-  { memory }: PlanContext,
-): Promise<JsonObject> {
-  const oldIds = new Map(reversals.map(({ step, of }) => [step, of.id]));
-  const done = outcomes.filter(({ status }) => status === 'done');
-  for (const { step, after } of done.filter(({ step }) => step.action === 'create'))
-    await memory.set(recreatedKey(step.type, oldIds.get(step)), JSON.stringify(after?.id), NEW_IDS_KEPT_MS);
-  const notUndone = [...left, ...failuresOf(outcomes)];
-  return { undone: done.length, not_undone: notUndone.length > 0 ? notUndone : undefined };
+  { site: { memory } }: AbilityContext,
+): Promise<void> {
+  for (const [index, { of }] of reversals.filter(({ step }) => step).entries()) {
+    const { step, status, after } = outcomes[index] as StepOutcome;
+    if (status === 'done' && step.action === 'create')
+      await memory.set(recreatedKey(step.type, of.id), JSON.stringify(after?.id), NEW_IDS_KEPT_MS);
+  }
 }
 
-/** The caller's own later changes to the same items, newest first. */
-async function laterChanges({ time, targets }: Change, context: PlanContext): Promise<string[]> {
-  const isShared = ({ kind, id }: Target) =>
-    targets.some((target) => target.kind === kind && target.id === id);
-  const later = (await context.changes.list()).filter(
-    (each) => each.time > time && !each.undoneBy && !each.undoes?.length,
-  );
-  return later.filter((each) => each.targets.some(isShared)).map(({ id }) => id);
+/** An item counts as undone only if it reads back as it was before the change. */
+function resultOf(
+  outcomes: readonly StepOutcome[],
+  reversals: readonly Reversal[],
+  advice: string | undefined,
+): JsonObject {
+  const sent = reversals.filter(({ step }) => step);
+  const outcomeOf = new Map(sent.map((reversal, index) => [reversal, outcomes[index]]));
+  const notRestored = reversals.flatMap((reversal) => {
+    const outcome = outcomeOf.get(reversal);
+    const named = outcome?.step.undoes?.leftAlone ?? [];
+    const fields =
+      outcome?.status === 'done' ? unrestoredFields(outcome).filter((field) => !named.includes(field)) : [];
+    const why = reversal.left ?? (fields.length > 0 && `Not as it was before: ${fields.join(', ')}.`);
+    return why ? [`${nameTarget(reversal.of)}: ${why}`] : [];
+  });
+  const failures = failuresOf(outcomes);
+  const undone = outcomes.filter((outcome) => undoResultOf(outcome) === 'restored').length;
+  if (notRestored.length + failures.length === 0) return { undone };
+  const total = reversals.filter(({ step, left }) => step || left).length;
+  const next = advice ?? (failures.length > 0 ? 'Run the undo again for the rest.' : '');
+  return {
+    undone,
+    not_undone: [...notRestored, ...failures],
+    note: `${undone} of ${total} put back. ${next}`.trim(),
+  };
 }
 
-function nothingToUndo(left: readonly string[], later: readonly string[]): AdapterError {
+function adviceOn(later: readonly Change[]): string | undefined {
+  return later.length > 0
+    ? `Undo your later changes to it first, in this order: ${later.map(({ id }) => id).join(', ')}. Then run this undo again.`
+    : undefined;
+}
+
+function nothingToUndo(left: readonly string[], hint: string | undefined): AdapterError {
   const more = left.length - NAMED_IN_ERROR;
   const reasons = [...left.slice(0, NAMED_IN_ERROR), ...(more > 0 ? [`And ${more} more.`] : [])];
   return new AdapterError(
     'nothing_to_undo',
     `Nothing was undone. ${reasons.join(' ') || 'It is as it was before that change.'}`,
     {
-      hint:
-        left.length > 0 && later.length > 0
-          ? `Undo your later changes to it first, in this order: ${later.join(', ')}. Or see what it was with wp/list-changes, and edit it back.`
-          : undefined,
+      hint,
     },
   );
 }

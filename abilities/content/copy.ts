@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { Builtin } from '../../src/catalog/builtin.js';
-import type { Plan, PlanContext } from '../../src/catalog/plan.js';
-import { createStep, pickFields, recordAfter, updateStep } from '../../src/plans/steps.js';
-import { canonicalJson, type JsonObject } from '../../src/util/json.js';
+import { canonicalJson, type JsonObject, pickFields } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import { createStep, type Plan, recordAfter, updateStep } from '../../src/writes/plan.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { isMapMember, type Post, TEXT_FIELDS } from '../records/posts/record.js';
+import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { invalid, refusal } from '../support/refusal.js';
 import { object, string } from '../support/schema.js';
@@ -58,7 +58,7 @@ export const copyContent = (model: SiteModel): Builtin => {
   });
 };
 
-function planCopy(original: Post, context: PlanContext): Plan {
+function planCopy(original: Post, context: AbilityContext): Plan {
   const { hasPassword } = original.details;
   const isUnset = (value: unknown) => ['""', 'null', '[]', '{}'].includes(JSON.stringify(value));
   const fields = pickFields(copiedFields(original), (value) => !isUnset(value));
@@ -80,7 +80,7 @@ async function planMerge(
   draft: Post,
   original: Post,
   expected: string | undefined,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<Plan> {
   if (
     draft.id === original.id ||
@@ -88,7 +88,7 @@ async function planMerge(
     !/^(draft|pending)$/.test(String(draft.fields.status))
   )
     throw invalid('With into, id is a draft, and into is another item of its type');
-  const known = await context.memory.get(keyOf(draft, original));
+  const known = await context.site.memory.get(keyOf(draft, original));
   const baseline: Baseline | undefined = known && JSON.parse(known);
   const fields = pickFields(
     copiedFields(draft),
@@ -128,7 +128,7 @@ function mayBeNewer({ fields, details }: Post, draft: Post): boolean {
   return latestRevision ? latestRevision > Number(draft.id) : modified !== fields.date;
 }
 
-function remember(draft: Post, original: Post, { memory }: PlanContext): Promise<void> {
+function remember(draft: Post, original: Post, { site: { memory } }: AbilityContext): Promise<void> {
   const digests = (post: Post) =>
     Object.fromEntries(Object.entries(copiedFields(post)).map(([field, value]) => [field, digest(value)]));
   const baseline: Baseline = { draft: digests(draft), original: digests(original) };

@@ -1,6 +1,6 @@
-import type { Builtin } from '../../src/catalog/builtin.js';
-import { createStep, recordAfter } from '../../src/plans/steps.js';
+import { createStep, recordAfter } from '../../src/writes/plan.js';
 import { postRecords } from '../records/posts/index.js';
+import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { choice, object, string } from '../support/schema.js';
 import { kindNamed, type SiteModel, slugsOf } from '../support/site-model.js';

@@ -1,4 +1,4 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { refusal } from '../support/refusal.js';
 import { plainText } from '../support/text.js';
 
@@ -10,14 +10,14 @@ const SAMPLE_LENGTH = 40;
 const LEAST_LOSS = 0.02;
 
 /** A stored text of more bytes than this may have reached the agent in several parts. */
-export const longestWholeText = ({ maxResultTokens }: PlanContext): number =>
+const longestWholeText = ({ caller: { maxResultTokens } }: AbilityContext): number =>
   maxResultTokens * BYTES_PER_TOKEN;
 
 /** Refuses a new text that looks like the first part of a long stored one, as a result that was cut gives it. */
-export function requireNotCut(content: string, stored: string, context: PlanContext): void {
+export function requireNotCut(content: string, stored: string, context: AbilityContext): void {
   if (Buffer.byteLength(stored) <= longestWholeText(context)) return;
   const [sent, whole] = [plainText(content), plainText(stored)];
-  if (Buffer.byteLength(content) < context.maxResultTokens / 2 || !isPartOf(sent, whole)) return;
+  if (Buffer.byteLength(content) < context.caller.maxResultTokens / 2 || !isPartOf(sent, whole)) return;
   throw refusal(
     'content_cut',
     `content holds only part of the stored text: ${content.length} of ${stored.length} characters, as in a result that was cut`,

@@ -1,6 +1,6 @@
-import type { Builtin } from '../../src/catalog/builtin.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
+import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { planRemoval } from '../support/plans.js';
 import { boolean, integer, object, string } from '../support/schema.js';

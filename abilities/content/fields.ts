@@ -1,6 +1,6 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
-import { pickFields } from '../../src/plans/steps.js';
 import type { JsonObject } from '../../src/util/json.js';
+import { pickFields } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { spreadPluginFields } from '../records/posts/plugin-fields.js';
 import { type Post, spreadMaps } from '../records/posts/record.js';
 import { postEditLink } from '../support/edit-links.js';
@@ -24,7 +24,7 @@ export const POST_SUMMARY: Properties = {
 
 export const POST_RESULT: Properties = { ...POST_SUMMARY, edit_link: string() };
 
-export async function summaryOf(post: Post, context: PlanContext): Promise<JsonObject> {
+export async function summaryOf(post: Post, context: AbilityContext): Promise<JsonObject> {
   const { id, title, link, fields, details } = post;
   return {
     id,
@@ -80,7 +80,7 @@ export const details = (model: SiteModel) => ({
 export async function fieldsFrom(
   model: SiteModel,
   input: Details,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<JsonObject> {
   const { categories, tags, terms, meta, plugin_fields = {}, ...plain } = input;
   const fields = {

@@ -1,6 +1,5 @@
-import type { Builtin } from '../../src/catalog/builtin.js';
-import type { PlanContext } from '../../src/catalog/plan.js';
 import { type JsonObject, valueAt } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { presentTemplate } from '../appearance/templates.js';
 import { documentReference, namesTemplate } from '../editor/documents.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
@@ -9,6 +8,7 @@ import { gatherPluginFields, pluginFieldNames } from '../records/posts/plugin-fi
 import { fetchPost } from '../records/posts/read.js';
 import { gatherMaps, type Post, postFields } from '../records/posts/record.js';
 import { findTemplate } from '../records/templates.js';
+import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { fetchRecord, hasCode, lean } from '../support/rest.js';
 import { boolean, choice, map, object, type Properties, string } from '../support/schema.js';
@@ -70,7 +70,7 @@ export const getContent = (model: SiteModel): Builtin =>
 async function readItem(
   model: SiteModel,
   reference: PostReference,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<JsonObject> {
   if (namesTemplate(reference)) return presentTemplate(await findTemplate(reference, context), context);
   try {
@@ -90,7 +90,7 @@ async function readItem(
 /** A record has only those that can be written, since the others can be slow to make. */
 async function pluginFieldsOf(
   { id, fields, details }: Post,
-  { rest }: PlanContext,
+  { rest }: AbilityContext,
 ): Promise<JsonObject | undefined> {
   const names = pluginFieldNames(details.postType, 'readonly');
   const shape = Object.fromEntries(names.map((name) => [name, {}]));
@@ -103,7 +103,7 @@ async function pluginFieldsOf(
 async function readAsVisitor(
   model: SiteModel,
   reference: PostReference,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<JsonObject> {
   const { post_type } = reference;
   const id = await postIdOf(model, reference, context);

@@ -1,5 +1,5 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { fetchAll, LARGEST_PAGE } from '../support/paging.js';
 import { boolean, integer, list, map, type Properties, string } from '../support/schema.js';
 import type { Kind } from '../support/site-model.js';
@@ -31,7 +31,7 @@ export function extraShape(include: readonly string[], taxonomies: readonly Kind
 export async function withTermNames(
   items: readonly JsonObject[],
   taxonomies: readonly Kind[],
-  { rest }: PlanContext,
+  { rest }: AbilityContext,
 ): Promise<JsonObject[]> {
   const named = items.map((item) => ({ ...item }));
   const idsIn = (item: JsonObject, field: string) => (item[field] ?? []) as number[];

@@ -1,7 +1,7 @@
-import type { Builtin } from '../../src/catalog/builtin.js';
-import type { PlanContext } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { Builtin } from '../support/builtin.js';
 import { dateBound } from '../support/dates.js';
 import { defineAbility } from '../support/define.js';
 import { PAGING, type Paging, pageOf } from '../support/paging.js';
@@ -85,7 +85,7 @@ async function termFilters(
   model: SiteModel,
   type: PostType,
   input: TermInput,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<JsonObject> {
   const filters = Object.entries(await termFields(model, input, context)).map(([field, terms]) => {
     const taxonomy = taxonomiesOf(model, type).find((each) => each.field === field);

@@ -1,10 +1,11 @@
-import type { Builtin } from '../../src/catalog/builtin.js';
-import type { PlanContext } from '../../src/catalog/plan.js';
-import { changesNothing, pickFields, recordAfter, updateStep } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
+import { pickFields } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import { changesNothing, recordAfter, updateStep } from '../../src/writes/plan.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { type Post, spreadMaps, TEXT_FIELDS } from '../records/posts/record.js';
+import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { fetchPage, PAGING, type Paging, pageOf } from '../support/paging.js';
 import { advise, fetchRecord } from '../support/rest.js';
@@ -84,7 +85,7 @@ export const restoreRevision = (model: SiteModel): Builtin =>
           const after: Post = recordAfter(outcome);
           const copy = after.details.latestRevision;
           if (!revision_id && copy !== post.details.latestRevision)
-            await context.memory.set(restoreKey(copy), String(revision.id), RESTORES_KEPT_MS);
+            await context.site.memory.set(restoreKey(copy), String(revision.id), RESTORES_KEPT_MS);
           return { ...(await summaryOf(after, context)), restored: revision.id };
         },
       };
@@ -97,7 +98,7 @@ function fieldsOf({ id, slug, meta, ...texts }: JsonObject, post: Post): JsonObj
 }
 
 /** A step back saves a copy of an earlier revision. The next step goes on from the original, or it would redo. */
-async function previousRevision(post: Post, context: PlanContext): Promise<JsonObject> {
+async function previousRevision(post: Post, context: AbilityContext): Promise<JsonObject> {
   let newest = Number.POSITIVE_INFINITY;
   for (let page: number | undefined = 1; page; ) {
     const query = { page, per_page: READ_AT_ONCE };
@@ -105,7 +106,7 @@ async function previousRevision(post: Post, context: PlanContext): Promise<JsonO
     for (const revision of items.filter(({ slug }) => !/autosave/.test(String(slug)))) {
       if (Number(revision.id) > newest) continue;
       if (!changesNothing(updateStep(post, fieldsOf(revision, post)))) return revision;
-      newest = Number((await context.memory.get(restoreKey(revision.id))) ?? newest);
+      newest = Number((await context.site.memory.get(restoreKey(revision.id))) ?? newest);
     }
     page = next_page;
   }

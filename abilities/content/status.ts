@@ -1,5 +1,5 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import type { Post } from '../records/posts/record.js';
 import { isPublic } from '../records/posts/write.js';
 import { isToCome, requireRealDate } from '../support/dates.js';
@@ -12,7 +12,7 @@ import { invalid } from '../support/refusal.js';
 export async function settleStatus(
   fields: JsonObject,
   post: Post | undefined,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<JsonObject> {
   const { status, date } = fields;
   if (typeof date === 'string') requireRealDate(date, context);

@@ -1,8 +1,7 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
 import { restoreSecrets } from '../../src/util/secrets/restore.js';
-import { hasMask } from '../../src/util/secrets/text.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { isPlainMarkdown } from '../blocks/markdown/detect.js';
 import { attributesOf, blocksIn, parseBlocks } from '../blocks/tree.js';
 import { editorOf } from '../editor/editor-of.js';
@@ -16,16 +15,12 @@ export interface TextInput {
   markdown?: string | undefined;
 }
 
-/** Whether `content` can be stored without a look at the site. */
-export const isSafeAsGiven = (content = ''): boolean =>
-  !isPlainMarkdown(content) && !hasMask(content) && patternsIn(content).length === 0;
-
 /** The fields that store the text. Empty if the input has none. */
 export async function contentFrom(
   { content, markdown }: TextInput,
   postType: PostType,
   fields: JsonObject,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<{ content?: string }> {
   const stored = String(fields.content ?? '');
   if (content !== undefined && markdown !== undefined)

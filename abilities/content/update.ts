@@ -1,19 +1,17 @@
-import type { Builtin } from '../../src/catalog/builtin.js';
-import type { PlanContext, Step } from '../../src/catalog/plan.js';
-import { recordAfter, updateStep } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
-import { blockFaults, numbersTooLarge } from '../blocks/check.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import { type PlannedStep, recordAfter, updateStep } from '../../src/writes/plan.js';
 import { formatOf } from '../documents/formats.js';
 import { homePageId } from '../records/posts/check.js';
-import { type PostReference, postRecords, readPost } from '../records/posts/index.js';
+import { type PostReference, readPost } from '../records/posts/index.js';
 import { postIdOf } from '../records/posts/lookup.js';
 import { withStoredKeys } from '../records/posts/plugin-fields.js';
-import { hasCompanion } from '../support/companion.js';
+import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { notApplicable } from '../support/refusal.js';
 import { boolean, choice, list, object, string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';
-import { longestWholeText, requireNotCut } from './cut-text.js';
+import { requireNotCut } from './cut-text.js';
 import { applyEdits, type Edit } from './edits.js';
 import {
   type Details,
@@ -25,11 +23,8 @@ import {
   summaryOf,
 } from './fields.js';
 import { settleStatus } from './status.js';
-import { contentFrom, isSafeAsGiven, type TextInput } from './text-input.js';
+import { contentFrom, type TextInput } from './text-input.js';
 import { expectedFrom, requireExpected } from './version.js';
-
-/** The companion makes every check that these need as it saves them. */
-const NEED_NO_READ = ['title', 'content', 'excerpt', 'comment_status'];
 
 interface UpdateInput extends Details, PostReference, TextInput {
   title?: string;
@@ -106,7 +101,7 @@ export const updateContent = (model: SiteModel): Builtin => {
   });
 };
 
-async function stepFor(model: SiteModel, input: UpdateInput, context: PlanContext): Promise<Step> {
+async function stepFor(model: SiteModel, input: UpdateInput, context: AbilityContext): Promise<PlannedStep> {
   const { id: _, post_type, edits, expected_modified, drop_rest, ...given } = input;
   const id = await postIdOf(model, input, context);
   if (edits && (given.content ?? given.markdown) !== undefined)
@@ -115,19 +110,6 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: PlanContex
     throw new AdapterError('invalid_arguments', 'Give something to change.');
   const expected =
     expected_modified === undefined ? undefined : await expectedFrom(id, expected_modified, context);
-
-  const needsRead = edits || Object.keys(given).some((field) => !NEED_NO_READ.includes(field));
-  if (
-    context.mayDeferRead &&
-    hasCompanion(context, 'posts') &&
-    !needsRead &&
-    isSafeAsGiven(given.content) &&
-    numbersTooLarge(given.content ?? '').length === 0 &&
-    blockFaults(given.content ?? '').length === 0
-  ) {
-    const options = { ...expected, long_content: drop_rest ? undefined : longestWholeText(context) };
-    return { action: 'update', type: postRecords(model, post_type), id, fields: { ...given }, options };
-  }
 
   const mayGoOffline =
     given.status !== undefined && given.status !== 'publish' && (post_type ?? 'page') === 'page';

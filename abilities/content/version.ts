@@ -1,4 +1,4 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import type { Post } from '../records/posts/record.js';
 import { refusal } from '../support/refusal.js';
 
@@ -17,7 +17,7 @@ export interface Expected {
  */
 export async function modifiedOf(
   { id, details: { modified, version } }: Post,
-  { memory }: PlanContext,
+  { site: { memory } }: AbilityContext,
 ): Promise<string> {
   const first = await memory.get(keyOf(id, modified));
   if (first !== undefined && first !== version) return `${modified}.${version}`;
@@ -25,7 +25,11 @@ export async function modifiedOf(
   return modified;
 }
 
-export async function expectedFrom(id: number, typed: string, { memory }: PlanContext): Promise<Expected> {
+export async function expectedFrom(
+  id: number,
+  typed: string,
+  { site: { memory } }: AbilityContext,
+): Promise<Expected> {
   const [modified = '', fraction] = typed.trim().replace(' ', 'T').split('.');
   return { modified, version: fraction ?? (await memory.get(keyOf(id, modified))) };
 }

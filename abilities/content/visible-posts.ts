@@ -1,5 +1,5 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import {
   fetchAll,
   fetchPage,
@@ -23,9 +23,10 @@ export async function listPosts(
   { route, slug, editing }: PostType,
   shape: Properties,
   query: Paging & JsonObject,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<Page> {
-  const { rest, user } = context;
+  const { rest } = context;
+  const { user } = context.caller;
   const asReader = { ...query, context: 'view' };
   if (!editing || query.status === 'publish') {
     const isEditor = editing && can(context, editing.othersCapability);

@@ -1,5 +1,6 @@
-import type { PlanContext, StoredRecord } from '../../src/catalog/plan.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
 
 /** One way in which a page's layout and text are stored, such as blocks or a page builder's JSON. */
 export interface DocumentFormat {
@@ -14,7 +15,7 @@ export interface Document {
   /** Its parts in order, each with the `ref` that operations take. */
   outline(filter?: OutlineFilter): JsonObject[];
   /** Gives the new refs of the parts that were added or changed. */
-  edit(operations: readonly Operation[], context: PlanContext): Promise<{ ref: string; name: string }[]>;
+  edit(operations: readonly Operation[], context: AbilityContext): Promise<{ ref: string; name: string }[]>;
   /** Passes each place that holds text through `rewrite`. */
   rewriteTexts(rewrite: Rewrite): void;
   /** Changes the alt text of an image wherever it is empty or `from`. */

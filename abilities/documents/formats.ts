@@ -1,4 +1,4 @@
-import type { StoredRecord } from '../../src/catalog/plan.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
 import { BLOCKS } from '../blocks/format.js';
 import type { DocumentFormat } from './format.js';
 

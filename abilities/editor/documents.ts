@@ -1,5 +1,6 @@
-import type { PlanContext, StoredRecord } from '../../src/catalog/plan.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
 import { postReference } from '../content/fields.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { findTemplate, isTemplateId, TEMPLATE_TYPES } from '../records/templates.js';
@@ -25,7 +26,7 @@ export const namesTemplate = ({ id, post_type = '' }: PostReference): boolean =>
 export function readDocument(
   model: SiteModel,
   reference: PostReference,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<StoredRecord> {
   return namesTemplate(reference) ? findTemplate(reference, context) : readPost(model, reference, context);
 }

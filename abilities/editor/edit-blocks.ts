@@ -1,9 +1,9 @@
-import type { Builtin } from '../../src/catalog/builtin.js';
-import { recordAfter, updateStep } from '../../src/plans/steps.js';
 import { restoreSecrets } from '../../src/util/secrets/restore.js';
+import { recordAfter, updateStep } from '../../src/writes/plan.js';
 import type { Operation } from '../documents/format.js';
 import { formatOf } from '../documents/formats.js';
 import type { PostReference } from '../records/posts/index.js';
+import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { choice, list, map, object, string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';

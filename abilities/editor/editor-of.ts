@@ -1,5 +1,5 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
 import { valueAt } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import type { Editor } from '../blocks/markdown/to-blocks.js';
 import { hasDelimiter } from '../blocks/tree.js';
 import { fetchList, unlessMissing } from '../support/rest.js';
@@ -8,7 +8,7 @@ import type { PostType } from '../support/site-model.js';
 const ITEMS_SAMPLED = 10;
 
 /** The editor that wp-admin opens for a type. Only the companion tells; without it, a plugin's type is judged by its items. */
-export async function editorOf({ slug, route, editing }: PostType, context: PlanContext): Promise<Editor> {
+export async function editorOf({ slug, route, editing }: PostType, context: AbilityContext): Promise<Editor> {
   if (slug.startsWith('wp_')) return 'block';
   if (editing?.hasBlockEditor !== undefined) return editing.hasBlockEditor ? 'block' : 'classic';
   if (/^(post|page)$/.test(slug)) return 'block';

@@ -1,6 +1,6 @@
-import type { Builtin } from '../../src/catalog/builtin.js';
 import { formatOf } from '../documents/formats.js';
 import type { PostReference } from '../records/posts/index.js';
+import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { boolean, integer, list, object, string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';

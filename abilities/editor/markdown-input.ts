@@ -1,8 +1,8 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
 import type { JsonObject } from '../../src/util/json.js';
 import { restoreSecrets } from '../../src/util/secrets/restore.js';
 import { hasMask } from '../../src/util/secrets/text.js';
 import { oneLine } from '../../src/util/text.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { fitInto } from '../blocks/edit/nesting.js';
 import { attribute, elementsIn, parseHtml } from '../blocks/html.js';
 import { type Footnote, placeFootnotes, takeFootnotes } from '../blocks/markdown/footnotes.js';
@@ -24,7 +24,7 @@ const LOCAL_ADDRESS = /^(?!(?!file:)[a-z][a-z\d+.-]+:|[/#?[{]|%5B|%7B|$)/i;
 type Target = Readonly<{ fields: JsonObject; postType?: PostType | undefined }>;
 
 /** Finds on the site what new text names. */
-export const lookupsOf = (context: PlanContext): Lookups => ({
+export const lookupsOf = (context: AbilityContext): Lookups => ({
   findImages: (urls) => findImages(urls, context),
   findPattern: (name) => patternMarkup(name, context),
 });
@@ -34,7 +34,7 @@ export async function wholeMarkdown(
   given: string,
   target: Target,
   editor: Editor,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<{ content: string }> {
   const asRead = hasMask(given) ? await contentToMarkdown(String(target.fields.content ?? '')) : '';
   const { markdown, footnotes } = takeFootnotes(restoreSecrets(given, asRead));

@@ -1,7 +1,7 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
 import type { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
 import { nearest, oneLine } from '../../src/util/text.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { defineAbility } from '../support/define.js';
 import { filterByWords } from '../support/filter.js';
 import { fetchAll, PAGING, type Paging, pageFrom, pageOf } from '../support/paging.js';
@@ -69,7 +69,7 @@ export const listPatterns = defineAbility<Paging & { search?: string }>({
 });
 
 /** What inserting a pattern adds: its blocks or, for a synced one, the block that shows it. */
-export async function patternMarkup(typed: string, context: PlanContext): Promise<string> {
+export async function patternMarkup(typed: string, context: AbilityContext): Promise<string> {
   const name = typed.trim();
   const id = Number(new RegExp(`^(?:${SAVED_PREFIX})?(\\d+)$`).exec(name)?.[1]);
   if (id) {

@@ -1,6 +1,6 @@
 import type { DefaultTreeAdapterMap } from 'parse5';
-import type { Difference, Verdict } from '../../src/catalog/plan.js';
 import { oneLine } from '../../src/util/text.js';
+import type { Difference, Verdict } from '../../src/writes/record-type.js';
 import { valuesOf } from '../blocks/attribute-json.js';
 import { blocksIn, DELIMITER, parseBlocks, shortName } from '../blocks/tree.js';
 import { subtract } from './multiset.js';
@@ -39,10 +39,15 @@ export async function judgeMarkup({ field, planned, stored }: Difference): Promi
     ...subtract(got.values, wanted.values),
     ...phrase(newWords),
   ];
-  const replaced = [...subtract(wanted.values, got.values), ...phrase(lostWords)];
-  if (added.length + replaced.length === 0) return { is: 'same' };
-  const inPlace = replaced.length > 0 ? `, in place of ${nameParts(replaced)}` : '';
-  return { is: 'harmless', text: `WordPress put ${nameParts(added)} in the ${field}${inPlace}.` };
+  // WordPress adds to a link's rel.
+  const isKept = (value: string) => got.values.some((each) => each.startsWith(`${value.slice(0, -1)} `));
+  const replaced = [
+    ...subtract(wanted.values, got.values).filter((value) => !isKept(value)),
+    ...phrase(lostWords),
+  ];
+  const text = `WordPress put ${nameParts(added)} in the ${field}`;
+  if (replaced.length > 0) return { is: 'loss', text: `${text}, in place of ${nameParts(replaced)}.` };
+  return added.length > 0 ? { is: 'harmless', text: `${text}.` } : { is: 'same' };
 }
 
 export function nameParts(parts: readonly string[]): string {

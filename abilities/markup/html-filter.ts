@@ -1,6 +1,6 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
 import type { AdapterError } from '../../src/util/errors.js';
 import { asObject, asStrings, valueAt } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { COMPANION_ROUTE, hasCompanion } from '../support/companion.js';
 import { refusal } from '../support/refusal.js';
 import { can, unlessMissing } from '../support/rest.js';
@@ -28,7 +28,7 @@ export interface FilteredText {
 /** Refuses a save from which WordPress's HTML filter would remove something. It filters unchanged fields too. */
 export async function requireUnfiltered(
   texts: readonly FilteredText[],
-  context: PlanContext,
+  context: AbilityContext,
   isExempt: () => Promise<boolean> = async () => false,
 ): Promise<void> {
   for (const { filter, field, html } of texts) {
@@ -43,7 +43,7 @@ export async function requireUnfiltered(
 }
 
 /** A network's administrators have the capability stored and not granted, so WordPress is asked, through any post's links. */
-export async function mayPostUnfilteredHtml(context: PlanContext): Promise<boolean> {
+export async function mayPostUnfilteredHtml(context: AbilityContext): Promise<boolean> {
   if (!can(context, 'unfiltered_html')) return false;
   return context.once('unfiltered html', async () => {
     const query = { context: 'edit', status: 'any', per_page: 1, _fields: 'id,_links' };
@@ -61,7 +61,7 @@ export function wouldBeFiltered(field: string, removed: readonly string[]): Adap
   );
 }
 
-async function askCompanion(filter: string, html: unknown, { rest }: PlanContext): Promise<string[]> {
+async function askCompanion(filter: string, html: unknown, { rest }: AbilityContext): Promise<string[]> {
   // A read, whose text is too long for an address.
   const request = {
     route: `${COMPANION_ROUTE}/html-filter`,

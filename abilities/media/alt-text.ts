@@ -1,5 +1,6 @@
-import type { PlanContext, Step, StoredRecord } from '../../src/catalog/plan.js';
-import { changesNothing, updateStep } from '../../src/plans/steps.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import { changesNothing, type PlannedStep, updateStep } from '../../src/writes/plan.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
 import type { AltChange } from '../documents/format.js';
 import { formatOf } from '../documents/formats.js';
 import { surveySite } from '../support/site-model.js';
@@ -9,8 +10,8 @@ import { findCandidates } from '../text/places.js';
 const MOST_SEARCHES = 3;
 
 /** A step for each post, template and widget that shows the image with no alt text of its own. */
-export async function altTextSteps(change: AltChange, context: PlanContext): Promise<Step[]> {
-  const steps: Step[] = [];
+export async function altTextSteps(change: AltChange, context: AbilityContext): Promise<PlannedStep[]> {
+  const steps: PlannedStep[] = [];
   for (const record of await findShowing(change.id, context)) {
     if (!formatOf(record).fieldsOf(record)) continue;
     const document = await formatOf(record).parse(record);
@@ -21,7 +22,7 @@ export async function altTextSteps(change: AltChange, context: PlanContext): Pro
 }
 
 /** The items of a batch share one search. */
-async function findShowing(id: number, context: PlanContext): Promise<readonly StoredRecord[]> {
+async function findShowing(id: number, context: AbilityContext): Promise<readonly StoredRecord[]> {
   const search = async (ids: readonly number[]) => {
     const model = await context.once('site model', () => surveySite(context.rest));
     const searches = ids.length > MOST_SEARCHES ? ['wp-image-'] : ids.map((each) => `wp-image-${each}`);

@@ -1,6 +1,6 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, type JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { mediaExtension } from '../files/media-type.js';
 import { MEDIA_ROUTE } from '../records/media.js';
 import { defineAbility } from '../support/define.js';
@@ -69,7 +69,7 @@ export const getMedia = defineAbility<{ id: number }>({
   },
 });
 
-async function pictureOf(file: JsonObject, context: PlanContext): Promise<JsonObject> {
+async function pictureOf(file: JsonObject, context: AbilityContext): Promise<JsonObject> {
   const sizes = sizesOf(file)
     .filter(({ url }) => VIEWABLE.test(url.replace(/\?.*/, '')))
     .map((size) => ({

@@ -1,6 +1,6 @@
 import { unescape as decode } from 'node:querystring';
-import type { PlanContext } from '../../src/catalog/plan.js';
 import { asObject, type JsonObject, valueAt } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import type { Library, LibraryImage } from '../blocks/images.js';
 import { MEDIA_ROUTE } from '../records/media.js';
 import { LARGEST_PAGE } from '../support/paging.js';
@@ -35,8 +35,9 @@ export const stemOf = (url: string): string =>
   decode(url.replace(/[?#].*/, '')).replace(/^.*\/|(-\d+x\d+|-scaled|-rotated)?\.\w+$/g, '');
 
 /** Those of the addresses that are images in the media library. */
-export async function findImages(urls: readonly string[], context: PlanContext): Promise<Library> {
-  const { homeUrl, rest } = context;
+export async function findImages(urls: readonly string[], context: AbilityContext): Promise<Library> {
+  const { rest } = context;
+  const { homeUrl } = context.site;
   const withoutScheme = (url: string) => {
     const { host, pathname } = new URL(url, homeUrl);
     return host + decode(pathname);

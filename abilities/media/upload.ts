@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { unescape as decode } from 'node:querystring';
 import pLimit from 'p-limit';
-import type { Plan, PlanContext } from '../../src/catalog/plan.js';
-import { createStep } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { valueAt } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import { createStep, type Plan } from '../../src/writes/plan.js';
 import { findLocalFile, type LocalFile, type MediaFile, readLocalFile } from '../files/local-file.js';
 import { mediaExtension, withExtension } from '../files/media-type.js';
 import { MEDIA_FILES, MEDIA_ROUTE, type Upload } from '../records/media.js';
@@ -80,7 +80,11 @@ function fromData(data: string, filename: string | undefined): Source {
 }
 
 /** A file outside the shared folders is not opened until a person has approved. */
-async function fromPath(path: string, name: string | undefined, { folders }: PlanContext): Promise<Source> {
+async function fromPath(
+  path: string,
+  name: string | undefined,
+  { caller: { folders } }: AbilityContext,
+): Promise<Source> {
   if (!folders)
     throw new AdapterError(
       'path_not_allowed',
@@ -107,7 +111,7 @@ function describe({ path, stats }: LocalFile): string {
 }
 
 /** Nothing is fetched until the plan is sent. */
-async function fromUrl(url: string, name: string | undefined, context: PlanContext): Promise<Source> {
+async function fromUrl(url: string, name: string | undefined, context: AbilityContext): Promise<Source> {
   const address = URL.canParse(url) ? new URL(url) : undefined;
   if (!address || !/^https?:$/.test(address.protocol) || address.username || address.password)
     throw new AdapterError('url_not_allowed', 'url must be an http or https address, without a password.', {
@@ -126,7 +130,7 @@ async function fromUrl(url: string, name: string | undefined, context: PlanConte
   return { upload: { load, url: isForSite ? address.href : undefined } };
 }
 
-function fetchesUrls({ rest, once }: PlanContext): Promise<boolean> {
+function fetchesUrls({ rest, once }: AbilityContext): Promise<boolean> {
   return once('fetches urls', () =>
     rest.request({ route: MEDIA_ROUTE, method: 'OPTIONS', query: { _fields: 'endpoints' } }).then(
       ({ body }) => valueAt(body, 'endpoints.1.args.url') !== undefined,

@@ -1,8 +1,8 @@
-import type { PlanContext, Step } from '../../src/catalog/plan.js';
-import { createStep, deleteStep, updateStep } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
-import { itemsOf, MENU_ITEMS, MENUS, type MenuItem } from '../records/menus.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import { createStep, deleteStep, type PlannedStep, updateStep } from '../../src/writes/plan.js';
+import { findLinksUnder, itemsOf, MENU_ITEMS, MENUS, type MenuItem } from '../records/menus.js';
 import { badReference } from '../support/references.js';
 import { fetchList } from '../support/rest.js';
 import { integer, string } from '../support/schema.js';
@@ -24,19 +24,22 @@ export interface ItemInput<Id = number | string> {
 }
 
 /** The link's own step is last. WordPress moves no other link to make room, so those have steps too. */
-export async function planItemSave(input: ItemInput<number>, context: PlanContext): Promise<Step[]> {
-  const item = input.id ? await context.read(MENU_ITEMS, input.id) : undefined;
+export async function planItemSave(
+  input: ItemInput<number>,
+  context: AbilityContext,
+): Promise<PlannedStep[]> {
+  const item = input.id ? await context.records.read(MENU_ITEMS, input.id) : undefined;
   const menu = input.menu ?? (item?.fields.menus as number | undefined);
   if (!menu)
     throw new AdapterError('invalid_arguments', 'Give the menu to add to, or the id of a link to change.');
   const [items, target] = await Promise.all([
     itemsOf(menu, context),
     targetOf(input, item, context),
-    context.read(MENUS, menu),
+    context.records.read(MENUS, menu),
   ]);
 
   const changesMenu = menu !== item?.fields.menus;
-  if (item && changesMenu && (await MENU_ITEMS.findUse?.(item, context)))
+  if (item && changesMenu && (await findLinksUnder(item, context)))
     throw new AdapterError(
       'invalid_arguments',
       'It has links under it, which would stay behind. Move those first.',
@@ -61,8 +64,8 @@ export async function planItemSave(input: ItemInput<number>, context: PlanContex
 }
 
 /** The links under it move up a level, as in wp-admin. WordPress would leave them without a parent. */
-export async function planItemRemoval(id: number, context: PlanContext): Promise<Step[]> {
-  const item = await context.read(MENU_ITEMS, id);
+export async function planItemRemoval(id: number, context: AbilityContext): Promise<PlannedStep[]> {
+  const item = await context.records.read(MENU_ITEMS, id);
   const children = (await itemsOf(Number(item.fields.menus), context)).filter(
     ({ fields }) => fields.parent === id,
   );
@@ -74,7 +77,7 @@ const linkOf = ({ id, fields }: MenuItem): Link => ({ id: Number(id), parent: Nu
 async function targetOf(
   { title, url, post }: ItemInput,
   item: MenuItem | undefined,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<JsonObject> {
   if (!post) return url ? { title, url, type: 'custom' } : { title };
 
@@ -95,7 +98,7 @@ async function targetOf(
 export async function findLinkTargets(
   post: number,
   earlier: unknown,
-  { rest }: PlanContext,
+  { rest }: AbilityContext,
 ): Promise<{ target: JsonObject; present: JsonObject | undefined }> {
   const query = { context: 'view', include: [post, earlier ?? post].join() };
   const shape = { id: integer(), subtype: string(), title: string(), url: string() };

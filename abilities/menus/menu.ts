@@ -1,7 +1,8 @@
-import type { Plan, PlanContext, Step, StoredRecord } from '../../src/catalog/plan.js';
-import { createStep, recordAfter, updateStep } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asStrings } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import { createStep, type Plan, type PlannedStep, recordAfter, updateStep } from '../../src/writes/plan.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
 import { MENUS, MENUS_ROUTE } from '../records/menus.js';
 import { fetchAll } from '../support/paging.js';
 
@@ -13,11 +14,11 @@ interface MenuFields {
 /** The menu's own step is last. A location shows one menu, so any other that has it gives it up first. */
 export async function planMenuSave(
   { id, ...fields }: MenuFields & { id: number | undefined },
-  context: PlanContext,
-): Promise<Step[]> {
+  context: AbilityContext,
+): Promise<PlannedStep[]> {
   const { locations = [] } = fields;
   const [menu, all] = await Promise.all([
-    id ? context.read(MENUS, id) : undefined,
+    id ? context.records.read(MENUS, id) : undefined,
     locations.length > 0 ? fetchAll(context.rest, MENUS.shape, MENUS_ROUTE, {}) : undefined,
   ]);
   const others = (all?.items ?? []).map(MENUS.toRecord).filter((other) => other.id !== id);

@@ -1,7 +1,8 @@
-import type { Plan, PlanContext, StoredRecord } from '../../src/catalog/plan.js';
-import { updateStep } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, type JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import { type Plan, updateStep } from '../../src/writes/plan.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
 import { createBlock, writeDelimiters } from '../blocks/tree.js';
 import { fetchAll } from '../support/paging.js';
 import { badReference } from '../support/references.js';
@@ -24,7 +25,7 @@ export function parseLinkId(id: unknown): { navigation: number; key: string } | 
 /** The links in the form that those of a classic menu have. */
 export async function listNavigationItems(
   navigation: StoredRecord,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<JsonObject[]> {
   return itemsOf(navigation, await linksOf(navigation, context));
 }
@@ -32,7 +33,7 @@ export async function listNavigationItems(
 export async function planNavigationSave(
   navigation: StoredRecord,
   input: ItemInput,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<Plan> {
   const links = await linksOf(navigation, context);
   const find = (field: 'id' | 'parent') => {
@@ -57,7 +58,7 @@ export async function planNavigationSave(
 export async function planNavigationRemoval(
   navigation: StoredRecord,
   key: string,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<Plan> {
   const links = await linksOf(navigation, context);
   const { block, attributes } = links.find(key);
@@ -75,7 +76,7 @@ function planOfLinks(navigation: StoredRecord, links: NavigationLinks, result: J
   };
 }
 
-async function linksOf({ fields }: StoredRecord, context: PlanContext): Promise<NavigationLinks> {
+async function linksOf({ fields }: StoredRecord, context: AbilityContext): Promise<NavigationLinks> {
   const content = String(fields.content);
   const [{ NavigationLinks }, pages] = await Promise.all([
     import('./navigation-links.js'),
@@ -85,7 +86,7 @@ async function linksOf({ fields }: StoredRecord, context: PlanContext): Promise<
 }
 
 /** In the order of a Page List. */
-async function publishedPages({ rest }: PlanContext): Promise<ListedPage[]> {
+async function publishedPages({ rest }: AbilityContext): Promise<ListedPage[]> {
   const shape = { id: integer(), parent: integer(), title: string(), link: string(), menu_order: integer() };
   const { items } = await fetchAll(rest, shape, '/wp/v2/pages', {
     context: 'view',
@@ -110,7 +111,7 @@ function itemsOf(navigation: StoredRecord, links: NavigationLinks): JsonObject[]
 async function attributesFor(
   { title, url, post }: ItemInput,
   link: NavigationLink | undefined,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<JsonObject> {
   const stored = link?.attributes ?? {};
   const label = title === undefined ? stored.label : encodeName(title);

@@ -1,6 +1,7 @@
-import type { PlanContext, StoredRecord } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asStrings, type JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
 import { attributesOf, childrenOf, parseBlocks, walk } from '../blocks/tree.js';
 import { MENUS, MENUS_ROUTE } from '../records/menus.js';
 import { TEMPLATE_PARTS } from '../records/templates.js';
@@ -20,20 +21,20 @@ export interface Navigation {
   readonly locations: readonly string[];
 }
 
-export async function isBlockTheme({ rest, once }: PlanContext): Promise<boolean> {
+export async function isBlockTheme({ rest, once }: AbilityContext): Promise<boolean> {
   const request = { route: '/wp/v2/themes', query: { status: 'active' } };
   const [theme] = await once('active theme', () => fetchList(rest, { is_block_theme: boolean() }, request));
   return theme?.is_block_theme === true;
 }
 
 /** A block theme's menus, with the header's first. */
-export async function listNavigations(context: PlanContext): Promise<Navigation[]> {
+export async function listNavigations(context: AbilityContext): Promise<Navigation[]> {
   const read = async () =>
     (await fetchAll(context.rest, { id: integer(), title: string() }, '/wp/v2/navigation', {})).items;
   const [stored, parts] = await Promise.all([read(), TEMPLATE_PARTS.list(context)]);
   // WordPress makes a site's first navigation when someone first sees a page.
   const posts =
-    stored.length > 0 ? stored : await (await context.web()).visit(context.homeUrl).then(read, () => []);
+    stored.length > 0 ? stored : await (await context.web()).visit(context.site.homeUrl).then(read, () => []);
   // A block that names none and holds no links shows the newest.
   const shownBy = (content: unknown) =>
     walk(parseBlocks(String(content)))
@@ -57,26 +58,26 @@ export const navigationId = (id: number, menus: readonly JsonObject[]): number |
 /** The navigation that a menu's id names. Undefined if it names a classic menu, or nothing. */
 export async function findNavigation(
   menu: number | string,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<StoredRecord | undefined> {
   const id = Number(String(menu).replace(PREFIX, ''));
   if (!Number.isInteger(id)) throw new AdapterError('invalid_arguments', 'menu is an id from wp/list-menus.');
   if (String(menu).startsWith(PREFIX)) return readNavigation(id, context);
-  if (await context.read(MENUS, id).catch(unlessMissing)) return undefined;
+  if (await context.records.read(MENUS, id).catch(unlessMissing)) return undefined;
   return readNavigation(id, context).catch((error) => {
     if (error.code !== 'rest_post_invalid_id') throw error;
     return undefined;
   });
 }
 
-export async function readNavigation(id: number, context: PlanContext): Promise<StoredRecord> {
-  const type = context.recordType('post:wp_navigation');
+export async function readNavigation(id: number, context: AbilityContext): Promise<StoredRecord> {
+  const type = context.records.type('post:wp_navigation');
   if (!type) throw new AdapterError('rest_post_invalid_id', 'This site has no navigation.');
-  return context.read(type, id);
+  return context.records.read(type, id);
 }
 
 /** The menu that is meant where none is named: the header's, or the only one that the theme shows. */
-export async function mainMenu(context: PlanContext): Promise<number | string> {
+export async function mainMenu(context: AbilityContext): Promise<number | string> {
   if (await isBlockTheme(context)) {
     const [first] = await context.once('navigations', () => listNavigations(context));
     if (first?.locations.includes('header')) return `${PREFIX}${first.id}`;

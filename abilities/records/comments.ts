@@ -1,8 +1,8 @@
-import type { PlanContext, Step } from '../../src/catalog/plan.js';
-import type { RestRequest } from '../../src/catalog/source.js';
-import { isTrashing } from '../../src/plans/steps.js';
+import type { RestRequest } from '../../src/site/rest.js';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import { isTrashing, type PlannedStep } from '../../src/writes/plan.js';
 import { judgeMarkup } from '../markup/compare.js';
 import { requireUnfiltered } from '../markup/html-filter.js';
 import { hasCompanion } from '../support/companion.js';
@@ -16,14 +16,14 @@ const ORIGIN_REPLACED =
   "WordPress stores this server's IP address as the commenter's. Only the companion plugin can prevent that here.";
 
 /** Without this, WordPress gives a comment's text only as it is rendered, and not where it came from. */
-const isModerator = (context: PlanContext): boolean => can(context, 'moderate_comments');
+const isModerator = (context: AbilityContext): boolean => can(context, 'moderate_comments');
 
 export const COMMENTS = restRecords(
   {
     name: 'comment',
     label: 'comment',
     route: COMMENTS_ROUTE,
-    abilities: {
+    access: {
       read: 'wp/list-comments',
       create: 'wp/create-comment',
       update: 'wp/moderate-comment',
@@ -33,7 +33,7 @@ export const COMMENTS = restRecords(
     fields: { status: string(), post: integer(), parent: integer(), content: string() },
     details: { author_name: string(), author_ip: string(), author_user_agent: string() },
     titleFrom: 'author_name',
-    trashFields: { status: 'trash' },
+    undo: { trashFields: { status: 'trash' } },
     adapt: keepOrigin,
     async check(step, context) {
       const { action, before, fields } = step;
@@ -78,7 +78,11 @@ export const COMMENTS = restRecords(
 );
 
 /** Every update of a comment stores the IP address and the browser of whoever sent it, unless it is given the old ones. */
-function keepOrigin(request: RestRequest, { before }: Step<JsonObject>, context: PlanContext): RestRequest {
+function keepOrigin(
+  request: RestRequest,
+  { before }: PlannedStep<JsonObject>,
+  context: AbilityContext,
+): RestRequest {
   if (!before || request.method !== 'POST') return request;
   if (hasCompanion(context, 'comments'))
     return { ...request, query: { ...request.query, companion_status_only: true } };
@@ -88,7 +92,7 @@ function keepOrigin(request: RestRequest, { before }: Step<JsonObject>, context:
 }
 
 /** WordPress takes any parent, and then never shows the reply. */
-async function requireParentComment({ post, parent }: JsonObject, { rest }: PlanContext): Promise<void> {
+async function requireParentComment({ post, parent }: JsonObject, { rest }: AbilityContext): Promise<void> {
   if (!parent) return;
   const request = { route: `${COMMENTS_ROUTE}/${parent}`, query: { context: 'view' } };
   const found = await fetchRecord(rest, { post: integer() }, request).catch(unlessMissing);

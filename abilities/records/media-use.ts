@@ -1,5 +1,6 @@
-import type { PlanContext, StoredRecord } from '../../src/catalog/plan.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
 import { fetchAll } from '../support/paging.js';
 import { fetchList, fetchRecord, unlessMissing } from '../support/rest.js';
 import { integer } from '../support/schema.js';
@@ -12,7 +13,7 @@ const SITE_PARTS = ['templates', 'template-parts', 'widgets'];
 /** Says where the site shows a file, as far as the user can read it. */
 export async function findUseOfFile(
   { id, details }: StoredRecord<JsonObject>,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<string | undefined> {
   const { rest } = context;
   // Without its extension, so that the smaller sizes of an image count too.

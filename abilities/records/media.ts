@@ -1,6 +1,8 @@
-import type { Saved, Step, WriteContext } from '../../src/catalog/plan.js';
-import type { RestRequest } from '../../src/catalog/source.js';
+import type { RestRequest } from '../../src/site/rest.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { WriteContext } from '../../src/writes/context.js';
+import type { PlannedStep } from '../../src/writes/plan.js';
+import type { Saved } from '../../src/writes/record-type.js';
 import type { MediaFile } from '../files/local-file.js';
 import { judgeMarkup } from '../markup/compare.js';
 import { mayPostUnfilteredHtml, requireUnfiltered } from '../markup/html-filter.js';
@@ -24,7 +26,7 @@ export const MEDIA_FILES = restRecords(
     name: 'media',
     label: 'file',
     route: MEDIA_ROUTE,
-    abilities: {
+    access: {
       read: 'wp/list-media',
       create: 'wp/upload-media',
       update: 'wp/update-media',
@@ -44,7 +46,7 @@ export const MEDIA_FILES = restRecords(
     listQuery: {},
     adapt: requestForFile,
     async check({ action, before, fields }, context) {
-      if (action === 'delete') return {};
+      if (action === 'delete') return { outsideDatabase: true };
       if (fields.status === 'trash')
         return { irreversible: 'Only a person can restore a file from the trash, in wp-admin.' };
       const after = { ...before?.fields, ...fields };
@@ -52,10 +54,12 @@ export const MEDIA_FILES = restRecords(
       await requireUnfiltered(texts, context, () => mayPostUnfilteredHtml(context));
       return {};
     },
-    // WordPress ignores the labels of a file that it fetches.
-    stages: ({ action, fields, options }) =>
-      action === 'create' && options?.url && Object.keys(fields).length > 0 ? [{}, fields] : [fields],
-    findUse: findUseOfFile,
+    sending: {
+      // WordPress ignores the labels of a file that it fetches.
+      stages: ({ action, fields, options }) =>
+        action === 'create' && options?.url && Object.keys(fields).length > 0 ? [{}, fields] : [fields],
+    },
+    undo: { findUse: findUseOfFile },
     judge: (difference) => (difference.field in TEXTS ? judgeMarkup(difference) : undefined),
   },
   (plain) => ({
@@ -74,7 +78,7 @@ export const MEDIA_FILES = restRecords(
 );
 
 async function upload(
-  step: Step<JsonObject>,
+  step: PlannedStep<JsonObject>,
   plain: RestRecords,
   context: WriteContext,
 ): Promise<Saved<JsonObject>> {
@@ -90,7 +94,7 @@ async function upload(
 }
 
 /** An upload has the file as its body, and so its fields in the query. */
-function requestForFile(request: RestRequest, { action, fields, options }: Step): RestRequest {
+function requestForFile(request: RestRequest, { action, fields, options }: PlannedStep): RestRequest {
   if (fields.status === 'trash') return { ...request, method: 'DELETE', body: undefined };
   // WordPress gives no post as null, and takes it as 0.
   if (action !== 'create')

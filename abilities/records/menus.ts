@@ -1,6 +1,7 @@
-import type { PlanContext, StoredRecord } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, asStrings, type JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
 import { judgeMarkup } from '../markup/compare.js';
 import { fetchAll } from '../support/paging.js';
 import { integer, list, string } from '../support/schema.js';
@@ -9,20 +10,20 @@ import { alsoSending, type RestRecords, restRecords } from './rest-records.js';
 export const MENUS_ROUTE = '/wp/v2/menus';
 export const ITEMS_ROUTE = '/wp/v2/menu-items';
 /** A link's place depends on the other links, and all menus share one list of locations. */
-const lockKey = (): string => 'menus';
+const lock = 'menus';
 /** For a link to a post, WordPress derives these from the post. */
 const DERIVED = ['url', 'object', 'object_id', 'title'];
 
 export type MenuItem = StoredRecord<JsonObject>;
 
 /** A menu's first link can have the position 0, which on a save means the end of the menu. */
-const positionOf = ({ fields }: MenuItem): number => Math.max(1, Number(fields.menu_order));
+const positionOf = ({ fields }: Pick<MenuItem, 'fields'>): number => Math.max(1, Number(fields.menu_order));
 
 export const MENUS = restRecords({
   name: 'menu',
   label: 'menu',
   route: MENUS_ROUTE,
-  abilities: {
+  access: {
     read: 'wp/list-menus',
     create: 'wp/save-menu',
     update: 'wp/save-menu',
@@ -31,7 +32,7 @@ export const MENUS = restRecords({
   fields: { name: string(), description: string(), locations: list(undefined, string()) },
   titleFrom: 'name',
   names: ['name'],
-  lockKey,
+  sending: { lock },
   // WordPress empties a description that is not sent.
   adapt: (request, { before }) => alsoSending(request, { description: before?.fields.description }),
   async check({ fields }, { rest }) {
@@ -47,21 +48,22 @@ export const MENUS = restRecords({
       },
     );
   },
-  findUse: async ({ id }, context) =>
-    (await itemsOf(Number(id), context)).length > 0 ? 'it has links' : undefined,
+  undo: {
+    findUse: async ({ id }, context) =>
+      (await itemsOf(Number(id), context)).length > 0 ? 'it has links' : undefined,
+  },
 });
 
 export const MENU_ITEMS: RestRecords = restRecords({
   name: 'menu-item',
   label: 'menu link',
   route: ITEMS_ROUTE,
-  abilities: {
+  access: {
     read: 'wp/list-menus',
     create: 'wp/save-menu-item',
     update: 'wp/save-menu-item',
     delete: 'wp/delete-menu-item',
   },
-  batches: true,
   fields: {
     menus: integer(),
     parent: integer(),
@@ -80,13 +82,13 @@ export const MENU_ITEMS: RestRecords = restRecords({
   },
   titleFrom: 'title',
   listQuery: { status: 'publish,draft' },
-  lockKey,
-  recreatable: true,
+  sending: { batches: true, lock },
+  undo: { recreatable: true, findUse: findLinksUnder },
   adapt: (request, { before }) =>
     before ? alsoSending(request, { menu_order: positionOf(before) }) : request,
-  restoreValues: (link) => ({ ...link.fields, menu_order: positionOf(link) }),
+  restoreWith: (fields) => ({ menu_order: positionOf({ fields }) }),
   async check({ action, before }, context) {
-    const isParent = action === 'delete' && before && (await MENU_ITEMS.findUse?.(before, context));
+    const isParent = action === 'delete' && before && (await findLinksUnder(before, context));
     return isParent ? { irreversible: 'The links under it move up a level, and would not move back.' } : {};
   },
   judge(difference) {
@@ -99,14 +101,18 @@ export const MENU_ITEMS: RestRecords = restRecords({
     if (DERIVED.includes(field) && !(sent && isOwn && planned !== '')) return { is: 'implied' };
     return field === 'title' ? judgeMarkup(difference) : undefined;
   },
-  async findUse({ id, fields }, context) {
-    const items = await itemsOf(Number(fields.menus), context);
-    return items.some((item) => item.fields.parent === id) ? 'it has links under it' : undefined;
-  },
 });
 
+export async function findLinksUnder(
+  { id, fields }: MenuItem,
+  context: AbilityContext,
+): Promise<string | undefined> {
+  const items = await itemsOf(Number(fields.menus), context);
+  return items.some((item) => item.fields.parent === id) ? 'it has links under it' : undefined;
+}
+
 /** In the order of their positions. */
-export function itemsOf(menu: number, context: PlanContext): Promise<MenuItem[]> {
+export function itemsOf(menu: number, context: AbilityContext): Promise<MenuItem[]> {
   return context.once(`menu items ${menu}`, async () => {
     const { items } = await fetchAll(context.rest, MENU_ITEMS.shape, ITEMS_ROUTE, {
       menus: menu,

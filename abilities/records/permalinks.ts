@@ -1,6 +1,6 @@
-import type { RecordType, StoredRecord } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, asStrings, type JsonObject } from '../../src/util/json.js';
+import type { RecordType, StoredRecord } from '../../src/writes/record-type.js';
 import { COMPANION_ROUTE, requireCompanion } from '../support/companion.js';
 import { string } from '../support/schema.js';
 
@@ -19,7 +19,7 @@ export const PERMALINK_FIELDS = {
 export const PERMALINKS: RecordType<JsonObject> = {
   name: 'permalinks',
   label: 'settings',
-  abilities: { read: 'wp/get-permalinks', update: 'wp/update-permalinks' },
+  access: { read: 'wp/get-permalinks', update: 'wp/update-permalinks' },
   async read(_id, context) {
     requireCompanion(context, 'permalinks', 'options-permalink.php');
     return toRecord((await context.rest.request({ route: ROUTE })).body);

@@ -1,8 +1,9 @@
-import type { PlanContext, RecordType, StoredRecord } from '../../src/catalog/plan.js';
-import type { RestClient } from '../../src/catalog/source.js';
+import type { RestClient } from '../../src/site/rest.js';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
 import { nearest } from '../../src/util/text.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { RecordType, StoredRecord } from '../../src/writes/record-type.js';
 import { fetchList, fetchRecord } from '../support/rest.js';
 import { string } from '../support/schema.js';
 import { decoded } from '../support/text.js';
@@ -16,9 +17,9 @@ export const COMPANION_TEXT_DOMAIN = 'wp-abilities-companion';
 export const PLUGINS: RecordType<JsonObject> = {
   name: 'plugin',
   label: 'plugin',
-  abilities: { read: 'wp/list-plugins', update: 'wp/set-plugin-status', delete: 'wp/delete-plugin' },
+  access: { read: 'wp/list-plugins', update: 'wp/set-plugin-status', delete: 'wp/delete-plugin' },
   // One option lists all the active plugins.
-  lockKey: () => 'plugins',
+  sending: { lock: 'plugins' },
   read: (id, context) => findPlugin(String(id), context),
   async check({ action, before }) {
     if (before?.details.textdomain === COMPANION_TEXT_DOMAIN)
@@ -32,6 +33,7 @@ export const PLUGINS: RecordType<JsonObject> = {
       });
     const isNetworkWide = before?.fields.status === 'network-active';
     return {
+      outsideDatabase: action === 'delete',
       notes: isNetworkWide ? ['It is active for the whole network, so this turns it off on every site.'] : [],
     };
   },
@@ -48,7 +50,7 @@ export async function listPlugins(rest: RestClient, query: JsonObject = {}): Pro
 }
 
 /** The id comes from the site's own list, so that no spelling of a name can reach the companion or another route. */
-export async function findPlugin(typed: string, context: PlanContext): Promise<StoredRecord<JsonObject>> {
+export async function findPlugin(typed: string, context: AbilityContext): Promise<StoredRecord<JsonObject>> {
   const plugins = await context.once('plugins', () => listPlugins(context.rest));
   const wanted = typed
     .trim()

@@ -1,11 +1,14 @@
-import type { PlanContext, RecordType, Step, StoredRecord, WriteContext } from '../../src/catalog/plan.js';
-import type { RestRequest } from '../../src/catalog/source.js';
-import { isTrashing } from '../../src/plans/steps.js';
+import type { RestRequest } from '../../src/site/rest.js';
 import { asObject, type JsonObject } from '../../src/util/json.js';
+import type { AbilityContext, WriteContext } from '../../src/writes/context.js';
+import { isTrashing, type PlannedStep } from '../../src/writes/plan.js';
+import type { RecordType, StoredRecord } from '../../src/writes/record-type.js';
 import { LARGEST_PAGE } from '../support/paging.js';
 import { asking, lean } from '../support/rest.js';
 import { integer, type Properties, string } from '../support/schema.js';
 import { decoded, encodeName, readableTitle } from '../support/text.js';
+
+export const NEWEST_FIRST = { orderby: 'id', order: 'desc' };
 
 type Traits = Omit<RecordType<JsonObject>, 'read' | 'readMany' | 'write'>;
 
@@ -22,8 +25,10 @@ export interface RestResource extends Traits {
   readonly names?: readonly string[];
   /** The query that lists the records whatever their status. Without it, they are read one by one. */
   readonly listQuery?: JsonObject;
+  /** The values that put fields back, where they are not the values that were read. */
+  restoreWith?(fields: JsonObject): JsonObject;
   /** Adds to a request what this route needs. */
-  adapt?(request: RestRequest, step: Step<JsonObject>, context: WriteContext): RestRequest;
+  adapt?(request: RestRequest, step: PlannedStep<JsonObject>, context: WriteContext): RestRequest;
 }
 
 export interface RestRecords extends RecordType<JsonObject> {
@@ -37,8 +42,25 @@ export function restRecords(
   resource: RestResource,
   overrides: (plain: RestRecords) => Partial<RecordType<JsonObject>> = () => ({}),
 ): RestRecords {
-  const { route, fields, details, titleFrom, names = [], listQuery, adapt, ...traits } = resource;
+  const {
+    route,
+    fields,
+    details,
+    titleFrom,
+    names = [],
+    listQuery,
+    restoreWith,
+    adapt,
+    ...traits
+  } = resource;
   const shape = { id: integer(), link: string(), ...details, ...fields };
+
+  const list = async (query: JsonObject, { rest }: AbilityContext) => {
+    const { body } = await rest.request(
+      asking(shape, { route, query: { ...listQuery, ...query, per_page: LARGEST_PAGE } }),
+    );
+    return Array.isArray(body) ? body.map(plain.toRecord) : [];
+  };
 
   const plain: RestRecords = {
     ...traits,
@@ -51,21 +73,20 @@ export function restRecords(
         title: readableTitle(all[titleFrom]),
         link: all.link as string | undefined,
         fields: lean(all, fields),
+        restoreWith: restoreWith?.(all),
         details: lean(all, details ?? {}),
       };
     },
-    read: async (id, { rest }: PlanContext) =>
+    read: async (id, { rest }: AbilityContext) =>
       plain.toRecord((await rest.request(asking(shape, { route: `${route}/${id}` }))).body),
-    async readMany(ids, { rest }) {
-      if (!listQuery) return [];
-      const query = { ...listQuery, include: ids.join(), per_page: LARGEST_PAGE };
-      const { body } = await rest.request(asking(shape, { route, query }));
-      return Array.isArray(body) ? body.map(plain.toRecord) : [];
-    },
+    readMany: async (ids, context) => (listQuery ? list({ include: ids.join() }, context) : []),
+    sending: { ...traits.sending, readNewest: (context) => list(NEWEST_FIRST, context) },
     async write(step, context) {
       const usual = asking(shape, requestFor(route, step, names));
       const request = adapt?.(usual, step, context) ?? usual;
-      const { body } = await (traits.batches ? context.batch(request) : context.rest.request(request));
+      const { body } = await (traits.sending?.batches
+        ? context.batch(request)
+        : context.rest.request(request));
       return step.action === 'delete' ? {} : { after: plain.toRecord(body) };
     },
     judge(difference) {
@@ -78,7 +99,7 @@ export function restRecords(
   return type;
 }
 
-function requestFor(collection: string, step: Step, names: readonly string[]): RestRequest {
+function requestFor(collection: string, step: PlannedStep, names: readonly string[]): RestRequest {
   const route = step.id === undefined ? collection : `${collection}/${step.id}`;
   if (step.action === 'delete') return { route, method: 'DELETE', query: { force: true, ...step.options } };
   if (isTrashing(step)) return { route, method: 'DELETE' };

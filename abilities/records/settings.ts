@@ -1,6 +1,8 @@
-import type { PlanContext, RecordType, Step, StoredRecord } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { PlannedStep } from '../../src/writes/plan.js';
+import type { RecordType, StoredRecord } from '../../src/writes/record-type.js';
 import { badReference, findReferenced, requireImage } from '../support/references.js';
 import { fetchRecord, lean } from '../support/rest.js';
 import { choice, id, integer, string } from '../support/schema.js';
@@ -35,7 +37,7 @@ const SHAPE = { ...WRITABLE_SETTINGS, ...DETAILS };
 export const SETTINGS: RecordType<JsonObject> = {
   name: 'settings',
   label: 'settings',
-  abilities: { read: 'wp/get-settings', update: 'wp/update-settings' },
+  access: { read: 'wp/get-settings', update: 'wp/update-settings' },
   read: async (_id, { rest }) => toRecord(await fetchRecord(rest, SHAPE, { route: ROUTE })),
   async check(step, context) {
     const { fields } = step;
@@ -99,7 +101,7 @@ function requireTimeZone(timeZone: string): void {
 }
 
 /** A home page or a posts page that is not published is a 404. */
-async function requireHomePages({ before, fields }: Step, context: PlanContext): Promise<void> {
+async function requireHomePages({ before, fields }: PlannedStep, context: AbilityContext): Promise<void> {
   const after = { ...before?.fields, ...fields };
   const startsShowing = fields.show_on_front === 'page';
   const pages = ['page_on_front', 'page_for_posts'].filter((field) => field in fields || startsShowing);

@@ -1,6 +1,7 @@
-import type { PlanContext, RecordType, StoredRecord } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, valueAt } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { RecordType, StoredRecord } from '../../src/writes/record-type.js';
 import { requireSoundBlocks } from '../blocks/check.js';
 import { judgeMarkup } from '../markup/compare.js';
 import { requireUnfiltered } from '../markup/html-filter.js';
@@ -31,7 +32,7 @@ export type Template = StoredRecord<TemplateDetails>;
 
 export interface TemplateRecords extends RecordType<TemplateDetails> {
   /** All that the active theme has. WordPress does not page them. */
-  list(context: PlanContext): Promise<Template[]>;
+  list(context: AbilityContext): Promise<Template[]>;
 }
 
 export const TEMPLATES = templateRecords('template');
@@ -47,7 +48,7 @@ export const isTemplateId = (id: unknown): boolean => TEMPLATE_ID.test(String(id
 /** The template or template part with an id. */
 export async function findTemplate(
   { id, post_type }: { id: number | string; post_type?: string },
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<Template> {
   if (!mayRead(TEMPLATES, context))
     throw new AdapterError(
@@ -58,7 +59,7 @@ export async function findTemplate(
       },
     );
   const types = [...TEMPLATE_TYPES].filter(([slug]) => isTemplateId(id) && slug === (post_type ?? slug));
-  const reads = types.map(([, type]) => context.read(type, String(id).trim()).catch(unlessMissing));
+  const reads = types.map(([, type]) => context.records.read(type, String(id).trim()).catch(unlessMissing));
   const answers = (await Promise.all(reads)).filter((each) => each !== undefined);
   // A plugin may answer for its template under both types, and list it under one.
   const lists = answers.length > 1 && (await Promise.all(types.map(([, type]) => type.list(context)))).flat();
@@ -103,9 +104,8 @@ function templateRecords(name: string): TemplateRecords {
   const type: TemplateRecords = {
     name,
     label,
-    abilities: { read: 'wp/list-templates', update: 'wp/edit-blocks' },
-    group: GROUP,
-    indivisible: true,
+    access: { read: 'wp/list-templates', update: 'wp/edit-blocks', group: GROUP },
+    undo: { indivisible: true },
     async list({ rest }) {
       const { body } = await rest.request({ route, query: QUERY });
       return Array.isArray(body) ? body.map(toRecord) : [];

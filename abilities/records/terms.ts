@@ -13,13 +13,13 @@ export function termRecords(model: SiteModel, taxonomy: string): RestRecords {
     name: `term:${slug}`,
     label: slug,
     route,
-    abilities: {
+    access: {
       read: 'wp/list-terms',
       create: 'wp/create-term',
       update: 'wp/update-term',
       delete: 'wp/delete-term',
     },
-    batches: true,
+    sending: { batches: true },
     fields: { name: string(), slug: string(), description: string(), parent: integer() },
     details: { count: integer() },
     titleFrom: 'name',
@@ -41,16 +41,20 @@ export function termRecords(model: SiteModel, taxonomy: string): RestRecords {
       return {};
     },
     judge: (difference) => (difference.field === 'description' ? judgeMarkup(difference) : undefined),
-    async findUse({ id }, { rest }) {
-      const hasAny = async (list: string, query: JsonObject) =>
-        (await fetchPage(rest, { id: integer() }, list, { ...query, per_page: 1 })).total !== 0;
-      if (hierarchical && (await hasAny(route, { parent: id }))) return 'it has terms under it';
-      // Its count leaves out drafts.
-      const types = model.postTypes.filter(
-        ({ taxonomies, editing }) => editing && taxonomies?.includes(slug),
-      );
-      const uses = await Promise.all(types.map((type) => hasAny(type.route, { [field]: id, status: 'any' })));
-      return uses.includes(true) ? 'content has it' : undefined;
+    undo: {
+      async findUse({ id }, { rest }) {
+        const hasAny = async (list: string, query: JsonObject) =>
+          (await fetchPage(rest, { id: integer() }, list, { ...query, per_page: 1 })).total !== 0;
+        if (hierarchical && (await hasAny(route, { parent: id }))) return 'it has terms under it';
+        // Its count leaves out drafts.
+        const types = model.postTypes.filter(
+          ({ taxonomies, editing }) => editing && taxonomies?.includes(slug),
+        );
+        const uses = await Promise.all(
+          types.map((type) => hasAny(type.route, { [field]: id, status: 'any' })),
+        );
+        return uses.includes(true) ? 'content has it' : undefined;
+      },
     },
   });
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import type { PlanContext } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, asStrings, type JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { judgeMarkup } from '../markup/compare.js';
 import { requireUnfiltered } from '../markup/html-filter.js';
 import { fetchPage, LARGEST_PAGE, mapPage, type Page, type Paging } from '../support/paging.js';
@@ -18,13 +18,13 @@ export const USERS = restRecords(
     name: 'user',
     label: 'user',
     route: ROUTE,
-    abilities: {
+    access: {
       read: 'wp/list-users',
       create: 'wp/create-user',
       update: 'wp/update-user',
       delete: 'wp/delete-user',
     },
-    batches: true,
+    sending: { batches: true },
     fields: {
       username: string(),
       email: string(),
@@ -43,7 +43,7 @@ export const USERS = restRecords(
         ? alsoSending(request, { password: randomBytes(24).toString('base64url') })
         : request,
     async check({ action, id, before, fields }, context) {
-      if (action === 'delete' && id === context.user?.id)
+      if (action === 'delete' && id === context.caller.user?.id)
         throw new AdapterError('invalid_arguments', 'That is the signed-in user. Nothing was changed.');
       const kept = {
         filter: 'user_description',
@@ -59,15 +59,17 @@ export const USERS = restRecords(
       if (!difference.sent && difference.planned === undefined) return { is: 'same' };
       return difference.field === 'description' ? judgeMarkup(difference) : undefined;
     },
-    async findUse({ id }, { rest }) {
-      const lists = ['posts', 'pages', 'media'].map((type) =>
-        fetchList(
-          rest,
-          { id: integer() },
-          { route: `/wp/v2/${type}`, query: { author: id, status: type === 'media' ? undefined : 'any' } },
-        ),
-      );
-      return (await Promise.all(lists)).flat().length > 0 ? 'they have written content' : undefined;
+    undo: {
+      async findUse({ id }, { rest }) {
+        const lists = ['posts', 'pages', 'media'].map((type) =>
+          fetchList(
+            rest,
+            { id: integer() },
+            { route: `/wp/v2/${type}`, query: { author: id, status: type === 'media' ? undefined : 'any' } },
+          ),
+        );
+        return (await Promise.all(lists)).flat().length > 0 ? 'they have written content' : undefined;
+      },
     },
   },
   (plain) => ({
@@ -82,7 +84,10 @@ export const USERS = restRecords(
       }),
     async write(step, context) {
       if (step.action === 'delete')
-        return plain.write({ ...step, options: { reassign: context.user?.id, ...step.options } }, context);
+        return plain.write(
+          { ...step, options: { reassign: context.caller.user?.id, ...step.options } },
+          context,
+        );
       if (Object.keys(step.fields).join() !== 'roles') return plain.write(step, context);
       // Those who may only change roles must send nothing else, not even in the query. A batch has a query of its own.
       const { body } = await context.batch(
@@ -98,7 +103,7 @@ export const USERS = restRecords(
 export async function listUsers(
   shape: Properties,
   query: Paging & JsonObject,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<Page> {
   const read = (view: string) => fetchPage(context.rest, shape, ROUTE, { ...query, context: view });
   const [full, all] = await Promise.all([read('edit'), read('view')]);
@@ -109,7 +114,7 @@ export async function listUsers(
 }
 
 /** On a network, WordPress gives a new user no role unless it is sent one. A network's settings have no address. */
-export async function defaultRoles({ rest }: PlanContext): Promise<string[] | undefined> {
+export async function defaultRoles({ rest }: AbilityContext): Promise<string[] | undefined> {
   const settings = await rest
     .request({ route: '/wp/v2/settings', query: { _fields: 'title,url' } })
     .catch(unlessMissing);
@@ -120,7 +125,7 @@ export async function defaultRoles({ rest }: PlanContext): Promise<string[] | un
 async function withRoles(
   users: readonly JsonObject[],
   roles: readonly string[],
-  { rest }: PlanContext,
+  { rest }: AbilityContext,
 ): Promise<JsonObject[]> {
   const query = { context: 'view', include: users.map(({ id }) => id).join(), per_page: LARGEST_PAGE };
   const holders = await Promise.all(

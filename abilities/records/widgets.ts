@@ -1,8 +1,9 @@
-import type { PlanContext, RecordType, StoredRecord } from '../../src/catalog/plan.js';
-import type { RestClient } from '../../src/catalog/source.js';
+import type { RestClient } from '../../src/site/rest.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, asStrings, type JsonObject, valueAt } from '../../src/util/json.js';
 import { oneLine } from '../../src/util/text.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { RecordType, StoredRecord } from '../../src/writes/record-type.js';
 import { requireSoundBlocks } from '../blocks/check.js';
 import { judgeMarkup } from '../markup/compare.js';
 import { mayPostUnfilteredHtml, requireUnfiltered } from '../markup/html-filter.js';
@@ -26,16 +27,16 @@ export type Widget = StoredRecord<{ readonly isOpen: boolean }>;
 export const WIDGETS: RecordType<Widget['details']> = {
   name: 'widget',
   label: 'widget',
-  abilities: {
+  access: {
     read: 'wp/list-widgets',
     create: 'wp/save-widget',
     update: 'wp/save-widget',
     trash: 'wp/delete-widget',
     delete: 'wp/delete-widget',
   },
-  trashFields: { sidebar: INACTIVE_AREA },
+  undo: { trashFields: { sidebar: INACTIVE_AREA } },
   // All the widgets of one kind are one option, and so are all the areas.
-  lockKey: () => 'widgets',
+  sending: { lock: 'widgets' },
   async read(id, context) {
     const widget = (await listWidgets(context)).find((each) => each.id === id);
     if (widget) return widget;
@@ -54,7 +55,7 @@ export const WIDGETS: RecordType<Widget['details']> = {
         'widget_not_editable',
         'Its plugin does not show its settings in the REST API. Nothing was changed.',
         {
-          hint: `A person can change it at ${context.adminUrl}widgets.php.`,
+          hint: `A person can change it at ${context.site.adminUrl}widgets.php.`,
         },
       );
     requireSoundBlocks(
@@ -87,7 +88,7 @@ export const WIDGETS: RecordType<Widget['details']> = {
 };
 
 /** In the order of their areas. */
-export function listWidgets(context: PlanContext): Promise<Widget[]> {
+export function listWidgets(context: AbilityContext): Promise<Widget[]> {
   const load = async () => {
     const { body } = await context.rest.request({ route: ROUTE, query: QUERY });
     const all = Array.isArray(body) ? body.map(asObject) : [];
@@ -99,7 +100,7 @@ export function listWidgets(context: PlanContext): Promise<Widget[]> {
 }
 
 /** The areas that the theme shows. */
-export async function listAreas(context: PlanContext): Promise<JsonObject[]> {
+export async function listAreas(context: AbilityContext): Promise<JsonObject[]> {
   const shape = { id: string(), name: string(), status: string() };
   const areas = await context.once('widget areas', () =>
     fetchList(context.rest, shape, { route: AREAS_ROUTE }),
@@ -108,7 +109,7 @@ export async function listAreas(context: PlanContext): Promise<JsonObject[]> {
 }
 
 /** WordPress takes any name for an area, and then shows the widget nowhere. */
-async function requireArea(area: unknown, context: PlanContext): Promise<void> {
+async function requireArea(area: unknown, context: AbilityContext): Promise<void> {
   if (area === undefined || area === INACTIVE_AREA) return;
   const known = (await listAreas(context)).map(({ id }) => id);
   if (known.includes(area)) return;
@@ -119,7 +120,7 @@ async function requireArea(area: unknown, context: PlanContext): Promise<void> {
   );
 }
 
-async function requireKind(kind: unknown, { rest }: PlanContext): Promise<void> {
+async function requireKind(kind: unknown, { rest }: AbilityContext): Promise<void> {
   const kinds = await fetchList(rest, { id: string() }, { route: '/wp/v2/widget-types' }).catch(
     unlessMissing,
   );

@@ -1,4 +1,4 @@
-import type { RestClient } from '../../src/catalog/source.js';
+import type { RestClient } from '../../src/site/rest.js';
 import { SiteError } from '../../src/util/errors.js';
 import { asObject, asStrings, isObject, type JsonObject, valueAt } from '../../src/util/json.js';
 import { oneLine } from '../../src/util/text.js';

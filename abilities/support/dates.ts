@@ -1,7 +1,7 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject } from '../../src/util/json.js';
 import { oneLine } from '../../src/util/text.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { invalid } from './refusal.js';
 
 const HOUR_MS = 3_600_000;
@@ -20,7 +20,7 @@ export function instantOf(date: string): number {
 }
 
 /** WordPress would take 30 February for 2 March, and a time that the clocks skip in spring for an hour later. */
-export function requireRealDate(date: string, { timezone }: PlanContext): void {
+export function requireRealDate(date: string, { site: { timezone } }: AbilityContext): void {
   const isSkipped = () => !hasZone(date) && timezone?.includes('/') && !occursIn(timezone, date);
   const fault = !exists(date)
     ? 'does not exist'
@@ -49,7 +49,7 @@ function occursIn(timeZone: string, date: string): boolean {
 }
 
 /** Whether WordPress would wait for this date. One without a zone is in the site's. */
-export async function isToCome(date: string, context: PlanContext): Promise<boolean> {
+export async function isToCome(date: string, context: AbilityContext): Promise<boolean> {
   const delayMs = instantOf(date) - Date.now();
   const needsZone = !hasZone(date) && Math.abs(delayMs) < WIDEST_OFFSET_MS;
   return delayMs - (needsZone ? await siteOffsetMs(context) : 0) > LEAST_DELAY_MS;
@@ -72,7 +72,7 @@ export function dateBound(
   return new Date(midnight - (field === 'before' ? 0 : 1000)).toISOString().slice(0, 19);
 }
 
-function siteOffsetMs(context: PlanContext): Promise<number> {
+function siteOffsetMs(context: AbilityContext): Promise<number> {
   return context.once('site offset', async () => {
     const { body } = await context.rest.request({ route: '/', query: { _fields: 'gmt_offset' } });
     return Number(asObject(body).gmt_offset ?? 0) * HOUR_MS;

@@ -1,7 +1,8 @@
 import type { Effect } from '../../src/catalog/ability.js';
-import type { Builtin } from '../../src/catalog/builtin.js';
-import type { Plan, PlanContext } from '../../src/catalog/plan.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { Plan } from '../../src/writes/plan.js';
+import type { Builtin } from './builtin.js';
 import { object, type Properties, string } from './schema.js';
 
 /** The `meta.ai` hints, which any plugin can give its own abilities too. */
@@ -29,7 +30,7 @@ interface Description<Input> {
 
 interface Read<Input> extends Description<Input> {
   readonly effect: 'read';
-  run(input: Input, context: PlanContext): Promise<unknown>;
+  run(input: Input, context: AbilityContext): Promise<unknown>;
 }
 
 /** A write only plans. Shared code checks, confirms, sends, verifies and records the plan. */
@@ -37,7 +38,7 @@ interface Write<Input> extends Description<Input> {
   readonly effect: Exclude<Effect, 'read'>;
   /** Repeating it changes nothing more. */
   readonly idempotent?: boolean;
-  plan(input: Input, context: PlanContext): Promise<Plan>;
+  plan(input: Input, context: AbilityContext): Promise<Plan>;
 }
 
 /** Gives the definition that `wp_register_ability()` would, beside the code that carries it out. */

@@ -1,12 +1,17 @@
-import type { PlanContext, RecordId } from '../../src/catalog/plan.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { RecordId } from '../../src/writes/record-type.js';
 
-export function templateEditLink(postType: string, id: RecordId, { adminUrl }: PlanContext): string {
+export function templateEditLink(
+  postType: string,
+  id: RecordId,
+  { site: { adminUrl } }: AbilityContext,
+): string {
   return `${adminUrl}site-editor.php?${new URLSearchParams({ postType, postId: String(id), canvas: 'edit' })}`;
 }
 
 /** Where a person edits a post. */
-export function postEditLink(postType: string, id: RecordId, context: PlanContext): string {
+export function postEditLink(postType: string, id: RecordId, context: AbilityContext): string {
   return postType === 'wp_navigation'
     ? templateEditLink(postType, id, context)
-    : `${context.adminUrl}post.php?post=${id}&action=edit`;
+    : `${context.site.adminUrl}post.php?post=${id}&action=edit`;
 }

@@ -1,4 +1,4 @@
-import type { RestClient } from '../../src/catalog/source.js';
+import type { RestClient } from '../../src/site/rest.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { type JsonObject, valueAt } from '../../src/util/json.js';
 import { asking, hasCode, lean } from './rest.js';

@@ -1,6 +1,6 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { fetchRecord, unlessMissing } from './rest.js';
 import { integer, string } from './schema.js';
 
@@ -10,7 +10,7 @@ const REFERENCED = { id: integer(), status: string(), parent: integer(), mime_ty
 export function findReferenced(
   route: string,
   id: unknown,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<JsonObject | undefined> {
   const request = { route: `${route}/${id}`, query: { context: 'view' } };
   return context.once(request.route, () =>
@@ -27,7 +27,7 @@ export function badReference(field: string, id: unknown, expected: string, hint?
 }
 
 /** 0 stands for no image. */
-export async function requireImage(field: string, id: unknown, context: PlanContext): Promise<void> {
+export async function requireImage(field: string, id: unknown, context: AbilityContext): Promise<void> {
   if (!id) return;
   const file = await findReferenced('/wp/v2/media', id, context);
   if (!String(file?.mime_type).startsWith('image/'))
@@ -39,7 +39,7 @@ export async function requireParent(
   route: string,
   id: unknown,
   parent: unknown,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<void> {
   const seen = new Set<unknown>();
   for (let ancestor = parent; ancestor && !seen.has(ancestor); ) {

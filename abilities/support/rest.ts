@@ -1,7 +1,7 @@
-import type { PlanContext } from '../../src/catalog/plan.js';
-import type { RestClient, RestRequest } from '../../src/catalog/source.js';
+import type { RestClient, RestRequest } from '../../src/site/rest.js';
 import { SiteError } from '../../src/util/errors.js';
 import { asObject, isObject, type JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import type { Properties } from './schema.js';
 
 /** Sends a request, and gives the record that it answers with, reduced to `shape`. */
@@ -39,7 +39,7 @@ export function asking(shape: Properties, request: RestRequest): RestRequest {
 }
 
 /** Where the user's capabilities are not known, WordPress is left to decide. */
-export function can({ user }: PlanContext, capability: string): boolean {
+export function can({ caller: { user } }: AbilityContext, capability: string): boolean {
   return !user?.capabilities.length || user.capabilities.includes(capability);
 }
 

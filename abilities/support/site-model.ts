@@ -1,4 +1,4 @@
-import type { RestClient } from '../../src/catalog/source.js';
+import type { RestClient } from '../../src/site/rest.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, asStrings, type JsonObject } from '../../src/util/json.js';
 import { type CustomFields, surveyCustomFields } from './custom-fields.js';

@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities/decode';
-import type { PlanContext } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
+import type { AbilityContext } from '../../src/writes/context.js';
 import { fetchAll } from './paging.js';
 import { integer, list, map, string } from './schema.js';
 import { type Kind, kindNamed, type SiteModel, slugsOf } from './site-model.js';
@@ -28,7 +28,7 @@ export const termInput = ({ taxonomies }: SiteModel, advice: string) => ({
 export async function termFields(
   model: SiteModel,
   { categories, tags, terms }: TermInput,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<Record<string, number[]>> {
   const wanted = Object.entries({ category: categories, post_tag: tags, ...terms });
   const fields = wanted.flatMap(([slug, named]) => {
@@ -39,7 +39,7 @@ export async function termFields(
   return Object.fromEntries(await Promise.all(fields));
 }
 
-async function idsOf(taxonomy: Kind, terms: Terms, context: PlanContext): Promise<number[]> {
+async function idsOf(taxonomy: Kind, terms: Terms, context: AbilityContext): Promise<number[]> {
   const idOf = (term: number | string) =>
     context.once(`term ${taxonomy.slug} ${JSON.stringify(term)}`, async () => {
       const found = await findTerms(taxonomy, term, context);
@@ -49,7 +49,11 @@ async function idsOf(taxonomy: Kind, terms: Terms, context: PlanContext): Promis
   return [...new Set(await Promise.all(terms.map(idOf)))].sort((a, b) => a - b);
 }
 
-async function findTerms({ route }: Kind, term: number | string, { rest }: PlanContext): Promise<number[]> {
+async function findTerms(
+  { route }: Kind,
+  term: number | string,
+  { rest }: AbilityContext,
+): Promise<number[]> {
   const find = async (query: object) =>
     (await fetchAll(rest, NAMED, route, { context: 'view', ...query })).items;
   if (typeof term === 'number')

@@ -1,6 +1,7 @@
-import type { PlanContext, RecordType } from '../../src/catalog/plan.js';
-import { groupIsOff } from '../../src/plans/groups.js';
+import { groupIsOff } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { RecordType } from '../../src/writes/record-type.js';
 import type { SiteModel } from './site-model.js';
 
 /** The post types whose data belongs to another group than Content. The site model leaves out core's other such types. */
@@ -17,11 +18,11 @@ export const groupOfType = (slug: unknown): string | undefined => GROUPS.get(slu
 export function withoutGroupsThatAreOff(
   model: SiteModel,
   input: JsonObject,
-  context: PlanContext,
+  context: AbilityContext,
 ): SiteModel {
   const postTypes = model.postTypes.filter(({ slug }) => {
     const group = groupOfType(slug);
-    if (!group || !context.isGroupOff(group)) return true;
+    if (!group || !context.caller.isGroupOff(group)) return true;
     if (input.post_type === slug) throw groupIsOff(slug, group);
     return false;
   });
@@ -29,6 +30,6 @@ export function withoutGroupsThatAreOff(
 }
 
 /** Whether policy lets the caller read this kind of record with the ability that is meant for it. */
-export function mayRead({ abilities, group }: RecordType, context: PlanContext): boolean {
-  return context.mayUse(abilities.read ?? '') && !(group && context.isGroupOff(group));
+export function mayRead({ access: { read, group } }: RecordType, context: AbilityContext): boolean {
+  return context.caller.mayUse(read ?? '') && !(group && context.caller.isGroupOff(group));
 }

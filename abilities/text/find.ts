@@ -1,5 +1,5 @@
-import type { Builtin } from '../../src/catalog/builtin.js';
 import { oneLine } from '../../src/util/text.js';
+import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { PAGING, type Paging, pageFrom } from '../support/paging.js';
 import { integer, list, object, string } from '../support/schema.js';

@@ -1,6 +1,7 @@
-import type { PlanContext, RecordType, StoredRecord } from '../../src/catalog/plan.js';
 import { SiteError } from '../../src/util/errors.js';
 import { asObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { RecordType, StoredRecord } from '../../src/writes/record-type.js';
 import type { ValueKind } from '../documents/format.js';
 import { MEDIA_FILES } from '../records/media.js';
 import { ITEMS_ROUTE, MENU_ITEMS } from '../records/menus.js';
@@ -24,7 +25,7 @@ type Place = readonly [RecordType, load: () => Promise<readonly StoredRecord[]>]
 export async function findCandidates(
   model: SiteModel,
   terms: SearchTerms,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<{ candidates: StoredRecord[]; notSearched: string[] }> {
   const closed: string[] = [];
   const search = new PostSearch(model, terms, context);
@@ -46,7 +47,7 @@ export async function findCandidates(
   return { candidates, notSearched: notSearched.filter((line) => line !== false) };
 }
 
-function placesOf(model: SiteModel, search: PostSearch, context: PlanContext): Place[] {
+function placesOf(model: SiteModel, search: PostSearch, context: AbilityContext): Place[] {
   const menuItems = () => fetchAll(context.rest, MENU_ITEMS.shape, ITEMS_ROUTE, {});
   return [
     ...model.postTypes.map((type): Place => [postRecords(model, type.slug), () => search.posts(type)]),

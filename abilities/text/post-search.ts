@@ -1,6 +1,7 @@
-import type { PlanContext, StoredRecord } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
 import { MEDIA_FILES, MEDIA_ROUTE } from '../records/media.js';
 import { postRecords, queryPosts } from '../records/posts/index.js';
 import { fetchAll, fetchPage } from '../support/paging.js';
@@ -22,11 +23,11 @@ export interface SearchTerms {
 export class PostSearch {
   readonly #model: SiteModel;
   readonly #terms: SearchTerms;
-  readonly #context: PlanContext;
+  readonly #context: AbilityContext;
   readonly #searchedByPhrase: string[] = [];
   #inSiteSearch: Promise<JsonObject[]> | undefined;
 
-  constructor(model: SiteModel, terms: SearchTerms, context: PlanContext) {
+  constructor(model: SiteModel, terms: SearchTerms, context: AbilityContext) {
     this.#model = model;
     this.#terms = terms;
     this.#context = context;
@@ -50,7 +51,9 @@ export class PostSearch {
     const ids = new Set(listed.map(({ id }) => id));
     const unlisted = (await this.#inSiteSearch)
       .filter(({ id, subtype }) => subtype === slug && !ids.has(Number(id)))
-      .map(({ id }) => this.#context.read(postRecords(this.#model, slug), Number(id)).catch(unlessMissing));
+      .map(({ id }) =>
+        this.#context.records.read(postRecords(this.#model, slug), Number(id)).catch(unlessMissing),
+      );
     return [...listed, ...(await Promise.all(unlisted)).filter((post) => post !== undefined)];
   }
 

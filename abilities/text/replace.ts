@@ -1,9 +1,9 @@
-import type { Builtin } from '../../src/catalog/builtin.js';
-import { updateStep } from '../../src/plans/steps.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { plural } from '../../src/util/text.js';
+import { updateStep } from '../../src/writes/plan.js';
+import { failuresOf } from '../../src/writes/result.js';
+import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
-import { failuresOf } from '../support/plans.js';
 import { integer, list, object, string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';
 import { countMatches, QUERY_INPUT, type TextQuery } from './query.js';

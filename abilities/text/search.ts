@@ -1,7 +1,8 @@
-import { nameTarget } from '../../src/catalog/change.js';
-import type { PlanContext, StoredRecord } from '../../src/catalog/plan.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asStrings, type JsonObject } from '../../src/util/json.js';
+import { nameTarget } from '../../src/writes/change.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
 import { formatOf } from '../documents/formats.js';
 import { MENU_ITEMS } from '../records/menus.js';
 import type { SiteModel } from '../support/site-model.js';
@@ -36,7 +37,7 @@ export async function searchSite(
   model: SiteModel,
   query: TextQuery,
   replacement: string,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<Search> {
   if (query.find.trim() === '')
     throw new AdapterError('invalid_arguments', 'input.find is only white space.');
@@ -44,7 +45,7 @@ export async function searchSite(
     findCandidates(model, { searches: searchesFor(query.find), phrases: phrasesFor(query.find) }, context),
     context.rest.request({ route: '/', query: { _fields: 'name,description' } }),
   ]);
-  const siteHost = new URL(context.homeUrl).host;
+  const siteHost = new URL(context.site.homeUrl).host;
   const titles = new Map(candidates.map(({ type, id, fields }) => [`${type.label} ${id}`, fields.title]));
   // A menu link that shows the title of its post follows that post.
   const inheritsTitle = ({ type, fields: { object, object_id, title } }: StoredRecord) =>

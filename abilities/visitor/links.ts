@@ -1,4 +1,4 @@
-import type { Web } from '../../src/catalog/web.js';
+import type { Web } from '../../src/site/web.js';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
 import type { PageText } from './page-text.js';

@@ -45,7 +45,7 @@ export const viewPage = defineAbility<{ url?: string; search?: string; check_lin
   },
   async run({ url, search = '', check_links }, context) {
     const [web, { readPage }] = await Promise.all([context.web(), import('./page-text.js')]);
-    const response = await web.visit(url?.trim() || context.homeUrl);
+    const response = await web.visit(url?.trim() || context.site.homeUrl);
     const { status, headers } = response;
     const head = { url: response.url, status, redirects_to: headers.get('location') ?? undefined };
     const [type = ''] = (headers.get('content-type') ?? 'text/html').split(';');

@@ -1,5 +1,4 @@
 import type { Decision } from '../calls/audit/trail.js';
-import type { Source } from '../catalog/source.js';
 import { type Environment, misspeltVariables } from '../config/resolve.js';
 import type { Config, Settings } from '../config/schema.js';
 import type { View } from '../policy/view.js';
@@ -8,6 +7,7 @@ import { LiveSettings } from '../settings/live-settings.js';
 import { reviewCatalog } from '../settings/review.js';
 import { type Restriction, sessionSettingsOf } from '../settings/session-settings.js';
 import { type Target, targetsOf } from '../settings/targets.js';
+import type { Source } from '../sources/source.js';
 import { Connection } from '../surfaces/connection.js';
 import type { SurfaceName } from '../surfaces/registry.js';
 import { SurfaceSession } from '../surfaces/session.js';

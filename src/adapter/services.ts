@@ -8,7 +8,6 @@ import { Confirmations } from '../calls/confirmation/confirmations.js';
 import { Health } from '../calls/health/health.js';
 import { Pipeline } from '../calls/pipeline.js';
 import { callSteps } from '../calls/steps.js';
-import { ChangeJournal } from '../changes/journal.js';
 import type { Environment } from '../config/resolve.js';
 import type { Settings } from '../config/schema.js';
 import { ResultCache } from '../results/cache.js';
@@ -18,6 +17,7 @@ import type { Fingerprint } from '../store/secret.js';
 import type { Store } from '../store/store.js';
 import type { SurfaceServices } from '../surfaces/session.js';
 import { messageOf } from '../util/errors.js';
+import { ChangeJournal } from '../writes/journal/journal.js';
 import { searchOptionsOf } from './search-options.js';
 
 const SCRIPTS_AT_ONCE = 4;

@@ -1,10 +1,11 @@
 import { BUILTINS } from '../../abilities/index.js';
 import { maskResult } from '../calls/secrets/mask.js';
-import type { RestClient, Source } from '../catalog/source.js';
 import type { Settings } from '../config/schema.js';
+import type { RestClient } from '../site/rest.js';
 import { BuiltinSource } from '../sources/builtin-source.js';
 import type { Mask } from '../sources/routes/records.js';
 import { RouteSource } from '../sources/routes/source.js';
+import type { Source } from '../sources/source.js';
 import { WordPressSource } from '../sources/wordpress/source.js';
 import { asObject } from '../util/json.js';
 import { routeSettingsOf } from './route-settings.js';

@@ -1,10 +1,10 @@
 import type { Ability, Effect } from '../catalog/ability.js';
-import type { PreparedCall } from '../catalog/source.js';
-import type { PlannedWrite } from '../plans/planned-write.js';
-import type { Preview } from '../plans/preview.js';
 import type { View } from '../policy/view.js';
 import type { SessionSettings } from '../sessions/settings.js';
 import type { Site } from '../sessions/site.js';
+import type { PreparedCall } from '../sources/source.js';
+import type { Preview } from '../writes/preview.js';
+import type { Write } from '../writes/write.js';
 import type { AuditEntry } from './audit/entry.js';
 import type { Admission } from './audit/record.js';
 
@@ -20,6 +20,8 @@ export interface CallContext {
   /** The program that the caller uses, for the audit log. */
   readonly client: string;
   readonly signal?: AbortSignal | undefined;
+  /** When the client gives up on the call, on the clock of `performance.now()`. A long write stops before then. */
+  readonly deadline?: number | undefined;
   /** The caller is a program on this computer, on stdio or the command line. Only such a caller may name files. */
   readonly isLocal?: boolean | undefined;
   /** A question can be put to a person, and the call then repeated with their `answer`. */
@@ -72,15 +74,15 @@ export interface Call {
   readonly entry: AuditEntry;
   /** Oddities that do not stop the call, such as a PHP notice before the JSON. */
   readonly warnings: Set<string>;
-  /** The planning step sets these two, if the ability makes a plan. */
-  readonly write?: PlannedWrite;
+  /** The planning step sets these two, for a write. */
+  readonly write?: Write;
   readonly preview?: Preview;
   /** Who agreed to the call. The confirmation step sets it. */
   readonly admission?: Admission;
 }
 
 /** One step of the pipeline. It can refuse the call by throwing, answer it, change it, or change its result. */
-export type Step = (call: Call, next: (call: Call) => Promise<CallResult>) => Promise<CallResult>;
+export type PipelineStep = (call: Call, next: (call: Call) => Promise<CallResult>) => Promise<CallResult>;
 
 export interface CallResult {
   /** The ability that ran, which is the backup if one stood in. */

@@ -4,9 +4,14 @@ import { AdapterError } from '../util/errors.js';
 import type { Call, CallRequest } from './call.js';
 
 /** A client's "always allow" for one tool must never cover a higher effect. */
-export function requireFittingTool({ name, effect }: Ability, { ceiling }: CallRequest): void {
+export function requireFittingTool(
+  { name, effect }: Ability,
+  { ceiling }: CallRequest,
+  reason?: string,
+): void {
   if (!ceiling || !exceeds(effect, ceiling.effect)) return;
-  throw new AdapterError('wrong_tool', `The effect of ${name} is ${effect}, which this tool does not run.`, {
+  const message = `The effect of ${name} is ${effect}, which this tool does not run.`;
+  throw new AdapterError('wrong_tool', reason ? `${reason} ${message}` : message, {
     hint: ceiling.hint(effect),
   });
 }

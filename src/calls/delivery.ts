@@ -1,10 +1,11 @@
 import type { Ability } from '../catalog/ability.js';
-import type { RunResult } from '../catalog/source.js';
+import type { PreparedCall, RunResult } from '../sources/source.js';
 import { SiteError } from '../util/errors.js';
 import { asObject, asStrings } from '../util/json.js';
 import { oneLine } from '../util/text.js';
+import type { AbilityContext } from '../writes/context.js';
+import { contextOf, type PlanServices } from './ability-context.js';
 import type { Call, CallItem, CallResult } from './call.js';
-import { environmentOf, type PlanServices } from './plan-context.js';
 import { LONGEST_WAIT_MS, type RetryAfterGate } from './retry-after.js';
 
 const BACKOFF_MS = [200, 800];
@@ -14,37 +15,37 @@ export interface DeliveryServices extends PlanServices {
   readonly retryAfter: RetryAfterGate;
 }
 
+/** Sends a read. It is tried again after a passing fault. */
 export async function sendRead(call: Call, services: DeliveryServices): Promise<CallResult> {
   const { ability, site, items, entry, warnings, admission = 'allowed' } = call;
-  await entry.admit(admission);
-  const [value] = await Promise.all(items.map((item) => deliver(call, item, services)));
-  return { ability, site, value, warnings: [...warnings] };
-}
-
-/** Sends one item that has no plan, and gives its value. A read is tried again after a passing fault; a write is sent once. */
-export async function deliver(
-  call: Call,
-  { prepared }: CallItem,
-  services: DeliveryServices,
-): Promise<unknown> {
-  const { site, ability, context } = call;
-  const send = async (): Promise<RunResult> => {
-    if ('send' in prepared) return prepared.send(context.signal);
-    if ('run' in prepared)
-      return { value: await prepared.run(environmentOf(call, prepared.client, services).planContext()) };
-    throw new Error(`${ability.name} was not planned.`);
+  const [{ prepared }] = items as [CallItem];
+  const { signal } = call.context;
+  const send = () => {
+    const context = contextOf(call, prepared.client, services, signal);
+    return 'run' in prepared ? prepared.run(context) : sendAsItIs(call, prepared, context, signal);
   };
+  await entry.admit(admission);
   try {
-    const { value, warnings = [] } = unlessReportedFailure(
-      await attempt(call, services.retryAfter, isRepeatable(ability), send),
-    );
-    for (const warning of warnings) call.warnings.add(warning);
+    const value = await attempt(call, services.retryAfter, isRepeatable(ability), send);
     site.observe(ability, undefined);
-    return value;
+    return { ability, site, value, warnings: [...warnings] };
   } catch (error) {
     site.observe(ability, error);
     throw error;
   }
+}
+
+/** Sends a call of a plugin's ability or route once, and gives its value. */
+export async function sendAsItIs(
+  call: Call,
+  prepared: PreparedCall,
+  { rest }: AbilityContext,
+  signal: AbortSignal | undefined,
+): Promise<unknown> {
+  if (!('send' in prepared)) throw new Error(`${call.ability.name} cannot be sent as it is.`);
+  const { value, warnings = [] } = unlessReportedFailure(await prepared.send(rest, signal));
+  for (const warning of warnings) call.warnings.add(warning);
+  return value;
 }
 
 /** Runs `work` when the site will take it, and again after a passing fault if it `repeats`. */

@@ -11,23 +11,16 @@ export function isAbilityFailing(error: unknown): boolean {
 }
 
 /** Adds the next move to a site's error, from what is known of the ability. */
-export function explainFailure(
-  error: AdapterError,
-  view: View | undefined,
-  name: string,
-  sent: boolean,
-): AdapterError {
+export function explainFailure(error: AdapterError, view: View | undefined, name: string): AdapterError {
   const ability = view?.lookup(name);
   if (!(error instanceof SiteError) || !view || !ability) return error;
   const documented = ability.card.errors
     .find((line) => line.startsWith(`${error.code}: `))
     ?.slice(error.code.length + 2);
-  if (sent && mayHaveHappened(ability, error)) {
+  if (error.details.may_have_happened) {
     const reader = readerFor(ability, view);
     const check = reader ? `with ${reader.name}` : 'by reading it back';
-    return error.withHint(`The write may have happened. Check ${check} before you repeat it.`, {
-      may_have_happened: true,
-    });
+    return error.withHint(`The write may have happened. Check ${check} before you repeat it.`);
   }
   if (error.retryAfterMs !== undefined) {
     const seconds = Math.ceil(error.retryAfterMs / 1000);
@@ -35,11 +28,6 @@ export function explainFailure(
   }
   const hint = error.hint ?? documented ?? adviceFor(error, ability, view);
   return hint ? error.withHint(hint) : error;
-}
-
-/** A 500 can come after the work is done: from a later hook, or from checking the output. */
-export function mayHaveHappened(ability: Ability, { fault, status = 0 }: SiteError): boolean {
-  return ability.effect !== 'read' && fault !== 'unreached' && (fault !== 'refused' || status >= 500);
 }
 
 function adviceFor({ code, status }: SiteError, ability: Ability, view: View): string | undefined {

@@ -7,7 +7,7 @@ import { liftConfirmation } from './arguments.js';
 import type { AuditRecord } from './audit/record.js';
 import type { SwitchLog } from './audit/switch-log.js';
 import type { AuditTrail } from './audit/trail.js';
-import type { Call, CallContext, CallRequest, CallResult, Step } from './call.js';
+import type { Call, CallContext, CallRequest, CallResult, PipelineStep } from './call.js';
 import { requireFittingTool } from './ceiling.js';
 import { QuestionForPerson } from './confirmation/confirmations.js';
 import { explainFailure, isAbilityFailing } from './failures.js';
@@ -17,10 +17,10 @@ import { checkedItems } from './items.js';
 export class Pipeline {
   readonly #audit: AuditTrail;
   readonly #switchLog: SwitchLog;
-  readonly #steps: readonly Step[];
+  readonly #steps: readonly PipelineStep[];
 
   /** The last step answers the call. */
-  constructor(audit: AuditTrail, switchLog: SwitchLog, steps: readonly Step[]) {
+  constructor(audit: AuditTrail, switchLog: SwitchLog, steps: readonly PipelineStep[]) {
     this.#audit = audit;
     this.#switchLog = switchLog;
     this.#steps = steps;
@@ -91,7 +91,7 @@ export class Pipeline {
     } catch (error) {
       // The call comes back with the person's answer, and is recorded then.
       if (error instanceof QuestionForPerson) throw error;
-      const failure = entry.scrub(explainFailure(asAdapterError(error), view, name, entry.sent));
+      const failure = entry.scrub(explainFailure(asAdapterError(error), view, name));
       await entry.finish(failure);
       throw failure;
     }

@@ -1,10 +1,8 @@
 import type { Snapshot } from '../catalog/snapshot.js';
-import { stepsToSend } from '../plans/check.js';
-import { StalePlanError } from '../plans/send-step.js';
 import { View } from '../policy/view.js';
 import { type WriteGuard, writeGuard } from '../sources/write-guard.js';
-import type { Call, Step } from './call.js';
-import { withStepEffects } from './writes/delegation.js';
+import type { Call, PipelineStep } from './call.js';
+import { withStepEffects } from './writes/step-policy.js';
 
 const isUnguardedWrite = ({ ability }: Call): boolean => ability.effect !== 'read' && !ability.origin.guarded;
 
@@ -15,7 +13,7 @@ export function askForSwitches(call: Call): void {
 }
 
 /** Holds each request of a write to the switches that wp-admin has when that request is sent. */
-export const guardWrites: Step = (call, next) =>
+export const guardWrites: PipelineStep = (call, next) =>
   isUnguardedWrite(call) ? writeGuard.run(guardOf(call), () => next(call)) : next(call);
 
 function guardOf(call: Call): WriteGuard {
@@ -28,19 +26,11 @@ function guardOf(call: Call): WriteGuard {
   };
 }
 
-const groupsOffIn = ({ facts }: Snapshot): string => facts.companion?.toggles.groups.join() ?? '';
-
 function judgeAgain(call: Call, snapshot: Snapshot): void {
   const { site, ability, items, write } = call;
   const view = new View({ ...call.view.caller, snapshot });
   view.requireVisible(ability, ['switched-off']);
   if (write) withStepEffects({ ...call, view }, write.plans);
-  const hasUnread = write?.plans
-    .flatMap(stepsToSend)
-    .some(({ step }) => step.action === 'update' && !step.before);
-  // Only a read tells whether its target belongs to a group that has just been switched off.
-  if (hasUnread && groupsOffIn(snapshot) !== groupsOffIn(call.view.snapshot))
-    throw new StalePlanError('read_first', 'The switches in wp-admin have changed.');
   // A source may have switches of its own, such as those of REST namespaces.
   site.prepare(ability, items[0]?.input, snapshot);
 }

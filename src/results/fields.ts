@@ -1,6 +1,18 @@
 import { isObject, type JsonObject } from '../util/json.js';
 import { clip } from '../util/text.js';
 
+/** These say what a call did not do, so they are kept whatever is asked for. */
+const CAVEATS = [
+  'note',
+  'notes',
+  'failed',
+  'unknown',
+  'not_sent',
+  'not_undone',
+  'left_alone',
+  'not_searched',
+];
+
 /** The wanted keys at one level. An empty map takes everything below. */
 type Wanted = Map<string, Wanted>;
 
@@ -21,7 +33,8 @@ export function selectFields(value: unknown, fields: readonly string[]): Selecti
     paths.push(...found);
     if (found.length === 0) unmatched.push(field);
   }
-  const selected = paths.length > 0 ? pick(value, treeOf(paths)) : value;
+  const caveats = CAVEATS.filter((key) => has(value, [key]) && isObject(value)).map((key) => [key]);
+  const selected = paths.length > 0 ? pick(value, treeOf([...paths, ...caveats])) : value;
   if (unmatched.length === 0 || isEmptyList(value)) return { value: selected };
   const whole = paths.length > 0 ? '' : ', so it is given whole';
   const known = clip([...new Set(pathsIn(value, 2))].join(', '), 300) || 'none';

@@ -18,6 +18,10 @@ const MAX_SHOWN_LENGTH = 20_000;
 /** Clients give up on a call after a minute. The question stays open, and a later yes counts for the next try. */
 const WAIT_FOR_ANSWER_MS = 45_000;
 const QUESTION_OPEN_MS = 10 * 60_000;
+/** The MCP SDKs end a call after a minute. Codex does so after five, and Claude Code and Gemini CLI later still. */
+const USUAL_LIMIT_MS = 60_000;
+const LONG_LIMIT_MS = 300_000;
+const PATIENT_CLIENTS = /^(codex|claude-code|gemini-cli)/i;
 const FORM = {
   type: 'object' as const,
   properties: { approve: { type: 'boolean' as const, title: 'Yes, run this', default: false } },
@@ -32,6 +36,7 @@ export function callContextOf(server: Server, { mcpReq }: ServerContext): CallCo
   return {
     client: asStrings([name, version]).join(' ') || 'unknown',
     signal: mcpReq.signal,
+    deadline: performance.now() + (PATIENT_CLIENTS.test(String(name)) ? LONG_LIMIT_MS : USUAL_LIMIT_MS),
     // An empty capability means forms; a client may also declare URLs alone.
     canAsk: isObject(elicitation) && ('form' in elicitation || !('url' in elicitation)),
     relayed: true,

@@ -1,7 +1,7 @@
 import type { Ability } from '../catalog/ability.js';
 import type { Snapshot } from '../catalog/snapshot.js';
-import type { PreparedCall } from '../catalog/source.js';
 import type { Catalog } from '../sources/catalog.js';
+import type { PreparedCall } from '../sources/source.js';
 import { SiteError } from '../util/errors.js';
 
 const REMEMBER_REFUSALS_MS = 5 * 60_000;

@@ -1,12 +1,14 @@
+import type { Builtin, BuiltinSet } from '../../abilities/support/builtin.js';
 import type { Ability, AbilityDefinition } from '../catalog/ability.js';
-import type { Builtin, BuiltinSet } from '../catalog/builtin.js';
 import type { Listing } from '../catalog/listing.js';
 import { BUILT_IN } from '../catalog/origin.js';
-import type { PlanContext, RecordType } from '../catalog/plan.js';
 import type { Snapshot } from '../catalog/snapshot.js';
-import type { PreparedCall, RestClient, SiteClient, Source } from '../catalog/source.js';
+import type { RestClient, SiteClient } from '../site/rest.js';
 import { AdapterError, messageOf } from '../util/errors.js';
 import { asObject } from '../util/json.js';
+import type { AbilityContext } from '../writes/context.js';
+import type { RecordType } from '../writes/record-type.js';
+import type { PreparedCall, Source } from './source.js';
 
 /** The adapter's own abilities, which run over core's REST API. When `listed` is false only `site_info` uses them. */
 export class BuiltinSource<Model> implements Source {
@@ -47,7 +49,7 @@ export class BuiltinSource<Model> implements Source {
     if (!builtin) throw new AdapterError('ability_not_found', `This release has no ${ability.name}.`);
     const client = this.#site;
     const given = asObject(input);
-    const narrowed = <Same extends Builtin>(same: Same, context: PlanContext): Same =>
+    const narrowed = <Same extends Builtin>(same: Same, context: AbilityContext): Same =>
       model ? (this.#find(ability.name, this.#builtins.narrow(model, given, context)) as Same) : same;
     return 'plan' in builtin
       ? { client, plan: async (context) => narrowed(builtin, context).plan(given, context) }

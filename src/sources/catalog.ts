@@ -1,12 +1,12 @@
 import type { Ability } from '../catalog/ability.js';
 import type { AbilityFactory } from '../catalog/factory.js';
 import type { Origin } from '../catalog/origin.js';
-import type { RecordType } from '../catalog/plan.js';
 import { Snapshot } from '../catalog/snapshot.js';
-import type { PreparedCall } from '../catalog/source.js';
 import { AdapterError } from '../util/errors.js';
+import type { RecordType } from '../writes/record-type.js';
 import type { Freshness, SourceLoader } from './loader.js';
 import type { Upstream } from './mcp/upstream.js';
+import type { PreparedCall } from './source.js';
 import { type Switches, type SwitchNeed, SwitchReader } from './switch-reader.js';
 
 /** The abilities of one site, from all its sources. Other MCP servers are read on their own, and fail on their own. */

@@ -1,9 +1,9 @@
 import type { Ability } from '../catalog/ability.js';
 import type { Listing } from '../catalog/listing.js';
 import { REGISTERED } from '../catalog/origin.js';
-import type { PreparedCall, Source } from '../catalog/source.js';
 import { AdapterError, messageOf, UsageError } from '../util/errors.js';
 import { fromSnapshotFile } from './snapshot-format.js';
+import type { PreparedCall, Source } from './source.js';
 
 /** Snapshot files. Their abilities can be searched and described, and not run. */
 export class FileSource implements Source {

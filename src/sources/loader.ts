@@ -1,11 +1,11 @@
 import type { AbilityFactory } from '../catalog/factory.js';
 import type { Listing } from '../catalog/listing.js';
 import { Snapshot } from '../catalog/snapshot.js';
-import type { Source } from '../catalog/source.js';
 import { type AdapterError, asAdapterError, messageOf } from '../util/errors.js';
 import { within } from '../util/waiting.js';
 import type { CredentialCheck } from './credential-check.js';
 import type { ListingCache } from './listing-cache.js';
+import type { Source } from './source.js';
 
 /** How old a listing may be where the source can be asked cheaply, so that a toggle in wp-admin soon holds. */
 const POLL_AFTER_MS = 3000;

@@ -45,3 +45,7 @@ export function quoteLargeIntegers(json: string): string {
     /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
   );
 }
+
+export function pickFields(fields: JsonObject, keep: (value: unknown, field: string) => boolean): JsonObject {
+  return Object.fromEntries(Object.entries(fields).filter(([field, value]) => keep(value, field)));
+}

@@ -263,7 +263,7 @@ describe.each(BOTH_WAYS)('%s', (_, companion) => {
       return rounds;
     };
     expect(await roundsFor('update-content', edit('one', 'two'))).toBe(2);
-    expect(await roundsFor('update-content', { title: 'New' })).toBe(companion ? 1 : 2);
+    expect(await roundsFor('update-content', { title: 'New' })).toBe(2);
     expect(await roundsFor('get-content', {})).toBe(1);
     expect(targets.join()).toMatch(/content\.raw/);
     expect(targets.join()).not.toMatch(/rendered|[=,]content[,&]/);

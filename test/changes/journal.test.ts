@@ -1,6 +1,6 @@
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
-import { ChangeJournal } from '../../src/changes/journal.js';
 import { FileStore } from '../../src/store/file-store.js';
+import { ChangeJournal } from '../../src/writes/journal/journal.js';
 import { scratchDir } from '../support/lifetime.js';
 
 const DAY_MS = 24 * 3_600_000;
@@ -11,17 +11,21 @@ function openJournal() {
   const journal = new ChangeJournal(store);
   const record = async (caller: string, content = '') => {
     const step = {
-      key: '1',
       action: 'update',
       kind: 'post',
       id: 1,
       title: 'T',
       status: 'done',
+      changed: true,
       before: { content },
     } as const;
-    const recorder = journal.begin({ site: 'example.com', caller, client: 'test', ability: 'a/b' }, [step]);
-    await recorder.sending(new Map([[step, step]]));
-    return journal.end(recorder);
+    const entry = journal.begin(
+      { site: 'example.com', caller, client: 'test', ability: 'a/b' },
+      (each) => each,
+    );
+    await entry.add([step], []);
+    await entry.end([]);
+    return entry.id;
   };
   return {
     record,

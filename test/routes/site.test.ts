@@ -181,7 +181,7 @@ describe('an update of what can be read', () => {
       await Promise.all(
         refusals.map(async (fields) => (await update('run_write_ability', fields)).error.code),
       ),
-    ).toEqual(['invalid_arguments', 'invalid_arguments', 'restore_needs_wp_admin', 'wrong_tool']);
+    ).toEqual(['invalid_arguments', 'not_saved_as_planned', 'restore_needs_wp_admin', 'wrong_tool']);
     expect((await update('run_write_ability', { status: 'trash' })).error.hint).toContain(
       'wp/update-content',
     );
@@ -230,8 +230,9 @@ describe('an update of what can be read', () => {
     it('names what it could not put back, and keeps that for an undo', async () => {
       await seed(true);
       const { run } = await shopAgent();
-      const { result, change } = await run('bookshop-v2/update-reading', { id: 1, title: 'Sonnets' });
-      expect(result.note).toMatch(/cost from "\$5".*zone from "Europe\/Paris".*hosts from \[7,8\]/);
+      const { error } = await run('bookshop-v2/update-reading', { id: 1, title: 'Sonnets' });
+      const { change } = error;
+      expect(error.message).toMatch(/cost from "\$5".*zone from "Europe\/Paris".*hosts from \[7,8\]/);
       await site.php(`delete_option('bookshop_hosts_locked');`);
       await run('wp/undo-change', { change });
       expect(await stored()).toEqual(READING);
@@ -275,8 +276,8 @@ describe('an update of what can be read', () => {
     await site.php(
       `update_option('bookshop_settings', array('motto' => 'Read', 'hours' => [['day' => 1]]));`,
     );
-    const { result } = await (await shopAgent()).run('bookshop-v2/update-settings', { motto: 'Read more' });
-    expect(result.note).toContain('emptied hours');
+    const { error } = await (await shopAgent()).run('bookshop-v2/update-settings', { motto: 'Read more' });
+    expect(error.message).toMatch(/hours from .* not as they were: hours/);
   });
 
   it('keeps the rest of a nested group, and says when it was ignored', async () => {

@@ -48,11 +48,7 @@ final class Post_Save {
 	 * @return array<string, mixed>|WP_Error
 	 */
 	public function run() {
-		$before = $this->post->read( array_diff( $this->request['read'], array( 'content.rendered' ) ) );
-		if ( is_wp_error( $before ) ) {
-			return $before;
-		}
-		$refusal = $this->conflict() ?? $this->need_to_read( $before ) ?? $this->loss();
+		$refusal = $this->conflict() ?? $this->loss();
 		if ( $refusal ) {
 			return $refusal;
 		}
@@ -69,7 +65,7 @@ final class Post_Save {
 				return $refusal ?? $this->post->write( $values, $this->request['read'] );
 			}
 		);
-		return is_wp_error( $after ) ? $after : compact( 'before', 'after' );
+		return is_wp_error( $after ) ? $after : compact( 'after' );
 	}
 
 	/**
@@ -81,24 +77,7 @@ final class Post_Save {
 			/* translators: %s: A user's name. */
 			return self::refusal( 'post_locked', sprintf( __( '%s has it open in the editor.', 'wp-abilities-companion' ), $editor ) );
 		}
-		$actual   = array( Post_Details::version( $this->post->id ), mysql_to_rfc3339( get_post( $this->post->id )->post_modified ) );
-		$expected = array( $this->request['version'] ?? $actual[0], $this->request['modified'] ?? $actual[1] );
-		return $expected === $actual ? null : self::refusal( 'edit_conflict', __( 'It has been saved since it was read.', 'wp-abilities-companion' ) );
-	}
-
-	/**
-	 * Sends back a caller who has not read the post, where the save needs a check that only the caller can make.
-	 *
-	 * @param array<string, mixed> $before The post as it is.
-	 */
-	private function need_to_read( array $before ): ?WP_Error {
-		$values    = $this->request['fields'];
-		$stored    = get_post( $this->post->id );
-		$length    = strlen( $stored->post_content );
-		$shortened = is_string( $values['content'] ?? null ) && strlen( $values['content'] ) < $length;
-		$may_cut   = $shortened && $length > ( $this->request['long_content'] ?? PHP_INT_MAX );
-		$needs     = $this->request['unread'] && ( 'trash' === $stored->post_status || array_diff_key( $values, $before ) || $may_cut );
-		return $needs ? self::refusal( 'read_first', __( 'It must be read before this change.', 'wp-abilities-companion' ) ) : null;
+		return Post_Details::version( $this->post->id ) === $this->request['version'] ? null : self::refusal( 'edit_conflict', __( 'It has been saved since it was read.', 'wp-abilities-companion' ) );
 	}
 
 	/**

@@ -48,14 +48,14 @@ final class Posts_Route {
 			),
 		);
 		$save  = array(
-			'fields'       => array(
+			'fields'  => array(
 				'type'     => 'object',
 				'required' => true,
 			),
-			'version'      => array( 'type' => 'string' ),
-			'modified'     => array( 'type' => 'string' ),
-			'unread'       => array( 'type' => 'boolean' ),
-			'long_content' => array( 'type' => 'number' ),
+			'version' => array(
+				'type'     => 'string',
+				'required' => true,
+			),
 		);
 		register_rest_route( REST_NAMESPACE, '/posts', $this->endpoint( 'GET', 'get_many', $args + $list ) );
 		register_rest_route(
@@ -94,7 +94,7 @@ final class Posts_Route {
 	}
 
 	/**
-	 * Saves one post, and gives it as it was and as it is.
+	 * Saves one post, and gives it as it is then.
 	 *
 	 * @param WP_REST_Request $request The request.
 	 * @return array<string, mixed>|WP_Error

@@ -1,6 +1,8 @@
-import type { PlanContext, Remarks, Step } from '../../../src/catalog/plan.js';
 import { AdapterError } from '../../../src/util/errors.js';
 import { asObject } from '../../../src/util/json.js';
+import type { AbilityContext } from '../../../src/writes/context.js';
+import type { PlannedStep } from '../../../src/writes/plan.js';
+import type { Remarks } from '../../../src/writes/record-type.js';
 import { requireSoundBlocks } from '../../blocks/check.js';
 import { type FilteredText, mayPostUnfilteredHtml, requireUnfiltered } from '../../markup/html-filter.js';
 import { requireImage, requireParent } from '../../support/references.js';
@@ -21,10 +23,10 @@ const FEATURES: Readonly<Record<string, string>> = {
 
 /** Refuses a step on a post that would lose something, or that WordPress would take and not carry out. */
 export async function checkPost(
-  step: Step<PostDetails>,
+  step: PlannedStep<PostDetails>,
   type: PostType,
   model: SiteModel,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<Remarks> {
   const { action, before, fields } = step;
   if (before?.details.lockedBy) throw locked(before);
@@ -57,7 +59,7 @@ export async function checkPost(
 }
 
 /** Which page is the home page. Asking early lets the request run beside others. */
-export function homePageId(context: PlanContext): Promise<unknown> {
+export function homePageId(context: AbilityContext): Promise<unknown> {
   return context.once('home page', async () => {
     const { body } = await context.rest.request({
       route: '/',
@@ -67,7 +69,7 @@ export function homePageId(context: PlanContext): Promise<unknown> {
   });
 }
 
-async function requireNotHomePage({ id, details }: Post, context: PlanContext): Promise<void> {
+async function requireNotHomePage({ id, details }: Post, context: AbilityContext): Promise<void> {
   if (details.postType.slug !== 'page' || (await homePageId(context)) !== id) return;
   throw new AdapterError(
     'home_page_needed',
@@ -78,7 +80,7 @@ async function requireNotHomePage({ id, details }: Post, context: PlanContext): 
   );
 }
 
-function textsOf({ before, fields }: Step<PostDetails>): FilteredText[] {
+function textsOf({ before, fields }: PlannedStep<PostDetails>): FilteredText[] {
   const after = { ...before?.fields, ...fields };
   return (['title', 'content', 'excerpt'] as const).map((field) => ({
     filter: `post_${field}`,

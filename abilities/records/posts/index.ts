@@ -1,12 +1,13 @@
-import type { PlanContext, RecordType } from '../../../src/catalog/plan.js';
 import { asObject, type JsonObject, valueAt } from '../../../src/util/json.js';
+import type { AbilityContext } from '../../../src/writes/context.js';
+import type { RecordType } from '../../../src/writes/record-type.js';
 import { fetchAll } from '../../support/paging.js';
 import { kindNamed, type SiteModel } from '../../support/site-model.js';
 import { groupOfType } from '../../support/type-groups.js';
 import { checkPost } from './check.js';
-import { judgePost, postRestoreValues } from './judge.js';
+import { judgePost } from './judge.js';
 import { type PostReference, postIdOf } from './lookup.js';
-import { fetchPost, fetchPosts } from './read.js';
+import { fetchNewestPosts, fetchPost, fetchPosts } from './read.js';
 import { fieldsToAsk, type Post, type PostDetails, toPost } from './record.js';
 import { renderingNote } from './rendering.js';
 import { postStages, savePost } from './write.js';
@@ -25,33 +26,32 @@ export function postRecords(model: SiteModel, slug?: string): RecordType<PostDet
   const records: RecordType<PostDetails> = {
     name: postType ? `post:${postType.slug}` : 'post',
     label: postType?.slug ?? 'content',
-    abilities: {
+    access: {
       read: 'wp/get-content',
       create: 'wp/create-content',
       update: 'wp/update-content',
       trash: 'wp/delete-content',
       delete: 'wp/delete-content',
+      group: groupOfType(postType?.slug),
     },
-    group: groupOfType(postType?.slug),
-    batches: true,
-    trashFields: { status: 'trash' },
-    lockKey: ({ id }) => (id === undefined ? undefined : `post ${id}`),
+    sending: {
+      batches: true,
+      stages: postStages,
+      readNewest: async (context) => (await fetchNewestPosts(query, context)).map(fromBody),
+    },
+    undo: { trashFields: { status: 'trash' } },
     read: async (id, context) => fromBody(await fetchPost(id, query, context)),
     readMany: async (ids, context) => (await fetchPosts(ids, query, context)).map(fromBody),
-    check: async (step, context) =>
-      postType && (step.before || step.action === 'create') ? checkPost(step, postType, model, context) : {},
-    stages: postStages,
+    check: async (step, context) => (postType ? checkPost(step, postType, model, context) : {}),
     async write(step, context) {
       const editsText = step.action === 'update' && 'content' in step.fields;
       const fields = editsText ? [...query.fields, 'content.rendered'] : query.fields;
       const saved = await savePost(step, { ...query, fields }, context);
-      const before = saved.before ? fromBody(saved.before) : step.before;
-      const after = saved.after ? fromBody(saved.after) : undefined;
-      const rendered = valueAt(saved.after, 'content.rendered');
-      return { before, after, notes: renderingNote(before?.fields.content, after?.fields.content, rendered) };
+      const after = saved ? fromBody(saved) : undefined;
+      const rendered = valueAt(saved, 'content.rendered');
+      return { after, notes: renderingNote(step.before?.fields.content, after?.fields.content, rendered) };
     },
     judge: judgePost,
-    restoreValues: postRestoreValues,
   };
   return records;
 }
@@ -59,9 +59,12 @@ export function postRecords(model: SiteModel, slug?: string): RecordType<PostDet
 export async function readPost(
   model: SiteModel,
   reference: PostReference,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<Post> {
-  return context.read(postRecords(model, reference.post_type), await postIdOf(model, reference, context));
+  return context.records.read(
+    postRecords(model, reference.post_type),
+    await postIdOf(model, reference, context),
+  );
 }
 
 /** All the posts of one type that fit a REST query and that the user may edit. */
@@ -69,7 +72,7 @@ export async function queryPosts(
   model: SiteModel,
   slug: string,
   query: JsonObject,
-  { rest }: PlanContext,
+  { rest }: AbilityContext,
 ): Promise<Post[]> {
   const [postType, records, fields] = [
     kindNamed(model.postTypes, slug),

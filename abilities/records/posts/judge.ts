@@ -1,11 +1,10 @@
-import type { Difference, Verdict } from '../../../src/catalog/plan.js';
-import type { JsonObject } from '../../../src/util/json.js';
+import type { Difference, Verdict } from '../../../src/writes/record-type.js';
+import { describeSideEffect, holdsAll, isEmpty, isRespelled } from '../../../src/writes/verify.js';
 import { judgeMarkup } from '../../markup/compare.js';
 import { hasZone, instantOf } from '../../support/dates.js';
 import { isPluginField } from './plugin-fields.js';
-import { isMapMember, type Post, type PostDetails, TEXT_FIELDS } from './record.js';
+import { isMapMember, isUnpublished, type PostDetails, TEXT_FIELDS } from './record.js';
 
-const isUnpublished = (status: unknown): boolean => status === 'draft' || status === 'pending';
 const hasMarkup = (value: unknown): boolean => typeof value === 'string' && /[<&]/.test(value);
 
 export function judgePost(difference: Difference<PostDetails>): Verdict | Promise<Verdict> | undefined {
@@ -31,16 +30,15 @@ export function judgePost(difference: Difference<PostDetails>): Verdict | Promis
     return { is: 'implied' };
   if (field === 'slug' && !sent && statusMoved && String(planned).includes('__trashed'))
     return { is: 'implied' };
+  // Plugins keep their own meta up to date as a post is saved. The change records it, so an undo puts it back.
+  if (!sent && isMapMember(field) && !isEmpty(stored) && !isRespelled(planned, stored))
+    return { is: 'harmless', text: describeSideEffect(difference) };
+  if (Array.isArray(planned) && !isMapMember(field) && holdsAll(planned, stored) && holdsAll(stored, planned))
+    return { is: 'same' };
+  // A post that has no category gets the default one.
+  if (field === 'categories' && isEmpty(planned) && Object.keys(stored ?? {}).length === 1)
+    return { is: 'harmless', text: 'WordPress gave it the default category.' };
   if (field === 'status' && sent)
     return { is: 'loss', text: `WordPress made its status ${stored}, not ${planned}.` };
   return undefined;
-}
-
-/** A draft that was never given a date gets none back, or it would later be published in the past. */
-export function postRestoreValues({ fields, details }: Post): JsonObject {
-  const isUndated =
-    isUnpublished(fields.status) &&
-    fields.date === details.modified &&
-    instantOf(details.dateGmt) <= Date.now();
-  return isUndated ? { ...fields, date: null } : fields;
 }

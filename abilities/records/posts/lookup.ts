@@ -1,7 +1,7 @@
-import type { PlanContext } from '../../../src/catalog/plan.js';
 import { AdapterError } from '../../../src/util/errors.js';
 import type { JsonObject } from '../../../src/util/json.js';
 import { oneLine } from '../../../src/util/text.js';
+import type { AbilityContext } from '../../../src/writes/context.js';
 import { fetchList, unlessMissing } from '../../support/rest.js';
 import { integer, string } from '../../support/schema.js';
 import { kindNamed, type SiteModel } from '../../support/site-model.js';
@@ -22,7 +22,7 @@ export interface PostReference {
 export async function postIdOf(
   model: SiteModel,
   { id, post_type }: PostReference,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<number> {
   const typed = String(id).trim();
   if (/^\d+$/.test(typed)) return Number(typed);
@@ -34,7 +34,7 @@ export async function postIdOf(
         hint: "Change it with wp/get-outline and wp/edit-blocks, or go back to the theme's with wp/reset-template.",
       },
     );
-  const site = new URL(context.homeUrl);
+  const site = new URL(context.site.homeUrl);
   const isAddress = /[/?]/.test(typed) || hostOf(typed) === hostOf(site.host);
   const url = isAddress ? addressOf(typed, site) : undefined;
   const named = ID_PARAMETERS.map((name) => Number(url?.searchParams.get(name))).find(Boolean);

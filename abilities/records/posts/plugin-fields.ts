@@ -1,5 +1,4 @@
-import { pickFields } from '../../../src/plans/steps.js';
-import { asObject, isObject, type JsonObject } from '../../../src/util/json.js';
+import { asObject, isObject, type JsonObject, pickFields } from '../../../src/util/json.js';
 import type { FieldSchema } from '../../support/custom-fields.js';
 import type { PostType } from '../../support/site-model.js';
 

@@ -1,12 +1,15 @@
-import type { PlanContext, RecordId } from '../../../src/catalog/plan.js';
 import { AdapterError } from '../../../src/util/errors.js';
+import type { AbilityContext } from '../../../src/writes/context.js';
+import type { RecordId } from '../../../src/writes/record-type.js';
 import { COMPANION_ROUTE, hasCompanion } from '../../support/companion.js';
 import { LARGEST_PAGE } from '../../support/paging.js';
 import { hasCode, unlessMissing } from '../../support/rest.js';
 import { type PostType, slugsOf } from '../../support/site-model.js';
+import { NEWEST_FIRST } from '../rest-records.js';
 
 /** Sites allow few requests at a time. */
 const TYPES_AT_ONCE = 4;
+const EVERY_STATUS = { context: 'edit', status: 'any,trash', per_page: LARGEST_PAGE };
 
 /** Where to look for posts, and what to read of them. */
 export interface PostQuery {
@@ -16,7 +19,7 @@ export interface PostQuery {
 }
 
 /** One post as WordPress gives it. Ids are unique across types, so where the type is not known, each is asked. */
-export async function fetchPost(id: RecordId, query: PostQuery, context: PlanContext): Promise<unknown> {
+export async function fetchPost(id: RecordId, query: PostQuery, context: AbilityContext): Promise<unknown> {
   const { types, fields, context: view = 'edit' } = query;
   const ask = async (route: string, more = {}) => {
     const request = { route: `${route}/${id}`, query: { context: view, _fields: fields.join(), ...more } };
@@ -45,7 +48,7 @@ export async function fetchPost(id: RecordId, query: PostQuery, context: PlanCon
 export async function fetchPosts(
   ids: readonly RecordId[],
   query: PostQuery,
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<unknown[]> {
   const { types, fields } = query;
   const list = async (route: string, more: object) => {
@@ -58,12 +61,7 @@ export async function fetchPosts(
     return list(`${COMPANION_ROUTE}/posts`, { types: slugsOf(types).join(), read: fields.join() });
 
   const found: unknown[] = [];
-  const everyStatus = {
-    context: 'edit',
-    status: 'any,trash',
-    per_page: LARGEST_PAGE,
-    _fields: fields.join(),
-  };
+  const everyStatus = { ...EVERY_STATUS, _fields: fields.join() };
   // Many posts are mostly of one type, so the first is asked alone.
   const [first, ...others] = types.filter(({ editing }) => editing);
   for (const wave of [first ? [first] : [], ...wavesOf(others)]) {
@@ -71,6 +69,16 @@ export async function fetchPosts(
       found.push(...(await Promise.all(wave.map(({ route }) => list(route, everyStatus)))).flat());
   }
   return found;
+}
+
+/** The posts of one type that have the highest ids. */
+export async function fetchNewestPosts(
+  { types, fields }: PostQuery,
+  { rest }: AbilityContext,
+): Promise<unknown[]> {
+  const query = { ...EVERY_STATUS, ...NEWEST_FIRST, _fields: fields.join() };
+  const { body } = await rest.request({ route: String(types[0]?.route), query });
+  return Array.isArray(body) ? body : [];
 }
 
 export function postNotFound(id: RecordId, types: readonly PostType[]): AdapterError {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { RecordType, StoredRecord } from '../../../src/catalog/plan.js';
 import { asObject, canonicalJson, type JsonObject, valueAt } from '../../../src/util/json.js';
+import type { RecordType, StoredRecord } from '../../../src/writes/record-type.js';
+import { instantOf } from '../../support/dates.js';
 import { lean } from '../../support/rest.js';
 import { boolean, integer, list, type Properties, string } from '../../support/schema.js';
 import { type PostType, type SiteModel, taxonomiesOf } from '../../support/site-model.js';
@@ -56,6 +57,8 @@ export interface PostDetails {
   readonly lockedBy: string | undefined;
 }
 
+export const isUnpublished = (status: unknown): boolean => status === 'draft' || status === 'pending';
+
 export type Post = StoredRecord<PostDetails>;
 
 export function postFields(model: SiteModel, type?: PostType): Properties {
@@ -85,6 +88,10 @@ export function toPost(
     Array.isArray(value) ? value.toSorted((a, b) => a - b) : value,
   ]);
   const fields: JsonObject = Object.fromEntries(own);
+  const isUndated =
+    isUnpublished(fields.status) &&
+    fields.date === post.modified &&
+    instantOf(String(post.date_gmt)) <= Date.now();
   const count = (path: string) => valueAt(post, `_links.${path}`) as number | undefined;
   return {
     type,
@@ -92,6 +99,8 @@ export function toPost(
     title: readableTitle(fields.title),
     link: post.link as string | undefined,
     fields: { ...fields, ...spreadMaps(post), ...storedPluginFields(post, postType) },
+    // A draft that was never given a date gets none back, or it would later be published in the past.
+    restoreWith: isUndated ? { date: null } : undefined,
     details: {
       postType,
       modified: String(post.modified),

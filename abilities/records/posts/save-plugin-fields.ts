@@ -1,6 +1,6 @@
-import type { Step, WriteContext } from '../../../src/catalog/plan.js';
-import { isSameValue, pickFields } from '../../../src/plans/steps.js';
-import { asObject, isObject, type JsonObject } from '../../../src/util/json.js';
+import { asObject, isObject, type JsonObject, pickFields } from '../../../src/util/json.js';
+import type { WriteContext } from '../../../src/writes/context.js';
+import { isSameValue, type PlannedStep } from '../../../src/writes/plan.js';
 import type { FieldSchema } from '../../support/custom-fields.js';
 import type { PostType } from '../../support/site-model.js';
 import { gatherPluginFields, PREFIX, storedPluginFields } from './plugin-fields.js';
@@ -10,7 +10,7 @@ import { gatherPluginFields, PREFIX, storedPluginFields } from './plugin-fields.
  * checks. Gives the post as WordPress answered.
  */
 export async function savePluginFields(
-  { id, before, fields }: Step,
+  { id, before, fields }: PlannedStep,
   type: PostType,
   read: readonly string[],
   { rest }: WriteContext,

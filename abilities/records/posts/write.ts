@@ -1,7 +1,7 @@
-import type { Step, WriteContext } from '../../../src/catalog/plan.js';
-import { StalePlanError } from '../../../src/plans/send-step.js';
-import { changesNothing, isTrashing, pickFields } from '../../../src/plans/steps.js';
-import { asObject, asStrings, type JsonObject } from '../../../src/util/json.js';
+import { asObject, asStrings, type JsonObject, pickFields } from '../../../src/util/json.js';
+import type { WriteContext } from '../../../src/writes/context.js';
+import { changesNothing, isTrashing, type PlannedStep } from '../../../src/writes/plan.js';
+import { StalePlanError } from '../../../src/writes/reread.js';
 import { wouldBeFiltered } from '../../markup/html-filter.js';
 import { COMPANION_ROUTE, hasCompanion } from '../../support/companion.js';
 import { advise, hasCode } from '../../support/rest.js';
@@ -17,7 +17,7 @@ export const isPublic = (status: unknown): boolean => status === 'publish' || st
  * WordPress saves meta after the post, and keeps the post if the meta is refused. So a new post gets its id first,
  * and nothing is made public until all else has been stored.
  */
-export function postStages({ action, fields }: Step<PostDetails>): JsonObject[] {
+export function postStages({ action, fields }: PlannedStep<PostDetails>): JsonObject[] {
   const late = pickFields(fields, (_, field) => isMapMember(field));
   if (Object.keys(late).length === 0) return [fields];
   const { status, date } = fields;
@@ -32,12 +32,12 @@ export function postStages({ action, fields }: Step<PostDetails>): JsonObject[] 
   return [...stages, ...publishing].filter((stage) => Object.keys(stage).length > 0);
 }
 
-/** Sends one save, and gives the post as WordPress answered, and with the companion also as it was. */
+/** Sends one save, and gives the post as WordPress answered. After a delete it gives nothing. */
 export async function savePost(
-  step: Step<PostDetails>,
+  step: PlannedStep<PostDetails>,
   query: PostQuery,
   context: WriteContext,
-): Promise<{ before?: unknown; after?: unknown }> {
+): Promise<unknown> {
   const { action, id, before, fields } = step;
   const isTrashed = isTrashing(step);
   if (before && Object.keys(fields).some(isPluginField))
@@ -52,12 +52,12 @@ export async function savePost(
   const remove = async (force: boolean) =>
     (await context.batch({ route, method: 'DELETE', query: { force, _fields: query.fields.join() } })).body;
 
-  if (action === 'delete') return remove(true).then(() => ({}));
+  if (action === 'delete') return remove(true).then(() => undefined);
   if (isTrashed) {
     const others = pickFields(fields, (_, field) => field !== 'status' && field !== 'slug');
     if (Object.keys(others).length > 0) await save(gatherMaps(others), 'id');
     const hint = 'This site has no trash. Set its status to draft, or delete it for good with force.';
-    return { after: await remove(false).catch(advise(/^rest_trash_not_supported$/, hint)) };
+    return remove(false).catch(advise(/^rest_trash_not_supported$/, hint));
   }
   // WordPress makes a revision of what is saved, not of what it replaces, so a first edit would leave none.
   // That takes a second save, which many items pay only for their content. Undo covers the rest.
@@ -65,43 +65,42 @@ export async function savePost(
   const keepsRevision = before?.details.revisions === 0 && revised.some((field) => field in fields);
   const revision = keepsRevision ? save({}, 'id').catch(() => {}) : undefined;
   const [after] = await Promise.all([save(gatherMaps(fields)), revision]);
-  return { after };
+  return after;
 }
 
 /** A step that is taken back has not been split into stages, and so may have other fields too. */
 async function saveWithPluginFields(
-  step: Step<PostDetails>,
+  step: PlannedStep<PostDetails>,
   { details }: Post,
   query: PostQuery,
   context: WriteContext,
-): Promise<{ after: unknown }> {
+): Promise<unknown> {
   const only = (isAdded: boolean) => ({
     ...step,
     fields: pickFields(step.fields, (_, field) => isPluginField(field) === isAdded),
   });
   if (!changesNothing(only(false))) await savePost(only(false), query, context);
-  return { after: await savePluginFields(only(true), details.postType, query.fields, context) };
+  return savePluginFields(only(true), details.postType, query.fields, context);
 }
 
 async function saveWithCompanion(
-  step: Step<PostDetails>,
+  step: PlannedStep<PostDetails>,
   query: PostQuery,
   context: WriteContext,
-): Promise<JsonObject> {
-  const { id, before, fields, options } = step;
+): Promise<unknown> {
+  const { id, before, fields } = step;
   const body = {
     fields: gatherMaps(fields),
     types: slugsOf(query.types).join(),
     read: query.fields.join(),
-    ...(before ? { version: before.details.version } : { unread: true, ...options }),
+    version: before?.details.version,
   };
   try {
     return asObject(
       (await context.batch({ route: `${COMPANION_ROUTE}/posts/${id}`, method: 'POST', body })).body,
-    );
+    ).after;
   } catch (error) {
-    if (hasCode(error, /^(edit_conflict|read_first|post_locked)$/))
-      throw new StalePlanError(error.code, error.message);
+    if (hasCode(error, /^(edit_conflict|post_locked)$/)) throw new StalePlanError(error.code, error.message);
     if (!hasCode(error, /^content_would_be_lost$/)) throw error;
     const { field, removed } = asObject(error.details.data);
     throw wouldBeFiltered(String(field ?? 'text'), asStrings(removed));

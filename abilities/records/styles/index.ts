@@ -1,7 +1,7 @@
-import type { PlanContext, RecordType, StoredRecord } from '../../../src/catalog/plan.js';
-import { pickFields } from '../../../src/plans/steps.js';
 import { AdapterError } from '../../../src/util/errors.js';
-import { asObject, type JsonObject, valueAt } from '../../../src/util/json.js';
+import { asObject, type JsonObject, pickFields, valueAt } from '../../../src/util/json.js';
+import type { AbilityContext } from '../../../src/writes/context.js';
+import type { RecordType, StoredRecord } from '../../../src/writes/record-type.js';
 import { wouldBeFiltered } from '../../markup/html-filter.js';
 import { unlessMissing } from '../../support/rest.js';
 import { flatten, unflatten } from './paths.js';
@@ -25,7 +25,7 @@ const touchesStyles = (fields: JsonObject): boolean =>
 export const STYLES: RecordType<Styles['details']> = {
   name: 'styles',
   label: 'styles',
-  abilities: { read: 'wp/get-theme-styles', update: 'wp/update-theme-styles' },
+  access: { read: 'wp/get-theme-styles', update: 'wp/update-theme-styles' },
   async read(id, { rest }) {
     const [present, revisions] = await Promise.all([
       rest.request({ route: `${ROUTE}/${id}`, query: QUERY }),
@@ -47,7 +47,7 @@ export const STYLES: RecordType<Styles['details']> = {
     return {};
   },
   // The first save changes nothing, and its answer is what the second is merged into.
-  stages: ({ fields }) => (touchesStyles(fields) ? [{}, fields] : [fields]),
+  sending: { stages: ({ fields }) => (touchesStyles(fields) ? [{}, fields] : [fields]) },
   async write({ id, before, fields }, { rest }) {
     const { styles = {}, settings = {} } = unflatten({ ...before?.fields, ...fields });
     const body = touchesStyles(fields) ? { styles, settings } : { settings };
@@ -69,13 +69,13 @@ export const STYLES: RecordType<Styles['details']> = {
   },
 };
 
-export async function activeStyles(context: PlanContext): Promise<Styles> {
+export async function activeStyles(context: AbilityContext): Promise<Styles> {
   const link = decodeURIComponent(
     String(valueAt(await activeTheme(context), '_links.wp:user-global-styles.0.href')),
   );
   const id = /global-styles\/(\d+)/.exec(link)?.[1];
   if (!id) throw new AdapterError('no_theme_styles', 'The active theme has no global styles.');
-  return context.read(STYLES, Number(id));
+  return context.records.read(STYLES, Number(id));
 }
 
 export function stylesOf({ fields }: StoredRecord): JsonObject {
@@ -84,7 +84,7 @@ export function stylesOf({ fields }: StoredRecord): JsonObject {
 
 /** The theme's own settings, and in `summary` its presets and its styles for the whole page. */
 export async function readThemeDefaults(
-  context: PlanContext,
+  context: AbilityContext,
 ): Promise<{ settings: JsonObject; summary: JsonObject }> {
   const { stylesheet } = asObject(await activeTheme(context));
   const { body } = await context.rest.request({
@@ -104,7 +104,7 @@ export async function readThemeDefaults(
   };
 }
 
-export function activeTheme(context: PlanContext): Promise<unknown> {
+export function activeTheme(context: AbilityContext): Promise<unknown> {
   const request = { route: '/wp/v2/themes', query: { status: 'active' } };
   return context.once('active theme', async () => valueAt((await context.rest.request(request)).body, '0'));
 }

@@ -4,7 +4,8 @@ import type { Ability } from '../../catalog/ability.js';
 import type { Listing } from '../../catalog/listing.js';
 import { REGISTERED } from '../../catalog/origin.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
-import type { PreparedCall, RestClient, RestRequest, RestResponse, Source } from '../../catalog/source.js';
+import type { RestClient, RestRequest, RestResponse } from '../../site/rest.js';
+import type { PreparedCall, Source } from '../../sources/source.js';
 import type { WordPressSource } from '../../sources/wordpress/source.js';
 import type { Inspection, PluginSite } from './plugin-site.js';
 

@@ -1,6 +1,6 @@
-import type { Target } from '../../catalog/change.js';
 import { isObject } from '../../util/json.js';
 import { clip, oneLine } from '../../util/text.js';
+import type { Target } from '../../writes/change.js';
 import type { AuditRecord } from './record.js';
 
 const LIMITS = { text: 300, members: 30, input: 4000, title: 120 };

@@ -1,11 +1,11 @@
 import type { Ability } from '../../catalog/ability.js';
-import type { Target } from '../../catalog/change.js';
 import type { UserFacts } from '../../catalog/listing.js';
 import type { Site } from '../../sessions/site.js';
 import { AdapterError, messageOf, SiteError } from '../../util/errors.js';
 import { asObject } from '../../util/json.js';
 import { maskText } from '../../util/secrets/text.js';
 import { oneLine } from '../../util/text.js';
+import type { Target } from '../../writes/change.js';
 import { abridged, auditTargets } from './abridge.js';
 import { type Admission, AUDIT_VERSION, type AuditRecord, UNKNOWN_OUTCOME } from './record.js';
 import { type Redaction, redact } from './redact.js';

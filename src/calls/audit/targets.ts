@@ -1,4 +1,4 @@
-import { nameTarget } from '../../catalog/change.js';
+import { nameTarget } from '../../writes/change.js';
 import type { AuditRecord } from './record.js';
 
 const NAMED = 2;

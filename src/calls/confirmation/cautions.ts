@@ -1,12 +1,11 @@
-import type { Preview } from '../../plans/preview.js';
-import { NO_PLAN } from '../writes/change-steps.js';
+import type { Preview } from '../../writes/preview.js';
 
-/** What to know before confirming a write: what its plan says of itself, and what cannot be undone. */
+/** What to know before confirming a write: what it destroys, what its plan says of itself, and what cannot be undone. */
 export function cautionsOf(preview: Preview | undefined): string[] {
-  if (!preview) return [NO_PLAN];
-  const ofTargets = preview.targets.flatMap(({ notes = [], irreversible }) => [
+  const { steps = [], notes = [] } = preview ?? {};
+  const ofSteps = steps.flatMap(({ action, notes = [], irreversible }) => [
     ...notes.filter((note) => note !== irreversible),
-    ...(irreversible ? [`It cannot be undone. ${irreversible}`] : []),
+    ...(irreversible ? [action === 'run' ? irreversible : `It cannot be undone. ${irreversible}`] : []),
   ]);
-  return [...new Set([...preview.notes, ...ofTargets])];
+  return [...new Set([...steps.flatMap(({ losses = [] }) => losses), ...notes, ...ofSteps])];
 }

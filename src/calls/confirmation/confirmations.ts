@@ -69,7 +69,7 @@ export class Confirmations {
     const earlier = await this.#store.get(`reviews/${key}`);
     if (earlier || settings.requireHuman || needsPerson(call) || context.answer)
       return this.#requirePerson(call, key, canAsk, earlier);
-    const subject = this.#fingerprint(key, call.preview?.state);
+    const subject = this.#fingerprint(key, call.preview?.hash);
     if (!canAsk && request.confirm && (await this.#redeem(subject, 'agent', request.confirm)))
       return { admission: 'confirmed' };
     if (canAsk) return this.#requirePerson(call, key, canAsk, earlier);
@@ -85,7 +85,7 @@ export class Confirmations {
   ): Promise<Pick<Call, 'admission'>> {
     const { answer, relayed, client } = call.context;
     const review = reviewOf(call);
-    const id = this.#fingerprint(key, call.preview?.state).slice(0, APPROVAL_ID_LENGTH);
+    const id = this.#fingerprint(key, call.preview?.hash).slice(0, APPROVAL_ID_LENGTH);
     const lapsed = earlier !== undefined && earlier !== id;
     if (lapsed) await this.#approvals.forget(earlier);
     const reply = answer && (await this.#redeem(id, 'person', answer.ticket)) ? answer : undefined;

@@ -1,9 +1,9 @@
-import { describeTarget } from '../../catalog/change.js';
-import type { Preview, PreviewTarget } from '../../plans/preview.js';
 import { AdapterError } from '../../util/errors.js';
 import { asStrings, isObject } from '../../util/json.js';
 import { holdsSecret } from '../../util/secrets/names.js';
 import { clip } from '../../util/text.js';
+import { type ChangeStep, describeTarget, fieldChangesOf } from '../../writes/change.js';
+import type { Preview } from '../../writes/preview.js';
 import type { Call } from '../call.js';
 import { cautionsOf } from './cautions.js';
 
@@ -53,16 +53,17 @@ export function unapproved({ ability, preview }: Call, id: string, reason?: stri
 
 /** What the agent should tell the user before it asks. */
 function summaryOf(preview: Preview | undefined): string {
-  const targets = preview?.targets ?? [];
+  const targets = preview?.steps ?? [];
   const named = targets.slice(0, TARGETS_NAMED).map(describeWithChanges).join(', ');
   const more = targets.length > TARGETS_NAMED ? ` and ${targets.length - TARGETS_NAMED} more` : '';
-  const what = preview && (named ? `It would ${named}${more}.` : 'It would change nothing.');
+  const what =
+    targets[0]?.action !== 'run' && (named ? `It would ${named}${more}.` : 'It would change nothing.');
   return [what, clip(cautionsOf(preview).join(' '), MAX_CAUTIONS_LENGTH)].filter(Boolean).join(' ');
 }
 
 /** Short new values, such as a role, are what the user must hear of. */
-function describeWithChanges(target: PreviewTarget): string {
-  const values = (target.action === 'trash' ? [] : target.changes)
+function describeWithChanges(target: ChangeStep): string {
+  const values = (target.action === 'trash' ? [] : fieldChangesOf(target))
     .filter(
       ({ field, after }) => !holdsSecret(field, after) && !isObject(after) && asStrings(after).length > 0,
     )

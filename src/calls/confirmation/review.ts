@@ -1,7 +1,7 @@
 import type { Effect } from '../../catalog/ability.js';
-import { describeTarget, type Target, targetOf } from '../../catalog/change.js';
-import { diffOfTargets } from '../../plans/diff.js';
 import { revealHidden } from '../../util/text.js';
+import { describeTarget, type Target, targetOf } from '../../writes/change.js';
+import { diffOfSteps } from '../../writes/describe.js';
 import { redact } from '../audit/redact.js';
 import type { Call } from '../call.js';
 import { MAX_ITEMS } from '../items.js';
@@ -27,7 +27,7 @@ export interface Review {
 export function reviewOf({ site, view, ability, input, request, preview }: Call): Review {
   const schema = request.inputs ? { items: ability.inputSchema } : ability.inputSchema;
   const { value, scrub } = redact(input, schema, { keepTexts: true });
-  const targets = preview?.targets ?? [];
+  const targets = preview?.steps.filter(({ action }) => action !== 'run') ?? [];
   return {
     site: site.address,
     user: view.snapshot.facts.user?.login,
@@ -37,7 +37,7 @@ export function reviewOf({ site, view, ability, input, request, preview }: Call)
     input: value,
     targets: targets.map(targetOf),
     notes: [...(preview?.approvals ?? []), ...cautionsOf(preview)],
-    diff: scrub(diffOfTargets(targets.slice(0, MAX_ITEMS))),
+    diff: scrub(diffOfSteps(targets.slice(0, MAX_ITEMS))),
   };
 }
 

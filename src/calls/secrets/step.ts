@@ -2,7 +2,7 @@ import { AdapterError } from '../../util/errors.js';
 import { asObject, isObject } from '../../util/json.js';
 import { maskedValue } from '../../util/secrets/restore.js';
 import { hasMask, maskText } from '../../util/secrets/text.js';
-import type { Step } from '../call.js';
+import type { PipelineStep } from '../call.js';
 import { maskResult } from './mask.js';
 
 /** The inputs in which a built-in ability puts the stored secret in the place of each mask, or refuses it. */
@@ -12,7 +12,7 @@ const RESTORED_INPUTS: ReadonlyMap<string, readonly string[]> = new Map([
 ]);
 
 /** Keeps secrets in results from the caller, and the mask from being stored in a secret's place. */
-export const maskSecrets: Step = async (call, next) => {
+export const maskSecrets: PipelineStep = async (call, next) => {
   const { ability, input } = call;
   const restored = RESTORED_INPUTS.get(ability.name) ?? [];
   const isRestored = (field: string) =>

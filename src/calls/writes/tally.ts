@@ -1,6 +1,6 @@
-import type { ItemResult } from '../../plans/result.js';
 import { asObject, asStrings, type JsonObject } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';
+import type { ItemResult } from '../../writes/result.js';
 import type { CallItem } from '../call.js';
 
 const MAX_NOTES = 5;

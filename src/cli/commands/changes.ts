@@ -1,10 +1,17 @@
-import { type Change, type ChangeStep, describeTarget } from '../../catalog/change.js';
-import { countsOf, diffOfStep, stateOf } from '../../changes/describe.js';
+import {
+  type Change,
+  describeCounts,
+  describeTarget,
+  summarizeChange,
+  targetOf,
+} from '../../writes/change.js';
+import { diffOfSteps } from '../../writes/describe.js';
 import type { CommandAction } from '../context.js';
 import { countOption, timeOption } from '../option-values.js';
 import { type Part, styled, type Terminal } from '../terminal.js';
 
 const ON_SCREEN = 50;
+const TARGETS_LISTED = 5;
 
 export const changes: CommandAction<{ since?: string; limit?: string }> = async ({
   args: [id],
@@ -17,41 +24,50 @@ export const changes: CommandAction<{ since?: string; limit?: string }> = async 
   const adapter = await open();
   const history = adapter.services.journal.history(adapter.session().site().address, undefined);
   if (id) {
-    const { change, steps } = await history.read(id);
-    if (options.json) terminal.json({ ...change, steps });
-    else printChange(change, steps, terminal);
+    const change = await history.read(id);
+    if (options.json) terminal.json({ ...asJson(change), steps: change.steps });
+    else printChange(change, terminal);
     return 0;
   }
   const listed = (await history.list()).filter(({ time }) => Date.parse(time) >= since).slice(0, limit);
-  if (options.json) terminal.json({ changes: listed });
+  if (options.json) terminal.json({ changes: listed.map(asJson) });
   else if (listed.length === 0) terminal.note('No changes are recorded that match.');
   else terminal.table(listed.toReversed().map(row));
   return 0;
 };
 
+function asJson(change: Change): object {
+  const { changed, ...summary } = summarizeChange(change);
+  return { ...change, ...summary, targets: changed.slice(0, TARGETS_LISTED).map(targetOf), steps: undefined };
+}
+
 function row(change: Change): Part[] {
-  const { id, time, user = '', client, ability, targets } = change;
-  const state = stateOf(change);
-  const what = [targets[0] && describeTarget(targets[0]), countsOf(change)].filter(Boolean).join('; ');
+  const { id, time, user = '', client, ability } = change;
+  const summary = summarizeChange(change);
+  const {
+    state,
+    changed: [first],
+  } = summary;
+  const what = [first && describeTarget(first), describeCounts(summary)].filter(Boolean).join('; ');
   return [
     styled('bold', id),
     time.replace(/\.\d+Z$/, 'Z'),
     user,
     client,
     ability,
-    styled(state === 'can be undone' ? 'green' : 'dim', state),
+    styled(summary.undoable ? 'green' : 'dim', state),
     what,
   ];
 }
 
-function printChange(change: Change, steps: readonly ChangeStep[], terminal: Terminal): void {
+function printChange(change: Change, terminal: Terminal): void {
   terminal.table([row(change).slice(0, -1)]);
-  for (const step of steps) {
+  for (const step of change.steps) {
     terminal.print(
       styled('bold', describeTarget(step)),
       ` (${step.status}) ${step.error ?? step.irreversible ?? step.link ?? ''}`,
     );
-    for (const line of diffOfStep(step).split('\n').filter(Boolean))
+    for (const line of diffOfSteps([step]).split('\n').filter(Boolean))
       terminal.print(styled(line[0] === '-' ? 'red' : line[0] === '+' ? 'green' : 'dim', `  ${line}`));
   }
 }

@@ -1,6 +1,6 @@
-import { UNDO_ABILITY } from '../../catalog/change.js';
 import { asObject, asStrings } from '../../util/json.js';
 import { plural } from '../../util/text.js';
+import { UNDO_ABILITY } from '../../writes/change.js';
 import { type CommandAction, openCatalog } from '../context.js';
 import { runConfirmed } from '../run-confirmed.js';
 

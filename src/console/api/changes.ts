@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { QuestionForPerson } from '../../calls/confirmation/confirmations.js';
-import { targetOf, UNDO_ABILITY } from '../../catalog/change.js';
-import { countsOf, diffOfStep, stateOf } from '../../changes/describe.js';
 import { asObject, asStrings } from '../../util/json.js';
+import { describeCounts, summarizeChange, targetOf, UNDO_ABILITY } from '../../writes/change.js';
+import { diffOfSteps } from '../../writes/describe.js';
 import type { Workbench } from '../workbench.js';
 import { CLIENT, endpoint, viewpoint } from './endpoint.js';
 
+const TARGETS_SHOWN = 5;
 const MOST_STEPS_SHOWN = 500;
 
 function historyOf(workbench: Workbench, site: string | undefined) {
@@ -18,17 +19,19 @@ function historyOf(workbench: Workbench, site: string | undefined) {
 /** Every caller's, newest first. */
 export const changes = endpoint({ site: viewpoint.site }, async (workbench, { site }) => ({
   changes: (await historyOf(workbench, site).list()).map((change) => {
-    const { id, time, user, client, ability, targets, irreversible } = change;
+    const { id, time, user, client, ability } = change;
+    const summary = summarizeChange(change);
     return {
       id,
       time,
       user,
       client,
       ability,
-      targets,
-      irreversible,
-      state: stateOf(change),
-      counts: countsOf(change),
+      targets: summary.changed.slice(0, TARGETS_SHOWN).map(targetOf),
+      irreversible: summary.irreversible,
+      undoable: summary.undoable,
+      state: summary.state,
+      counts: describeCounts(summary),
     };
   }),
 }));
@@ -43,7 +46,7 @@ export const changeSteps = endpoint(
         ...targetOf(step),
         status: step.status,
         remark: step.error ?? step.irreversible,
-        diff: diffOfStep(step),
+        diff: diffOfSteps([step]),
       })),
     };
   },

@@ -1,5 +1,5 @@
 import { signedIn } from '../../adapter/caller-sites.js';
-import type { RestClient } from '../../catalog/source.js';
+import type { RestClient } from '../../site/rest.js';
 import { isRefusedCredential } from '../../sources/credential-check.js';
 import { parseAddress } from '../../sources/wordpress/address.js';
 import type { Vault } from '../../store/vault.js';

@@ -3,8 +3,8 @@ import type { Ability, AbilityDefinition } from '../../catalog/ability.js';
 import type { Listing } from '../../catalog/listing.js';
 import type { Origin } from '../../catalog/origin.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
-import type { PreparedCall, Source } from '../../catalog/source.js';
 import { asObject, asStrings } from '../../util/json.js';
+import type { PreparedCall, Source } from '../source.js';
 import { writeGuard } from '../write-guard.js';
 import type { McpLink } from './link.js';
 import { OFFICIAL_TOOLS, readAbilitiesBehind, runAbilityBehind } from './official-adapter.js';
@@ -44,7 +44,7 @@ export class McpSource implements Source {
   prepare({ meta }: Ability, input: unknown): PreparedCall {
     const { tool, ability } = asObject(meta[UPSTREAM_NAME]);
     return {
-      send: async (signal) => {
+      send: async (_, signal) => {
         await writeGuard.getStore()?.permit({ isElsewhere: true });
         const value = ability
           ? await runAbilityBehind(this.#link, String(ability), input, signal)

@@ -1,11 +1,18 @@
 import type { Ability } from '../../catalog/ability.js';
-import type { PlanContext, Planner } from '../../catalog/plan.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
-import type { RestRequest } from '../../catalog/source.js';
-import { deleteStep } from '../../plans/steps.js';
+import type { RestRequest } from '../../site/rest.js';
 import { SiteError } from '../../util/errors.js';
 import { asObject, type JsonObject } from '../../util/json.js';
-import { findReader, labelOf, type Mask, type RouteRecord, recordIdOf, toRecord } from './records.js';
+import type { Planner } from '../../writes/plan.js';
+import {
+  findReader,
+  labelOf,
+  type Mask,
+  type RouteRecord,
+  recordIdOf,
+  toRecord,
+  typeNameOf,
+} from './records.js';
 import { bodyOf, leanRecord } from './results.js';
 import { routeOf } from './run.js';
 
@@ -23,32 +30,37 @@ export function planDelete(
   const reader = routeOf(ability).kind === 'delete' && findReader(ability, snapshot);
   if (!reader) return undefined;
   const id = recordIdOf(ability, input);
-  // A route may refuse to give what it will still delete, such as an item in its trash.
-  const find = ({ rest }: PlanContext) =>
-    rest
-      .request({ route: request.route })
-      .then((response) => toRecord(reader, bodyOf(response), mask))
-      .catch((error) => {
-        if (error instanceof SiteError && error.fault === 'refused') return undefined;
-        throw error;
-      });
-
-  let result: JsonObject = {};
   const type: RouteRecord = {
-    name: ability.name,
+    name: typeNameOf(ability),
     label: labelOf(ability),
-    abilities: { read: reader.name, delete: ability.name },
-    read: async (_, context) => ({ title: '', details: {}, ...(await find(context)), type, id, fields: {} }),
+    access: { read: reader.name, delete: ability.name },
+    undo: { hasHiddenEffects: true },
+    async read(_, { rest }) {
+      return { ...toRecord(reader, bodyOf(await rest.request({ route: request.route })), mask), type, id };
+    },
     check: async () => ({
       irreversible: 'The plugin decides whether it goes to a trash or is deleted for good.',
     }),
-    async write(_, context) {
+    async write({ before }, context) {
       const { status, ...answer } = asObject(bodyOf(await context.rest.request(request)));
       // The delete has happened, whatever becomes of this read.
-      const left = await find(context).catch(() => undefined);
-      result = leanRecord(left?.details ?? answer, []);
-      return { notes: left && ['The plugin still gives it, so it may be in a trash.'] };
+      const left = await type.read(id, context).catch(() => undefined);
+      const isAsBefore = left && before && JSON.stringify(left.details) === JSON.stringify(before.details);
+      const note = isAsBefore
+        ? 'It reads exactly as it did before, so the plugin may not have deleted it.'
+        : 'The plugin still gives it, so it may be in a trash.';
+      return { answer: leanRecord(left?.details ?? answer, []), notes: left && [note] };
     },
   };
-  return async ({ read }) => ({ steps: [deleteStep(await read(type, id))], result: () => result });
+  return async (context) => {
+    // A route may refuse to give what it will still delete, such as an item in its trash.
+    const before = await type.read(id, context).catch((error) => {
+      if (error instanceof SiteError && error.fault === 'refused') return undefined;
+      throw error;
+    });
+    return {
+      steps: [{ action: 'delete', type, id, before, fields: {} }],
+      result: ([outcome]) => outcome?.answer,
+    };
+  };
 }

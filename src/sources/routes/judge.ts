@@ -1,37 +1,121 @@
-import type { Difference, Verdict } from '../../catalog/plan.js';
-import { isSameValue } from '../../plans/steps.js';
-import { holdsAll, quote } from '../../plans/verify.js';
-import { isContainer, isEmptyContainer } from '../../schema/json.js';
-import type { JsonObject } from '../../util/json.js';
-import { emptiedMembers, FOLLOWS_OTHERS, isRelated } from './resets.js';
-import { haveSameForm, looksDisplayed } from './stored-values.js';
+import { judgeMarkup } from '../../../abilities/markup/compare.js';
+import type { Ability } from '../../catalog/ability.js';
+import { isContainer } from '../../schema/json.js';
+import { asObject, isObject, type JsonObject } from '../../util/json.js';
+import { isSameValue } from '../../writes/plan.js';
+import type { Difference, Verdict } from '../../writes/record-type.js';
+import { describeSideEffect, holdsAll, isEmpty, isRespelled, quote } from '../../writes/verify.js';
+import { argumentOf } from './records.js';
+import { routeOf } from './run.js';
+import { isKnownAsStored, isPlainValue, isReference, isRelated, looksDisplayed } from './stored-values.js';
+
+type RouteDifference = Difference<JsonObject>;
 
 /** Judges a field that a route stored otherwise than planned. Undefined leaves it to the general rules. */
-export function judge(difference: Difference<JsonObject>, readsStored: boolean): Verdict | undefined {
-  const { field, planned, stored, sent, before, after } = difference;
-  if (!sent) {
-    const isUnknown = stored === undefined && (readsStored || field in after.details);
-    return FOLLOWS_OTHERS.test(field) || isUnknown ? { is: 'same' } : undefined;
-  }
-  const lost = emptiedMembers(before?.fields[field], planned, stored);
-  if (lost.length > 0) return { is: 'loss', text: `The plugin emptied ${lost.join(', ')} in ${field}.` };
-  if (!haveSameForm(stored, planned)) return { is: 'implied' };
-  if (
-    isSameNumber(planned, stored) ||
-    (isContainer(planned) && !isEmptyContainer(planned) && holdsAll(stored, planned))
-  )
-    return { is: 'same' };
-  if (!readsStored && looksDisplayed(stored)) return { is: 'implied' };
-  if (!isSameValue(before?.fields[field], stored)) return undefined;
-  // As a stock quantity is ignored until stock is managed.
-  const related = Object.keys(after.fields).filter(
-    (name) => after.fields[name] === false && name !== field && isRelated(name, [field]),
-  );
-  const text = `The plugin did not accept ${quote(planned)} as ${field}. It may need ${related.join(' or ')} to be true.`;
-  return related.length > 0 ? { is: 'loss', text } : undefined;
+export async function judge(difference: RouteDifference, ability: Ability): Promise<Verdict | undefined> {
+  if (isRespelled(difference.planned, difference.stored)) return { is: 'same' };
+  return difference.sent ? judgeSent(difference, ability) : judgeSideEffect(difference, ability);
 }
 
-/** As `12.5` and `"12.50"`. */
-function isSameNumber(a: unknown, b: unknown): boolean {
-  return [a, b].every((each) => /^-?\d{1,12}(\.\d+)?$/.test(String(each))) && Number(a) === Number(b);
+async function judgeSent(difference: RouteDifference, ability: Ability): Promise<Verdict | undefined> {
+  const { field, planned, stored, before, after } = difference;
+  const earlier = before?.fields[field];
+  // Null is how an undo asks for no value.
+  if (planned === null && isEmpty(stored)) return { is: 'same' };
+  if (isContainer(planned) && isContainer(stored)) return judgeContainer(difference);
+  if (isSameMoment(planned, stored)) return { is: 'same' };
+  if (isSameValue(earlier, stored)) {
+    // As a stock quantity is ignored until stock is managed.
+    const related = Object.keys(after.fields).filter(
+      (name) => after.fields[name] === false && name !== field && isRelated(name, [field]),
+    );
+    const text = `The plugin did not accept ${quote(planned)} as ${field}. It may need ${related.join(' or ')} to be true.`;
+    return related.length > 0 ? { is: 'loss', text } : undefined;
+  }
+  // The route gives it in another form than it takes it, so it is only known to have changed.
+  const isDisplayed =
+    routeOf(ability).readable !== 'edit' && (looksDisplayed(stored) || hasGainedUnit(planned, stored));
+  if (isDisplayed || (!isEmpty(stored) && isContainer(planned) !== isContainer(stored)))
+    return { is: 'implied' };
+  return hasMarkup(planned) || hasMarkup(stored) ? judgeMarkup(difference) : undefined;
+}
+
+function judgeContainer({ field, planned, stored, before }: RouteDifference): Verdict | undefined {
+  const earlier = before?.fields[field];
+  if (!Array.isArray(planned)) {
+    const emptied = Object.keys(asObject(earlier)).filter(
+      (key) =>
+        !(key in asObject(planned)) && !isEmpty(asObject(earlier)[key]) && isEmpty(asObject(stored)[key]),
+    );
+    if (emptied.length > 0 && !('id' in asObject(earlier)))
+      return { is: 'loss', text: `The plugin emptied ${emptied.join(', ')} in ${field}.` };
+    if (holdsAll(stored, planned) && !(isEmpty(planned) && !isEmpty(stored))) return { is: 'same' };
+    // An embedded record, such as an image, can be named by its address, and is then stored under another.
+    return 'id' in asObject(stored) && !isSameValue(earlier, stored) ? { is: 'implied' } : undefined;
+  }
+  const items = Object.values(stored as object);
+  // The plugin decides the order of terms.
+  if (items.length > 0 && items.every(isReference))
+    return items.length === planned.length && holdsAll(items, planned) ? { is: 'same' } : undefined;
+  if (!planned.some(isObject)) return undefined;
+  // A list of objects may be merged into the stored one, and each item is filled in.
+  if (planned.every((item, at) => holdsAll(items[at], item)) && items.length === planned.length)
+    return { is: 'same' };
+  if (isSameValue(earlier, stored)) return undefined;
+  const text = `The plugin stored ${field} in a form of its own, with ${items.length} items. Read it to check.`;
+  return holdsAll(items, planned) && items.length === planned.length
+    ? { is: 'same' }
+    : { is: 'harmless', text };
+}
+
+async function judgeSideEffect(difference: RouteDifference, ability: Ability): Promise<Verdict | undefined> {
+  const { field, planned: earlier, stored, step, before, after } = difference;
+  // It has become a secret, which is not compared.
+  if (stored === undefined && field in after.details) return { is: 'same' };
+  if (Array.isArray(earlier) && holdsAll(earlier, stored) && holdsAll(stored, earlier)) return { is: 'same' };
+  const text = describeSideEffect(difference);
+  const isLost = hasLostPart(earlier, stored);
+  const isDeclared = argumentOf(ability, field) !== undefined;
+  const mayBeReset =
+    routeOf(ability).readable !== 'edit' &&
+    before !== undefined &&
+    isKnownAsStored(before, field) &&
+    !isRelated(field, Object.keys(step.fields)) &&
+    // A field that is not an argument may be one that the plugin computes, so it counts only if it was emptied.
+    (isLost || (isDeclared && !isEmpty(earlier)));
+  if (mayBeReset) return { is: 'reset', text };
+  if (isLost) return { is: 'loss', text };
+  // The new value is named and recorded, and an undo checks that the old one returns.
+  return hasMarkup(earlier) && !before?.readOnly?.includes(field)
+    ? judgeMarkup(difference)
+    : { is: 'harmless', text };
+}
+
+/** Whether a value was emptied, or has lost an item or a member. */
+function hasLostPart(earlier: unknown, stored: unknown): boolean {
+  if (isEmpty(earlier) || typeof earlier === 'boolean' || typeof stored === 'number') return false;
+  if (isEmpty(stored)) return true;
+  if (isObject(earlier))
+    return Object.entries(earlier).some(([key, value]) => hasLostPart(value, asObject(stored)[key]));
+  if (!Array.isArray(earlier)) return false;
+  const idsIn = (list: unknown) => Object.values(list as object).map((item) => asObject(item).id ?? item);
+  const hasIds = isPlainValue(idsIn(earlier));
+  return hasIds ? !holdsAll(idsIn(stored), idsIn(earlier)) : idsIn(stored).length < earlier.length;
+}
+
+const hasMarkup = (value: unknown): boolean => typeof value === 'string' && /[<&]/.test(value);
+
+/** As `5` is given back as `$5`. */
+function hasGainedUnit(planned: unknown, stored: unknown): boolean {
+  return String(stored).replace(/^\p{Sc}|\p{Sc}$/u, '') === String(planned);
+}
+
+/** As `2030-05-01` and `2030-05-01T00:00:00`. */
+function isSameMoment(...values: unknown[]): boolean {
+  const [a, b] = values.map((value) =>
+    /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?)?$/.test(String(value))
+      ? String(value).replace(/\D/g, '').padEnd(14, '0')
+      : undefined,
+  );
+  return a !== undefined && a === b;
 }

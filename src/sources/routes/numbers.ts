@@ -3,7 +3,7 @@ import { oneLine } from '../../util/text.js';
 
 /** Routes declare these as strings, so that no decimal is lost. */
 const NUMERIC_NAME = /(^|_)(price|cost|amount|total|subtotal|fee|rate|weight|length|width|height)$/i;
-const WRITTEN_NUMBER = /^[\p{Sc}\s]*-?\d[\d\s.,'’]*[\p{Sc}\s]*$/u;
+const WRITTEN_NUMBER = /^\s*-?\d[\d\s.,'’]*$/u;
 const PLAIN_NUMBER = /^\s*-?\d+\.?\d*\s*$/;
 
 /** Plugins drop from a number whatever they do not expect, so that `6,50` is stored as 650. */

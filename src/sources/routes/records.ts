@@ -1,13 +1,13 @@
 import type { Ability } from '../../catalog/ability.js';
-import type { RecordId, RecordType, StoredRecord } from '../../catalog/plan.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
-import { isSameValue, pickFields } from '../../plans/steps.js';
 import { mapValues } from '../../schema/json.js';
-import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
+import { asObject, asStrings, isObject, type JsonObject, pickFields } from '../../util/json.js';
 import { identifierWords, oneLine } from '../../util/text.js';
+import { isSameValue } from '../../writes/plan.js';
+import type { RecordId, RecordType, StoredRecord } from '../../writes/record-type.js';
 import { plainRecord } from './results.js';
 import { routeOf } from './run.js';
-import { isPlainValue, withIds } from './stored-values.js';
+import { isPlainValue, looksDisplayed, withIds } from './stored-values.js';
 import { singular } from './words.js';
 
 /** Gives the value with its secrets masked. */
@@ -18,6 +18,12 @@ export type RouteRecord = RecordType<JsonObject>;
 
 /** The id of a record whose path has no parameter. */
 const ONLY_ONE = 'main';
+/** Fields that change with every write, or with their twin in another time zone. */
+const TIMESTAMP = /(^|_)(modified|updated)(_|$)|_(gmt|utc)$/;
+
+/** A route's records are known by its path, which stays the same whatever its abilities are called. */
+export const typeNameOf = (ability: Ability): string =>
+  `route:${routeOf(ability).path.replace(/\{\w+\}/g, '{}')}`;
 
 /** The values of the path's parameters, of which none can hold a slash. */
 export function recordIdOf(ability: Ability, input: JsonObject): RecordId {
@@ -46,36 +52,42 @@ export const argumentOf = ({ inputSchema }: Ability, name: string): JsonObject |
   return Object.hasOwn(properties, name) ? asObject(properties[name]) : undefined;
 };
 
-/** A route's answer as a record. Its fields are those that `ability` can write, in the form that it takes. */
+/** A route's answer as a record. Every field is compared, and those that `ability` can write are in the form that it takes. */
 export function toRecord(
   ability: Ability,
   body: unknown,
   mask: Mask,
 ): Omit<StoredRecord<JsonObject>, 'type' | 'id'> {
-  const { path, parameters } = routeOf(ability);
+  const { path, parameters, readable } = routeOf(ability);
   const isFreeForm = Boolean(asObject(ability.inputSchema).additionalProperties);
   const details = plainRecord(unwrap(asObject(body), path));
-  const values = mapValues({ ...(isFreeForm && groupsIn(details)), ...details }, (value, name) =>
+  const values = mapValues(isFreeForm ? withGroupsLifted(details) : details, (value, name) =>
     withIds(value, argumentOf(ability, name)),
   );
   const masked = mask(values, ability);
-  const isField = (value: unknown, name: string) =>
-    (isFreeForm ? name !== 'id' : argumentOf(ability, name) !== undefined) &&
-    !Object.hasOwn(parameters, name) &&
-    isPlainValue(value) &&
-    // A record is shown and kept, which no secret may be.
-    isSameValue(value, masked[name]);
+  // A record is shown and kept, which no secret may be.
+  const fields = pickFields(
+    values,
+    (value, name) =>
+      name !== 'id' &&
+      !Object.hasOwn(parameters, name) &&
+      !TIMESTAMP.test(name) &&
+      isSameValue(value, masked[name]),
+  );
+  const isWritable = (name: string) =>
+    (isFreeForm ? isPlainValue(fields[name]) : argumentOf(ability, name) !== undefined) &&
+    (readable === 'edit' || !looksDisplayed(fields[name]));
+  const readOnly = Object.keys(fields).filter((name) => !isWritable(name));
   const [title = ''] = asStrings([masked.title, masked.name, masked.label, masked.code]);
   const [link] = asStrings([masked.permalink, masked.link]);
-  return { title: oneLine(title, 120), link, fields: pickFields(values, isField), details };
+  return { title: oneLine(title, 120), link, fields, readOnly, details };
 }
 
-/** The `mail` in `{"properties": {"mail": {…}}}`, which such a route takes as an argument of its own. */
-function groupsIn(details: JsonObject): JsonObject {
-  const wrappers = Object.values(details)
-    .filter(isObject)
-    .filter((value) => Object.values(value).every(isObject));
-  return Object.fromEntries(wrappers.flatMap(Object.entries));
+/** Turns `{"properties": {"mail": {…}}}` into `{"mail": {…}}`, since such a route takes `mail` as an argument of its own. */
+function withGroupsLifted(details: JsonObject): JsonObject {
+  const isWrapper = (value: unknown) => isObject(value) && Object.values(value).every(isObject);
+  const groups = Object.values(details).filter(isWrapper).map(asObject).flatMap(Object.entries);
+  return { ...Object.fromEntries(groups), ...pickFields(details, (value) => !isWrapper(value)) };
 }
 
 /** The record in `{"data": {…}}` or, for the path `/settings`, in `{"settings": {…}}`. */

@@ -1,4 +1,4 @@
-import type { RestRequest } from '../../catalog/source.js';
+import type { RestRequest } from '../../site/rest.js';
 import { AdapterError } from '../../util/errors.js';
 import { asObject, type JsonObject } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';

@@ -1,4 +1,4 @@
-import type { RestClient } from '../../catalog/source.js';
+import type { RestClient } from '../../site/rest.js';
 import { SiteError } from '../../util/errors.js';
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
 import { identifierWords } from '../../util/text.js';

@@ -1,7 +1,6 @@
-import type { RestResponse } from '../../catalog/source.js';
-import { pickFields } from '../../plans/steps.js';
+import type { RestResponse } from '../../site/rest.js';
 import { SiteError } from '../../util/errors.js';
-import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
+import { asObject, asStrings, isObject, type JsonObject, pickFields } from '../../util/json.js';
 import { clip, oneLine } from '../../util/text.js';
 import { isMainField, mainFirst } from './main-fields.js';
 import { FIELDS } from './schemas.js';

@@ -1,7 +1,8 @@
 import type { Ability } from '../../catalog/ability.js';
-import type { RestClient, RestRequest, RestResponse, RunResult } from '../../catalog/source.js';
+import type { RestClient, RestRequest, RestResponse } from '../../site/rest.js';
 import { SiteError } from '../../util/errors.js';
 import { asObject, isObject, type JsonObject, valueAt } from '../../util/json.js';
+import type { RunResult } from '../source.js';
 import type { RouteMeta } from './definitions.js';
 import { bodyOf, leanList, leanRecord, plainRecord } from './results.js';
 

@@ -1,12 +1,13 @@
 import type { Ability, AbilityDefinition } from '../../catalog/ability.js';
 import type { Listing } from '../../catalog/listing.js';
 import { DERIVED } from '../../catalog/origin.js';
-import type { RecordType } from '../../catalog/plan.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
-import type { PreparedCall, RestClient, Source } from '../../catalog/source.js';
+import type { RestClient } from '../../site/rest.js';
 import { AdapterError, messageOf, SiteError } from '../../util/errors.js';
 import { asObject, type JsonObject, valueAt } from '../../util/json.js';
 import { likelyMeant, oneLine } from '../../util/text.js';
+import type { RecordType } from '../../writes/record-type.js';
+import type { PreparedCall, Source } from '../source.js';
 import { type Derived, deriveAbilities } from './definitions.js';
 import { planDelete } from './delete.js';
 import {
@@ -17,12 +18,12 @@ import {
   newestVersions,
 } from './namespaces.js';
 import { requirePlainNumbers } from './numbers.js';
-import { planUpdate } from './plan.js';
 import { recordTypeOf } from './record-type.js';
-import type { Mask } from './records.js';
+import { type Mask, typeNameOf } from './records.js';
 import { requestFor } from './request.js';
 import { fetchRoutes } from './rest-index.js';
 import { routeOf, runRoute, withPageSize } from './run.js';
+import { planUpdate } from './update.js';
 
 /** Reading more would hold up the search that asked. */
 const MOST_OTHER_NAMESPACES = 40;
@@ -102,11 +103,17 @@ export class RouteSource implements Source {
       ? planUpdate(ability, type, input, this.#mask)
       : planDelete(ability, snapshot, input, request, this.#mask);
     if (plan) return { client: this.#rest, plan };
-    return { send: (signal) => runRoute(this.#rest, ability, input, { ...request, signal }) };
+    return {
+      client: this.#rest,
+      send: (rest, signal) => runRoute(rest, ability, input, { ...request, signal }),
+    };
   }
 
   recordType(name: string, snapshot: Snapshot): RecordType | undefined {
-    const ability = snapshot.get(name);
+    const writesIt = (each: Ability) =>
+      each.origin.name === DERIVED.name && routeOf(each).kind === 'update' && typeNameOf(each) === name;
+    // Changes of version 1 name the type after its ability.
+    const ability = name.startsWith('route:') ? snapshot.abilities.find(writesIt) : snapshot.get(name);
     const isOn =
       ability?.origin.name === DERIVED.name &&
       this.#turnedOn(snapshot.facts).includes(routeOf(ability).namespace);

@@ -1,7 +1,6 @@
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
-
-// A route often reads a field in another form than it writes it, and merges some lists in place of replacing them.
-// Only the forms here mean the same both ways, so only they are compared and put back.
+import { identifierWords } from '../../util/text.js';
+import type { StoredRecord } from '../../writes/record-type.js';
 
 /** What `wpautop()` and `wptexturize()` leave in text that was filtered for display. */
 const DISPLAYED = /<\/p>|&#8\d{3};|&#038;/;
@@ -9,7 +8,7 @@ const DISPLAYED = /<\/p>|&#8\d{3};|&#038;/;
 const isScalar = (value: unknown): boolean => value === null || typeof value !== 'object';
 
 /** A term or another record, as in a product's categories. */
-const isReference = (value: unknown): boolean =>
+export const isReference = (value: unknown): boolean =>
   isObject(value) && 'id' in value && Object.keys(value).every((key) => /^(id|name|slug)$/.test(key));
 
 /** A route may give whole records, such as an event's organizers, where it takes their ids. */
@@ -25,16 +24,20 @@ export function isPlainValue(value: unknown): boolean {
   return isScalar(value) || Object.values(asObject(value)).every(isScalar);
 }
 
-/** Whether a value that was read can be compared with this one, which is to be written. */
-export function haveSameForm(stored: unknown, planned: unknown): boolean {
-  if (stored === undefined || !isPlainValue(planned)) return false;
-  if (stored === null || planned === null) return true;
-  // PHP writes an empty object as an empty list.
-  const [first, second] = [stored, planned].map((value) =>
-    isScalar(value) ? undefined : Object.values(value as object),
+/** Whether a field can be sent back as it was read, and then stores what it held. */
+export function isKnownAsStored({ fields, readOnly = [] }: StoredRecord, name: string): boolean {
+  // A plugin may show another field's value where it has none, as an event's own address for its website.
+  const isFallback =
+    typeof fields[name] === 'string' && readOnly.some((other) => fields[other] === fields[name]);
+  return !readOnly.includes(name) && isPlainValue(fields[name]) && !isFallback;
+}
+
+/** Whether the name is one of the others, or shares a word with one. */
+export function isRelated(name: string, others: readonly string[]): boolean {
+  const words = identifierWords(name);
+  return others.some(
+    (other) => other === name || identifierWords(other).some((word) => words.includes(word)),
   );
-  if (!first || !second) return !first && !second;
-  return first.length === 0 || second.length === 0 || isScalar(first[0]) === isScalar(second[0]);
 }
 
 export function looksDisplayed(value: unknown): boolean {

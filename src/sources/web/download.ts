@@ -2,7 +2,7 @@ import { lookup } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { Agent } from 'undici';
-import type { WebResponse } from '../../catalog/web.js';
+import type { WebResponse } from '../../site/web.js';
 import { AdapterError, messageOf } from '../../util/errors.js';
 import { get } from './get.js';
 

@@ -1,5 +1,5 @@
 import type { Dispatcher } from 'undici';
-import type { WebResponse } from '../../catalog/web.js';
+import type { WebResponse } from '../../site/web.js';
 import { AdapterError } from '../../util/errors.js';
 
 const MAX_REDIRECTS = 5;

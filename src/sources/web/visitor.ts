@@ -1,5 +1,5 @@
 import { unescape as decode } from 'node:querystring';
-import type { Web, WebResponse } from '../../catalog/web.js';
+import type { Web, WebResponse } from '../../site/web.js';
 import { AdapterError } from '../../util/errors.js';
 import type { SiteHttpOptions } from '../wordpress/http.js';
 import { networkError } from '../wordpress/network-errors.js';

@@ -1,4 +1,4 @@
-import type { RestClient } from '../../catalog/source.js';
+import type { RestClient } from '../../site/rest.js';
 import { AdapterError } from '../../util/errors.js';
 import { asObject, asStrings } from '../../util/json.js';
 

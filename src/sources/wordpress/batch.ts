@@ -1,27 +1,22 @@
-import type { BatchClient, RestClient, RestRequest, RestResponse } from '../../catalog/source.js';
+import type { RestClient, RestRequest, RestResponse } from '../../site/rest.js';
 import { SiteError } from '../../util/errors.js';
 import { asObject, asStrings } from '../../util/json.js';
 import { queryPairs } from './query.js';
 import { interpret } from './response.js';
 
-/** Adds core's `/batch/v1` to a client. */
-export function withBatches(rest: RestClient): BatchClient {
-  return {
-    request: (request) => rest.request(request),
-    async batch(requests) {
-      const { body } = await rest.request({
-        route: '/batch/v1',
-        method: 'POST',
-        body: { requests: requests.map(asItem) },
-      });
-      const { responses } = asObject(body);
-      if (!Array.isArray(responses) || responses.length !== requests.length)
-        throw new SiteError('not_json', "The site's answer to a batch does not match it.", {
-          fault: 'unanswered',
-        });
-      return Promise.all(responses.map(fromItem));
-    },
-  };
+/** Sends the writes of a batch in the form that core's `/batch/v1` takes, and reads each one's answer. */
+export async function sendBatch(
+  rest: RestClient,
+  { batch = [], ...request }: RestRequest,
+): Promise<RestResponse> {
+  const response = await rest.request({ ...request, body: { requests: batch.map(asItem) } });
+  const { responses } = asObject(response.body);
+  if (!Array.isArray(responses) || responses.length !== batch.length)
+    throw new SiteError('not_json', "The site's answer to a batch does not match it.", {
+      fault: 'unanswered',
+      status: response.status,
+    });
+  return { ...response, batch: await Promise.all(responses.map(fromItem)) };
 }
 
 function asItem({ route, method, query = {}, body, headers }: RestRequest): object {

@@ -1,6 +1,6 @@
 import type { Ability, AbilityDefinition } from '../../catalog/ability.js';
 import type { Access, Category, CompanionFacts, SiteToggles } from '../../catalog/listing.js';
-import type { RestClient, RestRequest } from '../../catalog/source.js';
+import type { RestClient, RestRequest } from '../../site/rest.js';
 import { SiteError } from '../../util/errors.js';
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
 import { readCategories } from '../snapshot-format.js';

@@ -1,4 +1,4 @@
-import type { RestClient } from '../../catalog/source.js';
+import type { RestClient } from '../../site/rest.js';
 import { SiteError } from '../../util/errors.js';
 
 const PER_PAGE = 100;

@@ -1,4 +1,4 @@
-import type { RestResponse } from '../../catalog/source.js';
+import type { RestResponse } from '../../site/rest.js';
 import { type Fault, SiteError } from '../../util/errors.js';
 import { asObject, asStrings, isObject, type JsonObject, valueAt } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';

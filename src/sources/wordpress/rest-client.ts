@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import type { RestClient, RestRequest, RestResponse } from '../../catalog/source.js';
+import type { RestClient, RestRequest, RestResponse } from '../../site/rest.js';
 import { quoteLargeIntegers } from '../../util/json.js';
 import { restUrl } from './address.js';
+import { sendBatch } from './batch.js';
 import type { HttpResponse, SiteHttp } from './http.js';
 import { queryPairs } from './query.js';
 import { interpret } from './response.js';
@@ -42,6 +43,7 @@ export class WordPressRest implements RestClient {
   }
 
   async request(request: RestRequest): Promise<RestResponse> {
+    if (request.batch) return sendBatch(this, request);
     const response = await this.exchange(request);
     return interpret(
       request.exactIntegers ? { ...response, text: quoteLargeIntegers(response.text) } : response,

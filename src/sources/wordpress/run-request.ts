@@ -1,5 +1,5 @@
 import type { Ability } from '../../catalog/ability.js';
-import type { RestRequest } from '../../catalog/source.js';
+import type { RestRequest } from '../../site/rest.js';
 import { AdapterError } from '../../util/errors.js';
 import { asObject, asStrings } from '../../util/json.js';
 import { queryObstacle } from './query-fitness.js';

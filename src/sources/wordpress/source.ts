@@ -2,12 +2,13 @@ import type { Ability, AbilityDefinition } from '../../catalog/ability.js';
 import type { Listing, UserFacts } from '../../catalog/listing.js';
 import { REGISTERED } from '../../catalog/origin.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
-import type { PreparedCall, RestClient, RestRequest, RestResponse, Source } from '../../catalog/source.js';
-import type { Web } from '../../catalog/web.js';
-import { messageOf, SiteError } from '../../util/errors.js';
+import type { RestClient, RestRequest, RestResponse } from '../../site/rest.js';
+import type { Web } from '../../site/web.js';
+import { messageOf, notSent, SiteError } from '../../util/errors.js';
 import { asObject, asStrings } from '../../util/json.js';
 import { namespacesNamed } from '../routes/namespaces.js';
 import { readCategories } from '../snapshot-format.js';
+import type { PreparedCall, Source } from '../source.js';
 import { Visitor } from '../web/visitor.js';
 import { siteLabel } from './address.js';
 import { COMPANION_NAMESPACE, companionRunRequest, loadFromCompanion } from './companion.js';
@@ -58,7 +59,7 @@ export class WordPressSource implements Source, RestClient {
   }
 
   async request(request: RestRequest): Promise<RestResponse> {
-    const { rest } = this.#signedIn ?? (await this.signIn(request.signal).catch(notSent));
+    const { rest } = this.#signedIn ?? (await this.signIn(request.signal).catch(neverSent));
     try {
       return await rest.request(request);
     } catch (error) {
@@ -143,8 +144,9 @@ export class WordPressSource implements Source, RestClient {
       ? companionRunRequest(ability, input)
       : coreRunRequest(ability, input);
     return {
-      send: async (signal) => {
-        const { body, warnings } = await this.request({ ...request, signal, exactIntegers: true });
+      client: this,
+      send: async (rest, signal) => {
+        const { body, warnings } = await rest.request({ ...request, signal, exactIntegers: true });
         return { value: body, warnings };
       },
     };
@@ -179,8 +181,6 @@ export function requireAbilitiesApi({ namespaces, site }: SiteIndex): void {
 }
 
 /** However signing in failed, the request that waited for it has done nothing. */
-function notSent(error: unknown): never {
-  if (!(error instanceof SiteError)) throw error;
-  const { code, message, hint, status, retryAfterMs } = error;
-  throw new SiteError(code, message, { fault: 'unreached', hint, status, retryAfterMs });
+function neverSent(error: unknown): never {
+  throw error instanceof SiteError ? notSent(error) : error;
 }

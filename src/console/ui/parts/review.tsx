@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { Review } from '../../../calls/confirmation/review.js';
-import { describeTarget, type Target } from '../../../catalog/change.js';
 import { revealHidden } from '../../../util/text.js';
+import { describeTarget, type Target } from '../../../writes/change.js';
 import { sentence } from '../format.js';
 import { AbilityLink, EffectBadge } from './badges.js';
 import { Json } from './json.js';

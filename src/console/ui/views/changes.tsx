@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import { describeTarget } from '../../../catalog/change.js';
 import { revealHidden } from '../../../util/text.js';
+import { describeTarget } from '../../../writes/change.js';
 import { act, type Output } from '../api.js';
 import { useAction, useConsole, useRead } from '../data.js';
 import { matcher, moment, number } from '../format.js';
@@ -84,7 +84,7 @@ function ChangeCard({
           <button type="button" class="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
             {isOpen ? 'Hide details' : 'Show details'}
           </button>
-          {state === 'can be undone' ? (
+          {change.undoable && state !== 'running' ? (
             <button
               type="button"
               class="button"

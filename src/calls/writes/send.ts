@@ -1,0 +1,98 @@
+import { exceeds } from '../../catalog/ability.js';
+import { AdapterError, SiteError } from '../../util/errors.js';
+import { describePlanned } from '../../writes/describe.js';
+import { type Plan, stepsToSend } from '../../writes/plan.js';
+import type { ItemResult } from '../../writes/result.js';
+import type { Write } from '../../writes/write.js';
+import type { AuditEntry } from '../audit/entry.js';
+import type { Call, CallResult } from '../call.js';
+import type { DeliveryServices } from '../delivery.js';
+import { withStepEffects } from './step-policy.js';
+import { tallyOf } from './tally.js';
+import { withoutSecrets } from './without-secrets.js';
+
+const NOT_SENT = new AdapterError('not_sent', 'The call stopped before this item.');
+
+/** Sends a write of one item or many. Each item has its audit record, and all of them make one change. */
+export async function sendWrite(call: Call, services: DeliveryServices): Promise<CallResult> {
+  const { ability, site, caller, view, items, entry, request, context, admission = 'allowed' } = call;
+  const { journal, retryAfter } = services;
+  const write = call.write as Write;
+  const entries = request.inputs ? entry.split(items.map(({ input }) => input)) : [entry];
+  for (const [index, plan] of write.plans.entries())
+    entries[index]?.describe({
+      targets: stepsToSend(plan)
+        .filter(({ action }) => action !== 'run')
+        .map(describePlanned),
+    });
+  await Promise.all(entries.map((each) => each.admit(admission)));
+
+  const user = view.snapshot.facts.user?.login;
+  const origin = {
+    site: site.address,
+    caller,
+    user,
+    client: context.client,
+    ability: ability.name,
+    effect: ability.effect,
+  };
+  const sent = await write.send({
+    entry: journal.begin(origin, withoutSecrets),
+    deadline: context.deadline,
+    isConfirmed: admission !== 'allowed',
+    admit: (plan) => requireAdmitted(plan, call),
+    waitForTurn: () => retryAfter.wait(site.address, 0, context.signal),
+    onProgress: context.onProgress,
+  });
+  for (const { error } of sent.results) if (error instanceof SiteError) retryAfter.note(site.address, error);
+  const isPlanned = items.every(({ prepared }) => 'plan' in prepared);
+  const isAnyDone = sent.results.some(({ status }) => status === 'done');
+  site.observe(ability, isAnyDone ? undefined : sent.results[0]?.error, { isPlanned });
+
+  const { change, warning } = sent;
+  const results = sent.results.map((result, index) => {
+    entries[index]?.describe({
+      targets: result.targets,
+      change: result.status === 'not sent' ? undefined : change,
+    });
+    return { ...result, error: result.error && entries[index]?.scrub(result.error) };
+  });
+  const value = request.inputs ? await tally(call, results, entries, change) : onlyValue(results, change);
+  return { ability, site, value, warnings: [...call.warnings, ...(warning ? [warning] : [])], change };
+}
+
+/** Throws unless a plan that was made again needs no more than the call was given. */
+function requireAdmitted(plan: Plan, call: Call): void {
+  const isApproved = !plan.approval || call.preview?.approvals.includes(plan.approval);
+  if (isApproved && !exceeds(withStepEffects(call, [plan]).ability.effect, call.ability.effect)) return;
+  throw new AdapterError('edit_conflict', 'It has changed since the call was checked. Nothing was sent.', {
+    hint: 'Repeat the call.',
+  });
+}
+
+function onlyValue([result]: readonly ItemResult[], change: string | undefined): unknown {
+  if (result?.error) throw result.error.withHint(result.error.hint, { change });
+  return result?.value;
+}
+
+async function tally(
+  { items }: Call,
+  results: readonly ItemResult[],
+  entries: readonly AuditEntry[],
+  change: string | undefined,
+): Promise<unknown> {
+  await Promise.all(
+    results.map(({ status, error }, index) =>
+      entries[index]?.finish(status === 'not sent' ? NOT_SENT : error),
+    ),
+  );
+  const counts = tallyOf(items, results);
+  const failure = results[0]?.error;
+  if (!failure || counts.done !== 0) return counts;
+  // The first item's own ending, such as "Nothing was changed", is not true of the others.
+  const reason = failure.message.replace(/ Nothing was (changed|sent)\.$/, '');
+  throw new AdapterError(failure.code, `No item is known to be done. ${reason}`, {
+    hint: failure.hint,
+    details: { ...counts, change },
+  });
+}

@@ -1,0 +1,185 @@
+import { AdapterError, asAdapterError, isSiteFailing, notSent } from '../util/errors.js';
+import { BATCH_SIZE, Batcher, mayBeBlockedBatch } from './batch.js';
+import type { AbilityContext, WriteContext } from './context.js';
+import { NewRecords } from './new-records.js';
+import { hasChanged, type Plan, type PlannedStep, type StepOutcome } from './plan.js';
+import { reread } from './reread.js';
+import { saveStep } from './save.js';
+import { settle } from './settle.js';
+import { takeBack } from './take-back.js';
+import type { StepTracker } from './tracker.js';
+
+/** A plan that took longer to make, such as a search of the whole site, is read again before its first write. */
+const FRESH_FOR_MS = 2000;
+/** Kept free before the deadline, for the journal, the audit log and the answer. */
+const TIME_TO_ANSWER_MS = 5000;
+
+export interface ExecutorOptions {
+  /** Gives a context that has read nothing yet. Its requests end when `signal` aborts. */
+  newContext(signal?: AbortSignal): AbilityContext;
+  /** It is heeded between requests: a write that has left is seen to its end. */
+  readonly signal: AbortSignal | undefined;
+  /** When the client gives up on the call, on the clock of `performance.now()`. */
+  readonly deadline: number | undefined;
+  /** Waits for as long as the site has asked for a pause. Throws if that is too long. */
+  waitForTurn(): Promise<void>;
+  readonly tracker: StepTracker;
+  readonly isBulk: boolean;
+}
+
+interface Queued {
+  readonly plan: Plan;
+  /** As the plan has it. What is sent may be a copy on a newer read. */
+  readonly step: PlannedStep;
+}
+
+/** Sends the steps of one call in order, a batch at a time, and finds out how each of them ended. */
+export class Executor {
+  readonly #options: ExecutorOptions;
+  readonly #batcher: Batcher;
+  readonly #newRecords = new NewRecords();
+  readonly #outcomes = new Map<PlannedStep, StepOutcome>();
+  /** How long the slowest batch took. Undefined until one has been sent. */
+  #slowestMs: number | undefined;
+
+  constructor(options: ExecutorOptions) {
+    this.#options = options;
+    this.#batcher = new Batcher(options.newContext().rest);
+  }
+
+  /** Runs plans that share no target. Gives the reason if it stopped early. */
+  async run(plans: readonly Plan[], plannedAt: number): Promise<AdapterError | undefined> {
+    const queue = plans.flatMap((plan) =>
+      plan.steps.filter(({ refusal }) => !refusal).map((step) => ({ plan, step })),
+    );
+    const isOld = plans.some((plan) => plan.independent) && performance.now() - plannedAt > FRESH_FOR_MS;
+    let stopped: AdapterError | undefined;
+    try {
+      for (let start = 0; start < queue.length; start += BATCH_SIZE)
+        await this.#sendWindow(queue.slice(start, start + BATCH_SIZE), start > 0 || isOld);
+    } catch (error) {
+      stopped = asAdapterError(error);
+    }
+    if (!isSiteFailing(stopped)) for (const plan of plans) await this.#takeBackIfUnfinished(plan);
+    return stopped;
+  }
+
+  /** One for each step of a plan that has been run. */
+  outcomesOf({ steps }: Plan, stopped: AdapterError | undefined): StepOutcome[] {
+    const reason = isSiteFailing(stopped) ? notSent(stopped) : stopped;
+    return steps.map(
+      (step) =>
+        this.#outcomes.get(step) ?? {
+          step,
+          status: step.refusal ? 'failed' : 'not sent',
+          changed: [],
+          error: step.refusal ?? reason,
+        },
+    );
+  }
+
+  /** Sends up to one batch of steps, together or one by one. Throws to stop the call. */
+  async #sendWindow(window: readonly Queued[], needsRead: boolean): Promise<void> {
+    this.#requireTime(window[0]);
+    const current = needsRead ? await this.#reread(window) : undefined;
+    const rest = window.filter(({ step }) => !this.#outcomes.has(step));
+    while (rest.length > 0) {
+      const group = rest.splice(0, groupSize(rest)).filter(({ plan }) => !this.#hasFailed(plan));
+      if (group.length === 0) continue;
+      this.#requireTime(group[0]);
+      const startedAt = performance.now();
+      const outcomes = await this.#sendGroup(
+        new Map(group.map(({ step }) => [step, current?.get(step) ?? step])),
+      );
+      for (const [index, { step }] of group.entries()) this.#end(step, outcomes[index] as StepOutcome);
+      this.#options.tracker.reportProgress();
+      this.#slowestMs = Math.max(this.#slowestMs ?? 0, performance.now() - startedAt);
+      const failure = outcomes.map(({ error }) => error).find(isSiteFailing);
+      if (failure) throw failure;
+    }
+  }
+
+  /** Gives each step on a read made now. A step that can no longer be sent gets its outcome. */
+  async #reread(window: readonly Queued[]): Promise<Map<PlannedStep, PlannedStep>> {
+    const context = this.#options.newContext(this.#options.signal);
+    const current = new Map<PlannedStep, PlannedStep>();
+    await Promise.all(
+      window.map(async ({ plan, step }) => {
+        try {
+          current.set(step, await reread(step, plan, context));
+        } catch (error) {
+          if (isSiteFailing(error)) throw error;
+          this.#outcomes.set(step, { step, status: 'failed', changed: [], error: asAdapterError(error) });
+        }
+      }),
+    );
+    return current;
+  }
+
+  /** Takes each step as it was planned, with the step as it is sent. */
+  async #sendGroup(group: ReadonlyMap<PlannedStep, PlannedStep>): Promise<StepOutcome[]> {
+    const { tracker, waitForTurn, newContext, signal } = this.#options;
+    const steps = [...group.values()];
+    await waitForTurn();
+    await this.#newRecords.watch(steps, newContext(signal));
+    await tracker.sending(group);
+    const outcomes = await this.#save(steps);
+    // The steps go one by one only if the reads show that the host turned the batch away before any of it ran.
+    if (!outcomes.some(({ error }) => mayBeBlockedBatch(error)) || outcomes.some(hasChanged)) return outcomes;
+    this.#batcher.stopBatching();
+    return this.#save(steps);
+  }
+
+  /** Saves the steps together. Where the site answers with an error, a read says what happened. */
+  async #save(steps: readonly PlannedStep[]): Promise<StepOutcome[]> {
+    const context = this.#writeContext();
+    const saved = await Promise.all(steps.map((step) => saveStep(step, context)));
+    const afterwards = this.#writeContext();
+    const created = await this.#newRecords.find(saved, afterwards);
+    return Promise.all(
+      saved.map((outcome) => (outcome.error ? settle(outcome, created.get(outcome), afterwards) : outcome)),
+    );
+  }
+
+  async #takeBackIfUnfinished(plan: Plan): Promise<void> {
+    if (plan.independent || plan.steps.every((step) => this.#outcomes.get(step)?.status === 'done')) return;
+    for (const step of plan.steps.toReversed()) {
+      const outcome = this.#outcomes.get(step);
+      if (outcome?.status !== 'done' || !hasChanged(outcome)) continue;
+      this.#end(step, await takeBack(outcome, this.#writeContext()));
+    }
+  }
+
+  #end(step: PlannedStep, outcome: StepOutcome): void {
+    this.#outcomes.set(step, outcome);
+    this.#options.tracker.ended(step, outcome);
+  }
+
+  #hasFailed({ independent, steps }: Plan): boolean {
+    return !independent && steps.some((step) => this.#outcomes.get(step)?.error);
+  }
+
+  /** The first batch is always sent, and a plan whose steps depend on each other is never cut off for time. */
+  #requireTime(next: Queued | undefined): void {
+    const { signal, deadline } = this.#options;
+    if (signal?.aborted) throw new AdapterError('cancelled', 'The call was cancelled.');
+    const isHalfWay = !next?.plan.independent && next?.plan.steps[0] !== next?.step;
+    if (deadline === undefined || this.#slowestMs === undefined || isHalfWay) return;
+    if (performance.now() + 1.5 * this.#slowestMs + TIME_TO_ANSWER_MS < deadline) return;
+    throw new AdapterError(
+      'out_of_time',
+      "The call stopped before the client's time limit. Send the rest in a new call.",
+    );
+  }
+
+  #writeContext(): WriteContext {
+    const { newContext, isBulk } = this.#options;
+    return { ...newContext(), isBulk, batch: (request, options) => this.#batcher.send(request, options) };
+  }
+}
+
+/** How many of the next steps can go together. */
+function groupSize(queue: readonly Queued[]): number {
+  const firstAlone = queue.findIndex(({ step }) => !step.type.sending?.batches);
+  return firstAlone < 0 ? queue.length : Math.max(1, firstAlone);
+}

@@ -1,0 +1,165 @@
+import { AdapterError, asAdapterError, isSiteFailing, notSent } from '../util/errors.js';
+import { hashTargets, makePlan } from './check.js';
+import { Executor, type ExecutorOptions } from './execute.js';
+import { lockOf, type WriteLocks } from './locks.js';
+import { type Plan, type Planner, stepsToSend } from './plan.js';
+import { StalePlanError } from './reread.js';
+import { type ItemResult, resultOf } from './result.js';
+import { StepTracker, type TrackerOptions } from './tracker.js';
+
+/** How often a plan is made again because its targets had changed. */
+const MAX_REPLANS = 4;
+
+export interface WriteEnvironment extends Pick<ExecutorOptions, 'newContext' | 'signal'> {
+  readonly locks: WriteLocks;
+}
+
+export interface SendOptions
+  extends Pick<ExecutorOptions, 'deadline' | 'waitForTurn'>,
+    Pick<TrackerOptions, 'entry' | 'onProgress'> {
+  /** Someone has confirmed these very plans, so one whose targets have changed since is not sent. */
+  readonly isConfirmed: boolean;
+  /** Throws if a plan that had to be made again may not be sent. */
+  admit(plan: Plan): void;
+}
+
+export interface SentWrite {
+  /** One for each input. */
+  readonly results: readonly ItemResult[];
+  /** The id of the change, unless nothing has changed. */
+  readonly change: string | undefined;
+  readonly warning?: string | undefined;
+}
+
+/** One input of the call. */
+interface Item {
+  readonly planner: Planner;
+  plan: Plan;
+  /** The site's mark from before `plan` was made. Undefined once the plan is known to be out of date. */
+  mark: string | undefined;
+  /** An earlier item has the same target, and so changes what this one is planned on. */
+  followsAnother?: boolean;
+  replans: number;
+  result?: ItemResult;
+}
+
+/** The write of one call, with one plan for each of its inputs: plan, lock, execute, and give each input's result. */
+export class Write {
+  readonly #environment: WriteEnvironment;
+  readonly #items: readonly Item[];
+  /** When planning began, on the clock of `performance.now()`. */
+  readonly #plannedAt: number;
+
+  private constructor(environment: WriteEnvironment, items: readonly Item[], plannedAt: number) {
+    this.#environment = environment;
+    this.#items = items;
+    this.#plannedAt = plannedAt;
+  }
+
+  /** Plans all the items together. Gives each one's refusal, if any is refused. */
+  static async plan(
+    planners: readonly Planner[],
+    environment: WriteEnvironment,
+  ): Promise<Write | (AdapterError | undefined)[]> {
+    const plannedAt = performance.now();
+    const mark = await environment.locks.mark();
+    const context = environment.newContext(environment.signal);
+    const settled = await Promise.allSettled(
+      planners.map(async (planner) => ({
+        planner,
+        plan: await makePlan(planner, context),
+        mark,
+        replans: 0,
+      })),
+    );
+    const items = settled.flatMap((each) => (each.status === 'fulfilled' ? [each.value] : []));
+    return items.length === planners.length
+      ? new Write(environment, items, plannedAt)
+      : settled.map((each) => (each.status === 'rejected' ? asAdapterError(each.reason) : undefined));
+  }
+
+  get plans(): readonly Plan[] {
+    return this.#items.map(({ plan }) => plan);
+  }
+
+  /** Items that share a target go in later rounds. Never rejects. */
+  async send(options: SendOptions): Promise<SentWrite> {
+    const { locks, signal } = this.#environment;
+    const isBulk = this.#items.length > 1;
+    const tracker = new StepTracker({ ...options, plannedSteps: () => this.plans.flatMap(stepsToSend) });
+    const executor = new Executor({ ...this.#environment, ...options, tracker, isBulk });
+    let stopped: AdapterError | undefined;
+    try {
+      for (let round = this.#nextRound(); round.length > 0 && !stopped; round = this.#nextRound()) {
+        const locked = round.flatMap(locksOf);
+        stopped = await locks.hold(locked, signal, async (isCurrent) => {
+          await this.#replan(
+            round.filter(({ mark }) => mark === undefined || !isCurrent(mark)),
+            options,
+          );
+          // An item whose new plan has other targets waits for the next round, and for their locks.
+          const held = new Set(locked);
+          const ready = round.filter((item) => !item.result && locksOf(item).every((lock) => held.has(lock)));
+          return this.#sendRound(ready, executor);
+        });
+      }
+    } catch (error) {
+      stopped = isSiteFailing(error) ? notSent(error) : asAdapterError(error);
+    }
+    const results = this.#items.map(
+      ({ result }): ItemResult => result ?? { status: 'not sent', error: stopped },
+    );
+    return { results, ...(await tracker.end()) };
+  }
+
+  #nextRound(): Item[] {
+    const taken = new Set<string>();
+    return this.#items.filter((item) => {
+      if (item.result) return false;
+      const locks = locksOf(item);
+      const mustWait = locks.some((lock) => taken.has(lock));
+      for (const lock of locks) taken.add(lock);
+      if (mustWait) Object.assign(item, { followsAnother: true, mark: undefined });
+      return !mustWait;
+    });
+  }
+
+  async #replan(items: readonly Item[], { isConfirmed, admit }: SendOptions): Promise<void> {
+    const context = this.#environment.newContext(this.#environment.signal);
+    const replan = async (item: Item) => {
+      const plan = await makePlan(item.planner, context);
+      if (isConfirmed && !item.followsAnother && hashTargets([plan]) !== hashTargets([item.plan]))
+        throw new AdapterError(
+          'edit_conflict',
+          'It has changed since the call was confirmed. Nothing was sent.',
+          {
+            hint: 'Repeat the call, to have it confirmed as it is now.',
+          },
+        );
+      admit(plan);
+      item.plan = plan;
+    };
+    await Promise.all(
+      items.map((item) =>
+        replan(item).catch((error) => {
+          if (isSiteFailing(error)) throw error;
+          item.result = { status: 'failed', error: asAdapterError(error) };
+        }),
+      ),
+    );
+  }
+
+  async #sendRound(items: readonly Item[], executor: Executor): Promise<AdapterError | undefined> {
+    const plans = items.map(({ plan }) => plan);
+    const stopped = await executor.run(plans, this.#plannedAt);
+    for (const item of items) {
+      const outcomes = executor.outcomesOf(item.plan, stopped);
+      const isStale = !item.plan.independent && outcomes.some(({ error }) => error instanceof StalePlanError);
+      if (isStale && item.replans++ < MAX_REPLANS) item.mark = undefined;
+      else item.result = await resultOf(item.plan, outcomes);
+    }
+    return stopped;
+  }
+}
+
+const locksOf = ({ plan }: Item): string[] => stepsToSend(plan).flatMap((step) => lockOf(step) ?? []);
