@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { renameFile } from '../store/files.js';
 
 /**
  * Gives the folder at `path`, which `build` fills if it is not there. It appears whole or not at all, so several
@@ -12,7 +13,7 @@ export async function cachedFolder(path: string, build: (folder: string) => Prom
   const draft = await mkdtemp(`${path}.draft-`);
   try {
     await build(draft);
-    await rename(draft, path).catch((error) => {
+    await renameFile(draft, path).catch((error) => {
       if (!existsSync(path)) throw error;
     });
     return path;

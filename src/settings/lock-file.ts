@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { EFFECTS } from '../catalog/ability.js';
 import { readJsonFile } from '../config/json-file.js';
 import { parseWith } from '../config/parse.js';
 import type { ApprovedHashes } from '../policy/lock.js';
+import { replaceFile } from '../store/files.js';
 import { UsageError } from '../util/errors.js';
 
 const entry = z.looseObject({
@@ -42,5 +42,5 @@ export async function writeLock(path: string, lock: Lock): Promise<void> {
   const sites = Object.fromEntries(
     sorted(lock).map(([site, approved]) => [site, Object.fromEntries(sorted(approved))]),
   );
-  await writeFileAtomic(path, `${JSON.stringify({ version: 1, sites }, null, 2)}\n`);
+  await replaceFile(path, `${JSON.stringify({ version: 1, sites }, null, 2)}\n`);
 }

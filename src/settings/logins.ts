@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { readJsonFile } from '../config/json-file.js';
 import { parseWith } from '../config/parse.js';
 import { homesOf, isSameSite, type SiteAddress } from '../sources/wordpress/address.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../store/files.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../store/files.js';
 
 const login = z.looseObject({
   site: z.url(),
@@ -58,7 +57,7 @@ export class Logins {
 
   async #write(logins: readonly Login[]): Promise<void> {
     await mkdir(this.#stateDir, PRIVATE_FOLDER);
-    await writeFileAtomic(this.path, `${JSON.stringify({ version: 1, logins }, null, 2)}\n`, {
+    await replaceFile(this.path, `${JSON.stringify({ version: 1, logins }, null, 2)}\n`, {
       mode: PRIVATE_FILE,
     });
   }

@@ -1,12 +1,11 @@
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { namePattern } from '../catalog/patterns.js';
 import { addToList, removeFromList } from '../config/list-edits.js';
 import { OPTIONS } from '../config/options.js';
 import { resolveSettings, type SettingsInput } from '../config/resolve.js';
 import { findNamespace } from '../sources/routes/namespaces.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../store/files.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFileSync } from '../store/files.js';
 import { AdapterError } from '../util/errors.js';
 import type { LiveSettings } from './live-settings.js';
 
@@ -72,7 +71,7 @@ function rewrite(path: string, edit: (text: string) => string): void {
     const edited = mark + edit(saved.slice(mark.length));
     // An atomic write would replace a read-only file.
     accessSync(path, constants.W_OK);
-    writeFileAtomic.sync(path, edited);
+    replaceFileSync(path, edited);
   } catch (error) {
     throw new AdapterError(
       'cannot_save',

@@ -1,8 +1,7 @@
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Listing } from '../catalog/listing.js';
-import { BUILT_IN } from '../catalog/origin.js';
+import { replaceFile } from '../store/files.js';
 
 const VERSION = 2;
 
@@ -25,8 +24,7 @@ export class ListingCache {
 
   async read(): Promise<Listing[] | undefined> {
     try {
-      const { version, listings, listing } = JSON.parse(await readFile(this.#path, 'utf8'));
-      if (version === 1) return fromVersion1(listing);
+      const { version, listings } = JSON.parse(await readFile(this.#path, 'utf8'));
       return version === VERSION && listings.every(({ abilities }: Listing) => Array.isArray(abilities))
         ? listings
         : undefined;
@@ -37,18 +35,6 @@ export class ListingCache {
 
   async write(listings: readonly Listing[]): Promise<void> {
     await mkdir(dirname(this.#path), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(this.#path, JSON.stringify({ version: VERSION, listings }), { mode: 0o600 });
+    await replaceFile(this.#path, JSON.stringify({ version: VERSION, listings }), { mode: 0o600 });
   }
-}
-
-/** Version 1 kept one listing, which began with the built-in abilities. */
-function fromVersion1({
-  builtins,
-  ...site
-}: Listing & { builtins?: { names: string[]; model: unknown } }): Listing[] {
-  const count = builtins?.names.length ?? 0;
-  return [
-    { ...site, abilities: site.abilities.slice(count) },
-    { origin: BUILT_IN, abilities: site.abilities.slice(0, count), categories: [], state: builtins?.model },
-  ];
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { PRIVATE_FILE, PRIVATE_FOLDER, unlessMissing } from './files.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER, renameFile, unlessMissing } from './files.js';
 
 /** Takes or renews the lease that a file holds. The file is never seen half-written, as it is linked or renamed into place. */
 export async function takeLease(path: string, holder: string, ttlMs: number): Promise<boolean> {
@@ -17,7 +17,7 @@ export async function takeLease(path: string, holder: string, ttlMs: number): Pr
     // Of all who find one lease expired, only the first to leave this marker replaces it.
     if (isOthers && !(await linkIfAbsent(draft, `${path}.after-${present.holder}-${present.expires}`)))
       return false;
-    await rename(draft, path);
+    await renameFile(draft, path);
     return true;
   } finally {
     await rm(draft, { force: true });

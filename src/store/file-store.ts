@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, mkdirSync, openSync, writeSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { releaseLease, takeLease } from './file-lease.js';
 import { FileLog, type LogLimits } from './file-log.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER, unlessMissing } from './files.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER, renameFile, replaceFile, unlessMissing } from './files.js';
 import { parseKey, type Store } from './store.js';
 
 /** The layout's version is the folder's name. */
@@ -40,14 +39,14 @@ export class FileStore implements Store {
     await mkdir(dirname(path), PRIVATE_FOLDER);
     const expires = ttlMs === undefined ? 0 : Math.ceil(Date.now() + ttlMs);
     // What expires need not survive a power cut.
-    await writeFileAtomic(path, `${expires}\n${value}`, { mode: PRIVATE_FILE, fsync: expires === 0 });
+    await replaceFile(path, `${expires}\n${value}`, { mode: PRIVATE_FILE, fsync: expires === 0 });
     this.#sweepSoon();
   }
 
   async take(key: string): Promise<string | undefined> {
     const path = this.#path(key);
     const claimed = `${path}.${randomUUID()}`;
-    if (!(await rename(path, claimed).then(() => true, unlessMissing))) return undefined;
+    if (!(await renameFile(path, claimed).then(() => true, unlessMissing))) return undefined;
     const value = await readValue(claimed);
     await rm(claimed, { force: true });
     return value;

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { readJsonFile, readText } from '../../config/json-file.js';
+import { replaceFile } from '../../store/files.js';
 import { UsageError } from '../../util/errors.js';
 
 const entrySchema = z.object({ ability: z.string(), rule: z.string(), pointer: z.string() });
@@ -57,7 +57,7 @@ export class Baseline {
     const lines = [...this.#seen].sort().map((key) => `\n    ${key}`);
     try {
       await mkdir(dirname(this.#path), { recursive: true });
-      await writeFileAtomic(this.#path, `{\n  "version": 1,\n  "findings": [${lines.join(',')}\n  ]\n}\n`);
+      await replaceFile(this.#path, `{\n  "version": 1,\n  "findings": [${lines.join(',')}\n  ]\n}\n`);
     } catch (error) {
       throw new UsageError(`Cannot write ${this.#path} (${(error as NodeJS.ErrnoException).code}).`);
     }

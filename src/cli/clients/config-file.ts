@@ -1,9 +1,8 @@
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { ConfigError } from '../../config/errors.js';
 import { readText } from '../../config/json-file.js';
-import { PRIVATE_FILE } from '../../store/files.js';
+import { PRIVATE_FILE, replaceFileSync } from '../../store/files.js';
 import { asObject, canonicalJson, isObject, type JsonObject } from '../../util/json.js';
 import { formatOf } from './formats.js';
 import type { McpClient } from './known.js';
@@ -30,7 +29,7 @@ export function writeEntry(client: McpClient, name: string, entry: JsonObject): 
   try {
     const backup = existsSync(path) ? backUp(path) : undefined;
     mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, edited, backup ? {} : { mode: PRIVATE_FILE });
+    replaceFileSync(path, edited, backup ? {} : { mode: PRIVATE_FILE });
     return backup;
   } catch (error) {
     throw new ConfigError(`${path} cannot be written (${(error as NodeJS.ErrnoException).code}).`);

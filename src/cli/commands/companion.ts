@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../../store/files.js';
 import { UsageError } from '../../util/errors.js';
 import { PACKAGE_ROOT } from '../../util/optional.js';
 import type { CommandAction } from '../context.js';
@@ -11,7 +11,7 @@ export const companion: CommandAction = async ({ args: [target = '.'], options, 
   const path = existsSync(target) && statSync(target).isDirectory() ? resolve(target, ZIP) : resolve(target);
   if (existsSync(path) && !/\.zip$/i.test(path))
     throw new UsageError(`${path} exists and is not a zip, so it was left as it is.`);
-  await writeFileAtomic(path, readFileSync(join(PACKAGE_ROOT, 'dist', ZIP))).catch(({ code }) => {
+  await replaceFile(path, readFileSync(join(PACKAGE_ROOT, 'dist', ZIP))).catch(({ code }) => {
     throw new UsageError(`Cannot write ${path} (${code}).`);
   });
   if (options.json) terminal.json({ file: path });

@@ -1,6 +1,6 @@
-import writeFileAtomic from 'write-file-atomic';
 import { assertReachable } from '../../authoring/plugin/missing.js';
 import { toSnapshotFile } from '../../sources/snapshot-format.js';
+import { replaceFile } from '../../store/files.js';
 import { UsageError } from '../../util/errors.js';
 import { plural } from '../../util/text.js';
 import { openAuthorSource, type SourceOptions } from '../author-source.js';
@@ -21,7 +21,7 @@ export const snapshot: CommandAction<SourceOptions & { out?: string }> = async (
     terminal.json(file);
     return 0;
   }
-  await writeFileAtomic(path, `${JSON.stringify(file, null, 2)}\n`).catch(({ code }) => {
+  await replaceFile(path, `${JSON.stringify(file, null, 2)}\n`).catch(({ code }) => {
     throw new UsageError(`Cannot write ${path} (${code}).`);
   });
   terminal.note(`Saved ${plural(file.abilities.length, 'ability', 'abilities')} to ${path}.`);

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { renameFile } from '../../store/files.js';
 import { messageOf } from '../../util/errors.js';
 import { proxyOptions } from '../../util/proxy.js';
 import { type Location, locate } from './location.js';
@@ -57,7 +58,7 @@ async function download({ remotePath, folder, hashes }: Location, env: NodeJS.Pr
     readShape(staging);
     for (const file of ['tokenizer_config.json', 'tokenizer.json', 'model.safetensors'])
       await fetchFile(file);
-    await rename(staging, folder).catch((error) => {
+    await renameFile(staging, folder).catch((error) => {
       if (!existsSync(folder)) throw error;
     });
   } finally {

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../../store/files.js';
 import { LRUCache } from '../../util/lru-cache.js';
 import type { Vector } from './vector.js';
 
@@ -67,10 +67,7 @@ export class VectorCache {
     ]);
     try {
       await mkdir(this.#folder, { recursive: true });
-      await writeFileAtomic(
-        join(this.#folder, `${Date.now()}-${randomUUID()}${SUFFIX}`),
-        Buffer.concat(parts),
-      );
+      await replaceFile(join(this.#folder, `${Date.now()}-${randomUUID()}${SUFFIX}`), Buffer.concat(parts));
       return true;
     } catch {
       return false;
