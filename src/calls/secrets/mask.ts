@@ -1,6 +1,7 @@
 import type { Ability } from '../../catalog/ability.js';
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
-import { holdsSecret, isHandle, namesSecret } from '../../util/secrets/names.js';
+import { maskCallback, namesCallback } from '../../util/secrets/callbacks.js';
+import { holdsSecret, isHandle, isSecretSetting, namesSecret } from '../../util/secrets/names.js';
 import { MASK, maskText } from '../../util/secrets/text.js';
 
 const MAX_DEPTH = 200;
@@ -40,7 +41,9 @@ export function maskResult(
       return Object.values(value).map((item) => visit(item, asObject(schema.items), secret, depth + 1));
 
     // As in a form's field, `{type: "password", value: …}`.
-    const namedSecret = value.type === 'password' || namesSecret(value) || (depth === 0 && asked);
+    const namedSecret =
+      value.type === 'password' || namesSecret(value) || isSecretSetting(value) || (depth === 0 && asked);
+    const isCallbackSetting = typeof value.id === 'string' && namesCallback(value.id);
     const entries = Object.entries(value).map(([key, child]) => {
       const childSchema = asObject(asObject(schema.properties)[key] ?? schema.additionalProperties);
       const nearHandle =
@@ -53,6 +56,15 @@ export function maskResult(
         holdsSecret(key, child, nearHandle) ||
         (namedSecret && IS_A_VALUE.test(key)) ||
         (secret && !DESCRIBES.test(key));
+      if (
+        !holds &&
+        typeof child === 'string' &&
+        (namesCallback(key) || (isCallbackSetting && key === 'value'))
+      ) {
+        const address = maskCallback(child);
+        masked ||= address !== child;
+        return [key, visit(address, childSchema, false, depth + 1)];
+      }
       // A paging token can have the form of a secret.
       if (!holds && /(token|cursor)$/i.test(key) && typeof child === 'string') return [key, child];
       // As in `{confirmation: {token}}`.
