@@ -6,10 +6,17 @@ import { withStepEffects } from './writes/step-policy.js';
 
 const isUnguardedWrite = ({ ability }: Call): boolean => ability.effect !== 'read' && !ability.origin.guarded;
 
-/** Asks without waiting, so that the answer comes while the write is being planned. */
-export function askForSwitches(call: Call): void {
-  if (isUnguardedWrite(call))
-    call.site.catalog.switches({ isElsewhere: Boolean(call.ability.origin.server) }).catch(() => {});
+/** Asks for wp-admin's switches without waiting, so that the answer comes while the write is being planned. */
+export async function askForSwitches(call: Call): Promise<void> {
+  if (!isUnguardedWrite(call)) return;
+  const { catalog } = call.site;
+  if (!call.request.dryRun) {
+    catalog.switches({ isElsewhere: Boolean(call.ability.origin.server) }).catch(() => {});
+    return;
+  }
+  // A dry run shows stored values and sends no write that the companion plugin could refuse, so it has to wait.
+  const { snapshot } = await catalog.switches({ isRead: true });
+  if (snapshot !== call.view.snapshot) judgeAgain(call, snapshot);
 }
 
 /** Holds each request of a write to the switches that wp-admin has when that request is sent. */

@@ -56,6 +56,8 @@ export interface CompanionFacts {
   readonly access: Readonly<Record<string, Access>>;
   /** The plugin that registered each ability, by ability name. */
   readonly plugins: Readonly<Record<string, string>>;
+  /** By REST namespace, the paths whose plugin is switched off. It is given only while some plugin is off. */
+  readonly pathsOff?: Readonly<Record<string, readonly string[]>> | undefined;
   readonly toggles: SiteToggles;
 }
 

@@ -64,6 +64,11 @@ export class Snapshot {
     return this.#parts.find(({ origin }) => origin.name === name)?.state;
   }
 
+  /** What went wrong when that source was read. */
+  warningsOf({ name }: Origin): readonly string[] {
+    return this.#parts.find(({ origin }) => origin.name === name)?.warnings ?? [];
+  }
+
   toListings(): Listing[] {
     return this.#parts.map((part) => ({
       ...part,

@@ -1,7 +1,8 @@
 import { ConfigError, unknownName } from './errors.js';
+import { writesKnownFor } from './known-writes.js';
 import type { Config, Scope } from './schema.js';
 
-/** Matches names that hold one of these words, since plugins share no namespaces or categories. */
+/** Matches names that hold one of these words. That is enough to show a read; a write must also be in `allowWrites`. */
 const about = (words: string) => `/(^|[/_-])(${words.replaceAll(' ', '|')})(e?s)?($|[/_-])/`;
 
 const CODE_AND_ACCOUNTS =
@@ -17,14 +18,7 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
   'no-delete': { description: 'Reads, and writes that are declared to destroy nothing.', allow: 'write' },
   incident: {
     description: 'Reads, and the few writes that bring a broken site back.',
-    allowWrites: [
-      'wp/set-plugin-status',
-      'wp/restore-revision',
-      'wp/undo-change',
-      'wp/moderate-comment',
-      '*/deactivate-plugin',
-      '/[/-](flush|clear|purge)-([a-z]+-)?cache$/',
-    ],
+    allowWrites: writesKnownFor('recovery'),
     confirm: 'writes',
     maxWrites: 20,
     budgetWindow: 3600,
@@ -39,10 +33,8 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
       'wp/*-text',
       ...UNDO,
     ],
-    exclude: [
-      about(`${CODE_AND_ACCOUNTS} ${CONFIGURATION} ${COMMERCE}`),
-      '/\\/(?!(.+-)?(get|list)-).*(post-types?|taxonom(y|ies))$/',
-    ],
+    exclude: [about(`${CODE_AND_ACCOUNTS} ${CONFIGURATION} ${COMMERCE}`)],
+    allowWrites: writesKnownFor('content'),
     pin: ['wp/list-content', 'wp/get-content'],
     confirm: 'destructive',
     maxWrites: 300,
@@ -53,6 +45,7 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
     description: 'Products, orders, customers, coupons and their images.',
     include: [about(`${COMMERCE} report review media`), ...UNDO],
     exclude: [about(`${CODE_AND_ACCOUNTS} ${CONFIGURATION} gateway webhook`)],
+    allowWrites: writesKnownFor('store'),
     confirm: 'destructive',
     maxWrites: 500,
     maxDestructive: 20,
@@ -67,6 +60,7 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
       ...UNDO,
     ],
     exclude: [about(`${CODE_AND_ACCOUNTS} ${COMMERCE}`)],
+    allowWrites: writesKnownFor('upkeep'),
     confirm: 'writes',
     maxWrites: 100,
     maxDestructive: 20,

@@ -1,6 +1,7 @@
 import { type Ability, exceeds } from '../catalog/ability.js';
 import { readFlag } from '../catalog/effect.js';
-import { valueAt } from '../util/json.js';
+import { DERIVED } from '../catalog/origin.js';
+import { asObject, valueAt } from '../util/json.js';
 import { accessOf } from './access.js';
 import type { Caller } from './caller.js';
 import type { Layer, Term } from './filters.js';
@@ -41,6 +42,13 @@ const switchedOff: Rule = (ability, { snapshot }) => {
   if (toggles.abilities.includes(ability.name)) return off('it');
   if (toggles.groups.includes(ability.category)) return off('its group');
   if (toggles.plugins.includes(plugins[ability.name] ?? '')) return off("its plugin's abilities");
+  if (ability.origin.name === DERIVED.name && toggles.plugins.length > 0) {
+    const { namespace, path } = asObject(ability.meta.route);
+    const paths = companion.pathsOff?.[String(namespace)];
+    if (!paths)
+      return `${off('a plugin')}, and only the newest companion plugin can tell which routes are its`;
+    if (paths.includes(String(path))) return off("its plugin's abilities");
+  }
   return toggles.readOnly && ability.effect !== 'read' ? off('writing') : undefined;
 };
 
@@ -73,13 +81,14 @@ const dispatcher: Rule = (ability, { layers }) => {
   return named ? undefined : 'it runs other abilities by name, which would get round every filter';
 };
 
-const aboveAllow: LayerRule = (ability, { allow, allowWrites }) => {
+const aboveAllow: LayerRule = (ability, { allow, allowWrites, origin }) => {
   if (exceeds(ability.effect, allow)) return `its effect is ${ability.effect}, and --allow is ${allow}`;
   if (allow === 'write' && ability.effectBasis === 'unproven') {
     return 'it does not declare whether it is destructive, and --allow is write';
   }
   const unlisted = allowWrites && ability.effect !== 'read' && !matching(allowWrites, ability);
-  return unlisted ? 'it is not among --allow-writes' : undefined;
+  if (!unlisted) return undefined;
+  return origin ? 'it is not on the list of allowed writes' : 'it is not among --allow-writes';
 };
 
 const held: Rule = (ability, { approved }) => {

@@ -1,4 +1,5 @@
 import type { Ability, Effect } from '../catalog/ability.js';
+import { BUILT_IN } from '../catalog/origin.js';
 import type { Signals } from '../catalog/signals.js';
 import type { View } from '../policy/view.js';
 import { nextSteps, type SearchEngine, type SearchResult } from '../search/index.js';
@@ -77,7 +78,9 @@ export async function findAbilities(session: SearchingSession, request: FindRequ
     ...result.evidence,
   });
   const advice = result.noMatch && !group && !effect ? await routeAdvice(search, site, query) : undefined;
-  return { ...result, view, site, advice };
+  // The best ability for the job may be one that is missing.
+  const notes = [...result.notes, ...view.snapshot.warningsOf(BUILT_IN)];
+  return { ...result, notes, view, site, advice };
 }
 
 /** The visible abilities that are usually run straight after this one. */

@@ -66,6 +66,8 @@ export class Session<T extends SessionSettings = SessionSettings> {
     const ability = view.lookup(name);
     if (!ability) return read('after-writes');
     const verdict = view.verdict(ability);
+    if (verdict.visible && ability.effect === 'read' && !ability.origin.guarded)
+      return this.viewOf(site, (await site.catalog.switches({ isRead: true })).snapshot);
     const mayBeStale = verdict.visible ? !ability.origin.guarded : verdict.rule === 'switched-off';
     return mayBeStale && view.snapshot.facts.companion ? read('recent') : view;
   }

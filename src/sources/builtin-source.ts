@@ -29,10 +29,20 @@ export class BuiltinSource<Model> implements Source {
   async load(previous: Snapshot | undefined, signal?: AbortSignal): Promise<Listing> {
     if (!this.#listed) return { abilities: [], categories: [] };
     const warnings: string[] = [];
-    const rest: RestClient = { request: (request) => this.#site.request({ ...request, signal }) };
+    const failedRoutes = new Map<unknown, string>();
+    const rest: RestClient = {
+      request: (request) =>
+        this.#site.request({ ...request, signal }).catch((error) => {
+          failedRoutes.set(error, request.route);
+          throw error;
+        }),
+    };
     const model = await this.#builtins.survey(rest).catch((error) => {
       signal?.throwIfAborted();
-      warnings.push(`The built-in abilities could not read the site's types: ${messageOf(error)}`);
+      const route = failedRoutes.get(error) ?? "the site's types";
+      warnings.push(
+        `The abilities for content and terms need ${route}, which could not be read: ${messageOf(error)} If a firewall or a security plugin blocks that route, allow it for signed-in users.`,
+      );
       return this.#modelIn(previous);
     });
     const abilities = this.#builtins.abilities(model).map(({ definition }) => definition);

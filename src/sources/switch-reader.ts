@@ -5,6 +5,8 @@ import type { SourceLoader } from './loader.js';
 
 /** Counted from when the site was asked. A little under five seconds, since the write takes time to arrive. */
 const VALID_FOR_MS = 4500;
+/** How long a read trusts that the site has no companion plugin. Asking more often would slow every read. */
+const ABSENT_FOR_READS_MS = 60_000;
 const TRIES = 3;
 const FOREVER = Number.POSITIVE_INFINITY;
 
@@ -20,9 +22,11 @@ export interface SwitchNeed {
   readonly isOutdated?: boolean;
   /** The write goes to another server, so the companion plugin cannot refuse it. */
   readonly isElsewhere?: boolean;
+  /** The call only reads. The companion plugin does not check reads, so the switches must be known here. */
+  readonly isRead?: boolean;
 }
 
-/** Makes sure of wp-admin's switches before a write. That takes one request, unless they have changed. */
+/** Makes sure of wp-admin's switches before a call. That takes one request, unless they have changed. */
 export class SwitchReader {
   readonly #loader: SourceLoader;
   #confirmed: { readonly snapshot: Snapshot; readonly at: number } | undefined;
@@ -33,16 +37,16 @@ export class SwitchReader {
   }
 
   /** Rejects if the site has the companion plugin, and its switches cannot be read in time. */
-  async read({ isOutdated, isElsewhere }: SwitchNeed): Promise<Switches> {
+  async read({ isOutdated, isElsewhere, isRead }: SwitchNeed): Promise<Switches> {
     if (isOutdated) await this.#reload();
     let failure: unknown;
     for (let tries = 0; ; tries++) {
       const snapshot = this.#loader.snapshot ?? (await this.#loader.read('cached'));
       const { companion } = snapshot.facts;
       const isInstalled = Boolean(companion?.active || companion?.failing);
-      const isEnforced = companion?.switchesTag && !isElsewhere;
+      const isEnforced = companion?.switchesTag && !isElsewhere && !isRead;
       if (isEnforced || !this.#loader.sources[0].unchanged) return { snapshot, until: FOREVER };
-      const until = this.#readAt(snapshot) + VALID_FOR_MS;
+      const until = this.#readAt(snapshot) + (isRead && !isInstalled ? ABSENT_FOR_READS_MS : VALID_FOR_MS);
       if (!isInstalled && (tries > 0 || performance.now() < until)) return { snapshot, until: FOREVER };
       if (performance.now() < until) return { snapshot, until };
       if (tries === TRIES || (failure instanceof SiteError && failure.retryAfterMs)) throw unknown(failure);
@@ -83,11 +87,11 @@ function unknown(cause: unknown): SiteError {
     : 'The site is too slow, or its companion plugin is failing.';
   return new SiteError(
     'switches_unknown',
-    `The switches in wp-admin could not be read just now, so the write was not sent. ${why}`,
+    `The switches in wp-admin could not be read just now, so the call was not sent. ${why}`,
     {
       fault: 'unreached',
       retryAfterMs: cause instanceof SiteError ? cause.retryAfterMs : undefined,
-      hint: 'Try again. The newest companion plugin checks its switches with each write, and needs no such read.',
+      hint: 'Try again. If it keeps failing, `wp-abilities doctor` checks the companion plugin.',
     },
   );
 }

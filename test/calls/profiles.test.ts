@@ -18,11 +18,11 @@ const TABLE = {
   '': { content: 'rrc', store: 'rrc', upkeep: 'rrc' },
   'read-only': { content: 'r--', store: 'r--', upkeep: 'r--' },
   'no-delete': { content: 'rr-', store: 'rr-', upkeep: 'rr-' },
-  incident: { content: 'r--', store: 'r--', upkeep: 'rc-' },
+  incident: { content: 'r--', store: 'r--', upkeep: 'r--' },
   supervised: { content: 'rpp', store: 'rpp', upkeep: 'rpp' },
-  'content-editor': { content: 'rrc', store: '---', upkeep: '---' },
-  'store-manager': { content: '---', store: 'rrc', upkeep: '---' },
-  'site-maintainer': { content: '---', store: '---', upkeep: 'rcc' },
+  'content-editor': { content: 'r--', store: '---', upkeep: '---' },
+  'store-manager': { content: '---', store: 'r--', upkeep: '---' },
+  'site-maintainer': { content: '---', store: '---', upkeep: 'r--' },
   full: { content: 'rrc', store: 'rrc', upkeep: 'rrc' },
 };
 
@@ -64,20 +64,41 @@ it.each(Object.entries(TABLE))('profile %j decides as the table says', async (na
   expect(await rowOf(Object.keys(SUBJECTS), (wish) => runBy(WAYS.search, agent, wish))).toEqual(expected);
 });
 
+it.each([
+  ['content-editor', 'wp/update-content', 'subjects/update-page'],
+  ['store-manager', 'wp/update-media', 'subjects/update-order'],
+  ['site-maintainer', 'wp/update-settings', 'subjects/flush-cache'],
+  ['incident', 'wp/set-plugin-status', 'subjects/flush-cache'],
+])(
+  'profile %j has the known write %s, and not %s, whose name only sounds right',
+  async (profile, known, other) => {
+    const agent = await agentFor({ site, settings: { profile } });
+    expect((await agent.call('describe_abilities', { names: [known] })).isError).toBe(false);
+    expect((await agent.run(other)).error.message).toContain(`list of allowed writes (profile ${profile})`);
+  },
+);
+
 // Between them, these have every letter of the table.
-describe.each(['no-delete', 'supervised', 'site-maintainer'])('profile %j holds', (profile) => {
-  const expected = TABLE[profile];
+describe.each(['no-delete', 'supervised', 'own'])('profile %j holds', (profile) => {
+  const profiles = { own: { include: ['*-cache'], allowWrites: ['subjects/*'], confirm: 'writes' } };
+  const expected = TABLE[profile] ?? { content: '---', store: '---', upkeep: 'rcc' };
   const subject = Object.keys(SUBJECTS).findLast((each) => expected[each] !== '---');
   const { search, ...otherWays } = WAYS;
 
   it.each(Object.entries(otherWays))('by %s', async (_, way) => {
-    const agent = await agentFor({ site, settings: { ...way.settings, profile, namespace: 'subjects' } });
+    const agent = await agentFor({
+      site,
+      settings: { ...way.settings, profile, profiles, namespace: 'subjects' },
+    });
     const row = await rowOf([subject], (wish) => runBy(way, agent, wish));
     expect(row[subject]).toBe(expected[subject]);
   });
 
   it('by the command line', async () => {
-    const env = cliEnv(scratchDir(), { ...envFor(site), WP_ABILITIES_CONFIG: scratchFile({ profile }) });
+    const env = cliEnv(scratchDir(), {
+      ...envFor(site),
+      WP_ABILITIES_CONFIG: scratchFile({ profile, profiles }),
+    });
     site.clearRequests();
     const names = SUBJECTS[subject].map((each) => `subjects/${each}`);
     await Promise.all(names.map((each) => cli(['run', each], env)));

@@ -39,6 +39,37 @@ describe.each(['passes', 'drops'])('behind a proxy that %s the header of the swi
     expect(await postsCalled('Late')).toBe(0);
   });
 
+  it.each([{ groups: ['wp-users'] }, { paused: true }])(
+    'holds reads to %j on a slow site',
+    async (toggles) => {
+      const { agent, faults } = await connect();
+      await setToggles(site, toggles);
+      faults.delayMs = 400;
+      letTimePass(15_000);
+      const [read, dryRun] = await Promise.all([
+        agent.run('wp/list-users'),
+        agent.run('wp/update-user', { id: 2, name: 'Other' }, { dry_run: true }),
+      ]);
+      expect([read.error?.code, dryRun.error?.code]).toEqual(['ability_hidden', 'ability_hidden']);
+    },
+  );
+
+  it('refuses a read while the switches cannot be read', async () => {
+    const { agent, faults } = await connect();
+    faults.failures = Number.POSITIVE_INFINITY;
+    letTimePass(15_000);
+    expect((await agent.run('wp/list-users')).error.code).toBe('switches_unknown');
+  });
+
+  it('holds a read to a companion that was installed over a minute ago', async () => {
+    await site.php(`deactivate_plugins('${PLUGIN}.php');`);
+    const { agent } = await connect();
+    await site.php(`activate_plugin('${PLUGIN}.php');`);
+    await setToggles(site, { groups: ['wp-users'] });
+    letTimePass(61_000);
+    expect((await agent.run('wp/list-users')).error.code).toBe('ability_hidden');
+  });
+
   it('notices a companion that was installed after the agent connected', async () => {
     await site.php(`deactivate_plugins('${PLUGIN}.php');`);
     const { agent } = await connect();

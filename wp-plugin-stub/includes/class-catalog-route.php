@@ -95,6 +95,7 @@ final class Catalog_Route {
 			'categories' => array_map( array( self::class, 'category' ), array_values( wp_get_ability_categories() ) ),
 			'plugins'    => (object) $plugins,
 			'toggles'    => $toggles->for_adapter(),
+			'routes_off' => (object) Route_Namespaces::switched_off( $toggles ),
 		);
 		// A proxy that drops the header here would drop it from a write too, which could then not be guarded.
 		if ( null !== $request->get_header( Write_Guard::HEADER ) ) {

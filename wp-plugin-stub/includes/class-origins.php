@@ -64,6 +64,24 @@ final class Origins {
 	}
 
 	/**
+	 * Names whose code a callback is, as of() does. A method belongs to its object's class, wherever it is declared.
+	 *
+	 * @param mixed $callback A route's callback.
+	 */
+	public function of_callback( $callback ): string {
+		$callback = is_string( $callback ) ? explode( '::', $callback ) : $callback;
+		$holder   = is_array( $callback ) ? reset( $callback ) : $callback;
+		try {
+			$is_function = $holder instanceof \Closure || array( $holder ) === $callback;
+			$reflection  = $is_function ? new \ReflectionFunction( $holder ) : new \ReflectionClass( $holder );
+		} catch ( \Throwable $error ) {
+			return self::OTHER;
+		}
+		$file                           = (string) $reflection->getFileName();
+		return $this->owners[ $file ] ??= self::owner( wp_normalize_path( $file ) );
+	}
+
+	/**
 	 * Labels for people, by the names that of() gives. One that is missing here is shown as it is.
 	 *
 	 * @return array<string, string>

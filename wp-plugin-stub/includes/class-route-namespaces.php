@@ -23,6 +23,7 @@ final class Route_Namespaces {
 	const HEADER = 'X-WP-Abilities-Routes';
 	const OPTION = 'wp_abilities_companion_agent_routes';
 
+	const PLAIN          = '#^\w[\w./-]{0,79}$#D';
 	const MAX_REMEMBERED = 200;
 
 	/**
@@ -52,7 +53,7 @@ final class Route_Namespaces {
 	 * @param string $header The namespaces, with commas between them.
 	 */
 	public static function remember( string $header ): void {
-		$named = preg_grep( '#^\w[\w./-]{0,79}$#D', wp_parse_list( $header ) );
+		$named = preg_grep( self::PLAIN, wp_parse_list( $header ) );
 		$new   = $named ? array_diff( $named, self::of_agents() ) : array();
 		// Some plugins register a namespace only when it is asked for. Anyone who can sign up is not taken at their word.
 		if ( $new && ! current_user_can( 'edit_posts' ) ) {
@@ -61,6 +62,50 @@ final class Route_Namespaces {
 		if ( $new ) {
 			update_option( self::OPTION, array_slice( array_unique( array_merge( self::of_agents(), $new ) ), 0, self::MAX_REMEMBERED ), false );
 		}
+	}
+
+	/**
+	 * The plugins that answer each route of a namespace. One plugin may add routes to another's namespace.
+	 *
+	 * @param string $name The namespace.
+	 * @return array<string, string[]> Plugins by the route's regular expression.
+	 */
+	public static function plugins_by_route( string $name ): array {
+		$server = rest_get_server();
+		// Some plugins register a namespace only when it is asked for.
+		if ( ! in_array( $name, $server->get_namespaces(), true ) && preg_match( self::PLAIN, $name ) ) {
+			// These plugins listen to this filter. Dispatching could run a route whose path was given as a namespace.
+			apply_filters( 'rest_pre_dispatch', null, $server, new \WP_REST_Request( 'OPTIONS', "/$name" ) ); // phpcs:ignore WordPress.NamingConventions.PrefixAllGlobals -- Core's filter.
+		}
+		$origins = new Origins();
+		$found   = array_map(
+			static fn( array $endpoints ): array => array_diff(
+				array_map( array( $origins, 'of_callback' ), array_column( $endpoints, 'callback' ) ),
+				array( Origins::CORE, Origins::OTHER )
+			),
+			$server->get_routes( $name )
+		);
+		// A route that one of WordPress's own controllers answers may belong to any plugin in the namespace.
+		$all = array_unique( array_merge( array(), ...array_values( $found ) ) );
+		return array_map( static fn( array $plugins ): array => array_values( $plugins ? $plugins : $all ), $found );
+	}
+
+	/**
+	 * For each namespace that agents use, the routes whose plugin is switched off.
+	 *
+	 * @param Toggles $toggles The site's switches.
+	 * @return array<string, object> Empty while every plugin is on.
+	 */
+	public static function switched_off( Toggles $toggles ): array {
+		$stored = $toggles->to_array();
+		if ( ! $stored['plugins'] ) {
+			return array();
+		}
+		$off = array();
+		foreach ( array_intersect( self::all(), array_merge( self::of_agents(), $stored['routes'] ) ) as $name ) {
+			$off[ $name ] = (object) array_filter( self::plugins_by_route( $name ), static fn( array $plugins ): bool => (bool) array_intersect( $plugins, $stored['plugins'] ) );
+		}
+		return $off;
 	}
 
 	/**

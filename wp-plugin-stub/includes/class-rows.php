@@ -53,7 +53,13 @@ final class Rows {
 	 * @param array<string, mixed> $derived Their `groups` and `abilities`.
 	 */
 	public static function print_derived( array $derived ): void {
-		self::print_groups( $derived['abilities'] ?? array(), $derived['groups'] ?? array(), 'derived' );
+		$rows    = $derived['abilities'] ?? array();
+		$plugins = array();
+		foreach ( array_unique( array_column( $rows, 'namespace' ) ) as $name ) {
+			$plugins += Route_Namespaces::plugins_by_route( (string) $name );
+		}
+		$rows = array_map( static fn( array $row ): array => array( 'plugin' => $plugins[ $row['pattern'] ?? '' ][0] ?? '' ) + $row, $rows );
+		self::print_groups( $rows, $derived['groups'] ?? array(), 'derived' );
 	}
 
 	/**

@@ -6,11 +6,13 @@ import { parseAddress, type SiteAddress } from './address.js';
 import type { HttpResponse, SiteHttp } from './http.js';
 import { interpret, plainText } from './response.js';
 import { WordPressRest } from './rest-client.js';
+import { ABILITIES_NAMESPACE } from './run-request.js';
 
 /** Unfiltered, the index is 190 KB. */
 const INDEX_FIELDS = 'name,description,url,home,namespaces,authentication,timezone_string,gmt_offset';
 const API_LINK = /<([^>]+)>\s*;\s*rel="?https:\/\/api\.w\.org\/"?/;
 const MAX_ROOTS = 8;
+const NOT_ABOUT_THE_INDEX = /^(incorrect_password|invalid_|application_passwords_|jwt_|wrong_site)/;
 
 export interface SiteIndex {
   readonly rest: WordPressRest;
@@ -41,7 +43,7 @@ export async function discover(
   if (
     !isUpgraded ||
     !(failure instanceof SiteError) ||
-    failure.code === 'cancelled' ||
+    /^(cancelled|route_blocked)$/.test(failure.code) ||
     /^(401|429|503)$/.test(String(failure.status))
   )
     throw failure;
@@ -79,7 +81,38 @@ async function searchFrom(http: SiteHttp, home: URL, signal?: AbortSignal): Prom
     if (lead && !http.mayReach(lead)) failures.unshift(movedError(home, lead));
     else if (lead && roots.size < MAX_ROOTS) roots.add(lead.href);
   }
-  throw failures.find(({ code }) => !/^(not_json|site_redirected)$/.test(code)) ?? notWordPress(home);
+  const failure =
+    failures.find(({ code }) => !/^(not_json|site_redirected)$/.test(code)) ?? notWordPress(home);
+  throw (await isOnlyIndexBlocked(http, home, failure, signal)) ? indexBlocked(home, failure) : failure;
+}
+
+/** Some hosts and security plugins hide the list of routes, and leave the routes themselves open. */
+async function isOnlyIndexBlocked(
+  http: SiteHttp,
+  home: URL,
+  { status = 0, code }: SiteError,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  // Another try with a wrong password would bring a lockout nearer.
+  if (![401, 403, 404, 405, 406, 410].includes(status) || NOT_ABOUT_THE_INDEX.test(code)) return false;
+  const probe = { route: `/${ABILITIES_NAMESPACE}/categories`, query: { per_page: 1 }, signal };
+  for (const root of [queryRoot(home), `${home.href}wp-json/`]) {
+    const answer = await new WordPressRest(http, root).request(probe).catch(() => undefined);
+    if (Array.isArray(answer?.body)) return true;
+  }
+  return false;
+}
+
+function indexBlocked(home: URL, { status }: SiteError): SiteError {
+  return new SiteError(
+    'route_blocked',
+    `${home.href} blocks the index of its REST API, /wp-json/ (HTTP ${status}), although other routes answer.`,
+    {
+      fault: 'unreached',
+      status: 403,
+      hint: "Allow /wp-json/ and /?rest_route=/ for signed-in users, in the security plugin or the host's firewall.",
+    },
+  );
 }
 
 async function readIndex(

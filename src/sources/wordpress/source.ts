@@ -130,12 +130,11 @@ export class WordPressSource implements Source, RestClient {
       });
       return answer === 'unchanged';
     }
-    // The index is asked for, since security plugins lock out an address that causes many 404s.
-    const { body } = await this.request({ route: '/', query: { _fields: 'namespaces' }, signal });
-    return (
-      !asStrings(asObject(body).namespaces).includes(COMPANION_NAMESPACE) &&
-      !previous.facts.companion?.failing
-    );
+    // The index is asked for, since security plugins lock out an address that causes many 404s. Signing in reads it too.
+    const { namespaces } = this.#signedIn
+      ? asObject((await this.request({ route: '/', query: { _fields: 'namespaces' }, signal })).body)
+      : await this.signIn(signal);
+    return !asStrings(namespaces).includes(COMPANION_NAMESPACE) && !previous.facts.companion?.failing;
   }
 
   prepare(ability: Ability, given: unknown, snapshot: Snapshot): PreparedCall {
