@@ -8,7 +8,7 @@ const SERVING = [...CORE, 'calls', 'surfaces', 'config', 'settings', 'adapter'];
 const MAY_IMPORT = {
   schema: [],
   util: ['schema'],
-  store: [],
+  store: ['util'],
   config: [],
   catalog: ['schema', 'util'],
   site: ['util', 'store'],

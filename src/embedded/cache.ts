@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { renameFile } from '../store/files.js';
+import { renameFile } from '../util/files.js';
 
 /**
  * Gives the folder at `path`, which `build` fills if it is not there. It appears whole or not at all, so several

@@ -4,8 +4,8 @@ import { EFFECTS } from '../catalog/ability.js';
 import { readJsonFile } from '../config/json-file.js';
 import { parseWith } from '../config/parse.js';
 import type { ApprovedHashes } from '../policy/lock.js';
-import { replaceFile } from '../store/files.js';
 import { UsageError } from '../util/errors.js';
+import { replaceFile } from '../util/files.js';
 
 const entry = z.looseObject({
   effect: z.enum(EFFECTS),

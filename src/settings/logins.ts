@@ -5,7 +5,8 @@ import * as z from 'zod';
 import { readJsonFile } from '../config/json-file.js';
 import { parseWith } from '../config/parse.js';
 import { homesOf, isSameSite, type SiteAddress } from '../sources/wordpress/address.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../store/files.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../store/files.js';
+import { replaceFile } from '../util/files.js';
 
 const login = z.looseObject({
   site: z.url(),

@@ -5,8 +5,9 @@ import { addToList, removeFromList } from '../config/list-edits.js';
 import { OPTIONS } from '../config/options.js';
 import { resolveSettings, type SettingsInput } from '../config/resolve.js';
 import { findNamespace } from '../sources/routes/namespaces.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFileSync } from '../store/files.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../store/files.js';
 import { AdapterError } from '../util/errors.js';
+import { replaceFileSync } from '../util/files.js';
 import type { LiveSettings } from './live-settings.js';
 
 const KEYS = { ability: 'exclude', group: 'disableGroups', routes: 'routes' } as const;

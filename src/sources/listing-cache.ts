@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Listing } from '../catalog/listing.js';
-import { replaceFile } from '../store/files.js';
+import { replaceFile } from '../util/files.js';
 
 const VERSION = 2;
 

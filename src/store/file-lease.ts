@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { PRIVATE_FILE, PRIVATE_FOLDER, renameFile, unlessMissing } from './files.js';
+import { renameFile } from '../util/files.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER, unlessMissing } from './files.js';
 
 /** Takes or renews the lease that a file holds. The file is never seen half-written, as it is linked or renamed into place. */
 export async function takeLease(path: string, holder: string, ttlMs: number): Promise<boolean> {

@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { renameFile, replaceFile } from '../util/files.js';
 import { releaseLease, takeLease } from './file-lease.js';
 import { FileLog, type LogLimits } from './file-log.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER, renameFile, replaceFile, unlessMissing } from './files.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER, unlessMissing } from './files.js';
 import { parseKey, type Store } from './store.js';
 
 /** The layout's version is the folder's name. */

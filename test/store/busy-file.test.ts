@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, it, vi } from 'vitest';
-import { replaceFile, replaceFileSync } from '../../src/store/files.js';
+import { replaceFile, replaceFileSync } from '../../src/util/files.js';
 import { scratchDir, scratchFile } from '../support/lifetime.js';
 
 afterEach(() => vi.restoreAllMocks());

@@ -3,8 +3,8 @@ import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as z from 'zod';
 import { readJsonFile, readText } from '../../config/json-file.js';
-import { replaceFile } from '../../store/files.js';
 import { UsageError } from '../../util/errors.js';
+import { replaceFile } from '../../util/files.js';
 
 const entrySchema = z.object({ ability: z.string(), rule: z.string(), pointer: z.string() });
 const fileSchema = z.strictObject({ version: z.literal(1), findings: z.array(entrySchema) });

@@ -2,7 +2,8 @@ import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSy
 import { dirname } from 'node:path';
 import { ConfigError } from '../../config/errors.js';
 import { readText } from '../../config/json-file.js';
-import { PRIVATE_FILE, replaceFileSync } from '../../store/files.js';
+import { PRIVATE_FILE } from '../../store/files.js';
+import { replaceFileSync } from '../../util/files.js';
 import { asObject, canonicalJson, isObject, type JsonObject } from '../../util/json.js';
 import { formatOf } from './formats.js';
 import type { McpClient } from './known.js';

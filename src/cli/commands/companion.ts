@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { replaceFile } from '../../store/files.js';
 import { UsageError } from '../../util/errors.js';
+import { replaceFile } from '../../util/files.js';
 import { PACKAGE_ROOT } from '../../util/optional.js';
 import type { CommandAction } from '../context.js';
 

@@ -1,7 +1,7 @@
 import { assertReachable } from '../../authoring/plugin/missing.js';
 import { toSnapshotFile } from '../../sources/snapshot-format.js';
-import { replaceFile } from '../../store/files.js';
 import { UsageError } from '../../util/errors.js';
+import { replaceFile } from '../../util/files.js';
 import { plural } from '../../util/text.js';
 import { openAuthorSource, type SourceOptions } from '../author-source.js';
 import type { CommandAction } from '../context.js';

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { replaceFile } from '../../store/files.js';
+import { replaceFile } from '../../util/files.js';
 import { LRUCache } from '../../util/lru-cache.js';
 import type { Vector } from './vector.js';
 
