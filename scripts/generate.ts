@@ -1,4 +1,4 @@
-// Usage: generate.ts [--check]. Writes the published schemas, the companion's copies of the risk rules and the built-in abilities, and the generated parts of the docs.
+// Usage: generate.ts [--check]. Writes the published schemas, the companion's copies of the risk rules, the built-in abilities and the packs, and the generated parts of the docs.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
 import { CHECK_RULES } from '../src/authoring/check/rules.js';
@@ -8,10 +8,12 @@ import { auditRecordSchema } from '../src/calls/audit/record.js';
 import { metaHintsSchema } from '../src/catalog/hints.js';
 import { ONLY_LOOKS, RISK_RULES } from '../src/catalog/risk-rules.js';
 import { configSchema } from '../src/config/schema.js';
+import { packSchema } from '../src/packs/format.js';
 import { lockFileSchema } from '../src/settings/lock-file.js';
 import { snapshotSchema } from '../src/sources/snapshot-format.js';
 import { changeSchema } from '../src/writes/change-schema.js';
 import { builtInsFile } from './built-ins.js';
+import { companionPacksFile } from './packs.js';
 import { builtInsMarkdown, commandsMarkdown, profilesMarkdown, settingsMarkdown } from './references.js';
 
 const SCHEMAS = {
@@ -21,6 +23,7 @@ const SCHEMAS = {
   'audit-record': auditRecordSchema,
   lock: lockFileSchema,
   change: changeSchema,
+  pack: packSchema,
 };
 
 const inRoot = (path: string) => new URL(`../${path}`, import.meta.url);
@@ -45,6 +48,7 @@ const stale = [
     `${JSON.stringify({ only_looks: ONLY_LOOKS, rules: RISK_RULES }, null, 2)}\n`,
   ],
   ['wp-plugin-stub/includes/built-ins.json', builtInsFile()],
+  ['wp-plugin-stub/includes/packs/packs.json', companionPacksFile()],
   page('docs/lint.md', 'rules', rulesMarkdown(LINT_RULES)),
   page('docs/check.md', 'rules', rulesMarkdown(CHECK_RULES)),
   page('docs/built-in-abilities.md', 'abilities', builtInsMarkdown()),

@@ -10,6 +10,7 @@ const MAY_IMPORT = {
   util: ['schema'],
   store: ['util'],
   config: [],
+  packs: [],
   catalog: ['schema', 'util'],
   site: ['util', 'store'],
   writes: BASE,

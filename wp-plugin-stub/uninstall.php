@@ -13,6 +13,10 @@ defined( 'WP_UNINSTALL_PLUGIN' ) || exit;
  * Removes what the plugin stored on the current site.
  */
 function forget_site(): void {
+	global $wpdb;
+	$wpdb->query( "DROP TABLE IF EXISTS `{$wpdb->prefix}abilities_recordings`" );
+	wp_clear_scheduled_hook( 'wp_abilities_companion_prune' );
+	delete_option( 'wp_abilities_companion_destructive' );
 	delete_option( 'wp_abilities_companion_toggles' );
 	delete_option( 'wp_abilities_companion_agent_routes' );
 	delete_transient( 'wp_abilities_companion_fatal' );

@@ -24,8 +24,8 @@ const REST_NAMESPACE = 'wp-abilities-companion/v1';
 spl_autoload_register(
 	static function ( string $class_name ): void {
 		if ( 0 === strpos( $class_name, __NAMESPACE__ . '\\' ) ) {
-			$name = strtolower( strtr( substr( $class_name, strlen( __NAMESPACE__ ) + 1 ), '_', '-' ) );
-			$file = __DIR__ . "/includes/class-$name.php";
+			$path = strtolower( strtr( substr( $class_name, strlen( __NAMESPACE__ ) ), '_\\', '-/' ) );
+			$file = __DIR__ . '/includes' . preg_replace( '~[^/]+$~', 'class-$0.php', $path );
 			if ( is_file( $file ) ) {
 				require $file;
 			}
@@ -45,9 +45,11 @@ function start(): void {
 	$origins   = new Origins();
 	$inventory = new Inventory( $origins );
 	$guard     = new Run_Guard( $inventory );
+	$recorder  = new Recordings\Recorder();
 
 	$origins->add_hooks();
 	$guard->add_hooks();
+	$recorder->add_hooks();
 	( new Write_Guard() )->add_hooks();
 	( new Self_Protection() )->add_hooks();
 	( new Post_Details() )->add_hooks();
@@ -58,6 +60,8 @@ function start(): void {
 	( new Permalinks_Route() )->add_hooks();
 	( new Catalog_Route( $inventory ) )->add_hooks();
 	( new Run_Route( $inventory, $guard ) )->add_hooks();
+	( new Changes\Changes_Route( $recorder, $inventory ) )->add_hooks();
+	( new Recordings\Retention() )->add_hooks();
 
 	if ( is_admin() ) {
 		( new Settings_Page( $inventory ) )->add_hooks();

@@ -28,7 +28,7 @@ final class Catalog_Route {
 	/**
 	 * What this plugin can do for the adapter's built-in abilities.
 	 */
-	const FEATURES = array( 'posts', 'html-filter', 'comments', 'updates', 'permalinks' );
+	const FEATURES = array( 'posts', 'html-filter', 'comments', 'updates', 'permalinks', 'recordings' );
 
 	/**
 	 * The site's abilities.
@@ -97,6 +97,8 @@ final class Catalog_Route {
 			'toggles'    => $toggles->for_adapter(),
 			'routes_off' => (object) Route_Namespaces::switched_off( $toggles ),
 		);
+
+		$catalog['destructive'] = Recordings\Data_Guard::names();
 		// A proxy that drops the header here would drop it from a write too, which could then not be guarded.
 		if ( null !== $request->get_header( Write_Guard::HEADER ) ) {
 			$catalog['switches_tag'] = Write_Guard::tag();

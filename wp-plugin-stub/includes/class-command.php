@@ -116,11 +116,12 @@ final class Command {
 	}
 
 	/**
-	 * Returns every switch to its default.
+	 * Returns every switch to its default, and forgets which abilities have destroyed data.
 	 */
 	public function reset(): void {
 		delete_option( Toggles::OPTION );
 		delete_option( Route_Namespaces::OPTION );
+		delete_option( Recordings\Data_Guard::OPTION );
 		WP_CLI::success( __( 'Saved.', 'wp-abilities-companion' ) );
 	}
 

@@ -1,0 +1,102 @@
+<?php
+/**
+ * What a request does outside the database.
+ *
+ * @package WP_Abilities_Companion
+ */
+
+namespace WP_Abilities_Companion\Recordings;
+
+/**
+ * Counts the mail, the outgoing requests and the deleted files of a recorded request.
+ */
+final class Outside {
+
+	public int $emails = 0;
+	public int $files  = 0;
+
+	/** @var array<string, int> The number of requests to each host. */
+	public array $requests = array();
+
+	/** Why the rows alone cannot undo the request, if they cannot. */
+	public ?string $obstacle = null;
+
+	/**
+	 * The filters to add while recording. Each passes its first argument on.
+	 *
+	 * @return array<string, callable>
+	 */
+	public function filters(): array {
+		return array(
+			'wp_mail'                 => array( $this, 'see_mail' ),
+			'pre_http_request'        => array( $this, 'see_request' ),
+			'wp_delete_file'          => array( $this, 'see_deleted_file' ),
+			'deleted_plugin'          => array( $this, 'see_changed_code' ),
+			'deleted_theme'           => array( $this, 'see_changed_code' ),
+			'upgrader_install_package_result' => array( $this, 'see_changed_code' ),
+		);
+	}
+
+	/**
+	 * Whether anything has happened that no undo can take back.
+	 */
+	public function has_any(): bool {
+		return $this->emails || $this->requests || $this->files || $this->obstacle;
+	}
+
+	/**
+	 * Counts an email.
+	 *
+	 * @param mixed $mail The email.
+	 * @return mixed
+	 */
+	public function see_mail( $mail ) {
+		++$this->emails;
+		return $mail;
+	}
+
+	/**
+	 * Counts a request, unless it only wakes this site's own job queue.
+	 *
+	 * @param mixed $answer Another plugin's answer.
+	 * @param mixed $args   The request's options.
+	 * @param mixed $url    Its address. Only the host is kept, since the rest may hold a key.
+	 * @return mixed
+	 */
+	public function see_request( $answer, $args = array(), $url = '' ) {
+		$is_wake_up = empty( $args['blocking'] ) && ( str_starts_with( (string) $url, site_url( 'wp-cron.php' ) ) || str_starts_with( (string) $url, admin_url( 'admin-ajax.php' ) ) );
+		if ( ! $is_wake_up ) {
+			$host                    = (string) wp_parse_url( (string) $url, PHP_URL_HOST );
+			$this->requests[ $host ] = ( $this->requests[ $host ] ?? 0 ) + 1;
+		}
+		return $answer;
+	}
+
+	/**
+	 * Counts a file that is about to be deleted.
+	 *
+	 * @param mixed $path Its path.
+	 * @return mixed
+	 */
+	public function see_deleted_file( $path ) {
+		if ( is_string( $path ) && is_file( $path ) ) {
+			++$this->files;
+			$uploads = realpath( wp_get_upload_dir()['basedir'] );
+			if ( $uploads && str_starts_with( (string) realpath( $path ), $uploads . DIRECTORY_SEPARATOR ) ) {
+				$this->obstacle ??= __( 'It deleted uploaded files.', 'wp-abilities-companion' );
+			}
+		}
+		return $path;
+	}
+
+	/**
+	 * Notes that a plugin or theme was installed, updated or deleted.
+	 *
+	 * @param mixed $value The hook's first argument.
+	 * @return mixed
+	 */
+	public function see_changed_code( $value ) {
+		$this->obstacle ??= __( 'It changed the files of a plugin or theme.', 'wp-abilities-companion' );
+		return $value;
+	}
+}
