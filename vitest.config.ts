@@ -1,9 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+/** Long runs of random faults and killed processes. `npm run test:soak` runs them, and so does `.ci/run`. */
+const SOAKS = ['test/calls/faults.test.ts', 'test/store/kill.test.ts', 'test/abilities/concurrent.test.ts'];
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.ts'],
+    include: mode === 'soak' ? SOAKS : ['test/**/*.test.ts'],
+    exclude: mode === 'soak' ? [] : SOAKS,
     globalSetup: ['test/support/build-first.ts', 'test/support/php-cache.ts'],
     // A test often waits for PHP or a timer, so there are more workers than cores.
     maxWorkers: availableParallelism() + 1,
@@ -13,4 +17,4 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 240_000,
   },
-});
+}));

@@ -3,15 +3,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
 
 /** Every launch needs these, and they are over a hundred files. What only the command uses is bundled too, as a dev dependency. */
-const BUNDLED = [
-  '@modelcontextprotocol/server',
-  'entities',
-  'env-paths',
-  'fastest-levenshtein',
-  'p-limit',
-  'stemmer',
-  'zod',
-];
+const BUNDLED = ['entities', 'env-paths', 'fastest-levenshtein', 'p-limit', 'stemmer', 'zod'];
 /** Bundled CommonJS packages load Node's own modules with it. */
 export const REQUIRE =
   "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);";

@@ -14,12 +14,13 @@ const onlyCommonRanks: Plugin = {
     })),
 };
 
-/** Each needs a small part of a large package: gpt-tokenizer is 31 MB, and the others 2 to 5 MB each. */
+/** Each needs a small part of a large package: gpt-tokenizer is 31 MB, and the others 2 to 13 MB each. */
 const MODULES: Record<string, BuildOptions> = {
   'results/o200k': {},
   'results/o200k-common': { plugins: [onlyCommonRanks] },
   'search/neural/wasm': {},
   'server/http/prometheus': { banner: { js: REQUIRE } },
+  'server/sdk': { external: ['zod'], minify: false, minifyWhitespace: true, lineLimit: 200 },
   'util/lru-cache': {},
 };
 

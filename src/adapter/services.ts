@@ -7,7 +7,6 @@ import { Approvals } from '../calls/confirmation/approvals.js';
 import { Confirmations } from '../calls/confirmation/confirmations.js';
 import { Health } from '../calls/health/health.js';
 import { Pipeline } from '../calls/pipeline.js';
-import { callSteps } from '../calls/steps.js';
 import type { Environment } from '../config/resolve.js';
 import type { Settings } from '../config/schema.js';
 import { ResultCache } from '../results/cache.js';
@@ -49,10 +48,8 @@ export function buildServices(
     approvals,
     health,
     journal,
-    pipeline: new Pipeline(
-      audit,
-      new SwitchLog(store, audit),
-      callSteps({ health, budgets, confirmations, store, journal }),
+    pipeline: new Pipeline(audit, new SwitchLog(store, audit), async () =>
+      (await import('../calls/steps.js')).callSteps({ health, budgets, confirmations, store, journal }),
     ),
     usageOf: (address) => health.usageOf(address),
     results: new ResultCache(store),

@@ -1,10 +1,10 @@
-import { BUILTINS } from '../../abilities/index.js';
 import { maskResult } from '../calls/secrets/mask.js';
+import { BUILT_IN, DERIVED } from '../catalog/origin.js';
 import type { Settings } from '../config/schema.js';
 import type { RestClient } from '../site/rest.js';
-import { BuiltinSource } from '../sources/builtin-source.js';
+import { lazySource } from '../sources/lazy-source.js';
 import type { Mask } from '../sources/routes/records.js';
-import { RouteSource } from '../sources/routes/source.js';
+import type { RouteSettings } from '../sources/routes/source.js';
 import type { Source } from '../sources/source.js';
 import { WordPressSource } from '../sources/wordpress/source.js';
 import { asObject } from '../util/json.js';
@@ -16,8 +16,8 @@ const mask: Mask = (value, ability) => asObject(maskResult(value, ability, undef
 export function sourcesOf(wordpress: WordPressSource, settings: () => Settings): [Source, ...Source[]] {
   return [
     wordpress,
-    new BuiltinSource(wordpress, BUILTINS, settings().builtin),
-    new RouteSource(wordpress, () => routeSettingsOf(settings()), mask),
+    builtInSource(wordpress, settings().builtin),
+    routeSource(wordpress, () => routeSettingsOf(settings())),
   ];
 }
 
@@ -28,5 +28,28 @@ export function localSourcesOf(
 ): [Source, ...Source[]] {
   if (source instanceof WordPressSource) return sourcesOf(source, settings);
   if (!('request' in source)) return [source];
-  return [source, new RouteSource(source, () => ({ ...routeSettingsOf(settings()), maxAgeMs: 0 }), mask)];
+  return [source, routeSource(source, () => ({ ...routeSettingsOf(settings()), maxAgeMs: 0 }))];
+}
+
+function builtInSource(wordpress: WordPressSource, isListed: boolean): Source {
+  const create = async () => {
+    const [{ BuiltinSource }, { BUILTINS }] = await Promise.all([
+      import('../sources/builtin-source.js'),
+      import('../../abilities/index.js'),
+    ]);
+    return new BuiltinSource(wordpress, BUILTINS, isListed);
+  };
+  return lazySource(BUILT_IN, () => isListed, create);
+}
+
+function routeSource(rest: RestClient, settings: () => RouteSettings): Source {
+  const cacheKey = () => {
+    const { namespaces, schemas } = settings();
+    return namespaces.length + Object.keys(schemas).length > 0 ? [namespaces, schemas] : undefined;
+  };
+  const create = async () => {
+    const { RouteSource } = await import('../sources/routes/source.js');
+    return new RouteSource(rest, settings, mask);
+  };
+  return lazySource(DERIVED, cacheKey, create);
 }

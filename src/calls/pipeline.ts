@@ -17,13 +17,14 @@ import { checkedItems } from './items.js';
 export class Pipeline {
   readonly #audit: AuditTrail;
   readonly #switchLog: SwitchLog;
-  readonly #steps: readonly PipelineStep[];
+  readonly #importSteps: () => Promise<readonly PipelineStep[]>;
+  #steps: Promise<readonly PipelineStep[]> | undefined;
 
-  /** The last step answers the call. */
-  constructor(audit: AuditTrail, switchLog: SwitchLog, steps: readonly PipelineStep[]) {
+  /** The last step answers the call. The steps are imported for the first call, so that start-up does not wait for them. */
+  constructor(audit: AuditTrail, switchLog: SwitchLog, importSteps: () => Promise<readonly PipelineStep[]>) {
     this.#audit = audit;
     this.#switchLog = switchLog;
-    this.#steps = steps;
+    this.#importSteps = importSteps;
   }
 
   /** Where a read is failing and config names a backup for it, that runs in its place. */
@@ -97,8 +98,9 @@ export class Pipeline {
     }
   }
 
-  #runFrom(index: number, call: Call): Promise<CallResult> {
-    const step = this.#steps[index];
+  async #runFrom(index: number, call: Call): Promise<CallResult> {
+    this.#steps ??= this.#importSteps();
+    const step = (await this.#steps)[index];
     if (!step) throw new Error('No step answered the call.');
     return step(call, (next) => this.#runFrom(index + 1, next));
   }

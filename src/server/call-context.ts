@@ -1,3 +1,8 @@
+import type { Answer, CallContext } from '../calls/call.js';
+import type { QuestionForPerson } from '../calls/confirmation/confirmations.js';
+import { formatReview } from '../calls/confirmation/review.js';
+import { asObject, asStrings, isObject } from '../util/json.js';
+import { within } from '../util/waiting.js';
 import {
   CLIENT_CAPABILITIES_META_KEY,
   CLIENT_INFO_META_KEY,
@@ -6,12 +11,7 @@ import {
   inputResponse,
   type Server,
   type ServerContext,
-} from '@modelcontextprotocol/server';
-import type { Answer, CallContext } from '../calls/call.js';
-import type { QuestionForPerson } from '../calls/confirmation/confirmations.js';
-import { formatReview } from '../calls/confirmation/review.js';
-import { asObject, asStrings, isObject } from '../util/json.js';
-import { within } from '../util/waiting.js';
+} from './sdk.js';
 
 const QUESTION = 'confirm';
 const MAX_SHOWN_LENGTH = 20_000;

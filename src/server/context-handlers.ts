@@ -1,9 +1,3 @@
-import {
-  type GetPromptResult,
-  ProtocolError,
-  ProtocolErrorCode,
-  type Server,
-} from '@modelcontextprotocol/server';
 import type { View } from '../policy/view.js';
 import { asToolError } from '../surfaces/answer.js';
 import type { ServedConnection } from '../surfaces/connection.js';
@@ -15,6 +9,7 @@ import {
   templateChoices,
 } from '../surfaces/context/resources.js';
 import { callContextOf } from './call-context.js';
+import { type GetPromptResult, ProtocolError, ProtocolErrorCode, type Server } from './sdk.js';
 import { ServedList } from './served-list.js';
 
 const MAX_COMPLETIONS = 100;

@@ -1,4 +1,3 @@
-import { type InputRequiredResult, Server, type Tool } from '@modelcontextprotocol/server';
 import type { Answer } from '../calls/call.js';
 import { QuestionForPerson } from '../calls/confirmation/confirmations.js';
 import type { ToolAnswer } from '../surfaces/answer.js';
@@ -6,6 +5,7 @@ import type { ServedConnection } from '../surfaces/connection.js';
 import { VERSION } from '../version.js';
 import { askPerson, callContextOf } from './call-context.js';
 import { handleContext } from './context-handlers.js';
+import { type InputRequiredResult, Server, type Tool } from './sdk.js';
 import { ServedList } from './served-list.js';
 
 const CHANGING = { listChanged: true };

@@ -1,4 +1,4 @@
-import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { ProtocolError, ProtocolErrorCode } from './sdk.js';
 
 /** Large enough for a client that never asks for a second page to get all that it could use. */
 const PAGE_SIZE = 500;

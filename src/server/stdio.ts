@@ -1,6 +1,6 @@
-import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { ServedConnection } from '../surfaces/connection.js';
 import { createMcpServer } from './mcp-server.js';
+import { StdioServerTransport, serveStdio } from './sdk.js';
 
 /** Room for the largest input that the checks of arguments accept. */
 const MAX_MESSAGE_BYTES = 48 * 1024 * 1024;

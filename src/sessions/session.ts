@@ -60,6 +60,7 @@ export class Session<T extends SessionSettings = SessionSettings> {
 
   /** The view to judge a call by. It waits for the site only where a newer listing could change the verdict. */
   async viewForCall(site: Site, name: string): Promise<View> {
+    await site.catalog.importCode();
     const read = async (freshness: Freshness) => this.viewOf(site, await site.catalog.read(freshness));
     // A lock file must be held against what the site has now, however long this process has been idle.
     const view = await read(this.settings.lock ? 'unexpired' : 'cached');

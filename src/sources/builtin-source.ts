@@ -13,7 +13,6 @@ import type { PreparedCall, Source } from './source.js';
 /** The adapter's own abilities, which run over core's REST API. When `listed` is false only `site_info` uses them. */
 export class BuiltinSource<Model> implements Source {
   readonly origin = BUILT_IN;
-  readonly cacheKey: boolean;
   readonly #site: SiteClient;
   readonly #builtins: BuiltinSet<Model>;
   readonly #listed: boolean;
@@ -23,7 +22,6 @@ export class BuiltinSource<Model> implements Source {
     this.#site = site;
     this.#builtins = builtins;
     this.#listed = listed;
-    this.cacheKey = listed;
   }
 
   async load(previous: Snapshot | undefined, signal?: AbortSignal): Promise<Listing> {

@@ -40,9 +40,15 @@ export class Catalog {
   async read(freshness: Freshness): Promise<Snapshot> {
     const [own] = await Promise.all([
       this.#site.read(freshness),
+      freshness !== 'cached' && this.importCode(),
       ...this.#upstreams.map((upstream) => upstream.read(freshness)),
     ]);
     return this.#join(own);
+  }
+
+  /** Imports what the sources need to run a call. */
+  async importCode(): Promise<void> {
+    await Promise.all(this.#site.sources.map((source) => source.importCode?.()));
   }
 
   /** What a write may be judged by now. */

@@ -29,6 +29,8 @@ export interface Source {
   readonly address?: string;
   /** The settings that its listing depends on. A listing that was cached under other settings is not used. */
   readonly cacheKey?: unknown;
+  /** Where a source has this, it must have finished before `prepare`, `recordType` or `unlisted` is called. */
+  importCode?(): Promise<unknown>;
   /** A site's first source is loaded first. The others get its listing as `site`, and reload whenever it does. */
   load(previous: Snapshot | undefined, signal?: AbortSignal, site?: Listing): Promise<Listing>;
   /** Tells in one request that the switches of `previous` still hold, and all of it if it is `pollable`. For a site's first source. */

@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { classifyInboundRequest, isInitializeRequest } from '@modelcontextprotocol/server';
 import type { Store } from '../../store/store.js';
 import type { Connection } from '../../surfaces/connection.js';
 import { asObject, isObject } from '../../util/json.js';
 import { clip } from '../../util/text.js';
+import { classifyInboundRequest, isInitializeRequest } from '../sdk.js';
 import type { Channel } from './channel.js';
 import { Pool } from './pool.js';
 import { Refusal } from './refusal.js';

@@ -1,7 +1,7 @@
-import { localhostAllowedHostnames, validateHostHeader } from '@modelcontextprotocol/server';
 import cors from 'cors';
 import type { RequestHandler } from 'express';
 import type { Settings } from '../../config/schema.js';
+import { localhostAllowedHostnames, validateHostHeader } from '../sdk.js';
 import { Refusal } from './refusal.js';
 
 const EXPOSED_HEADERS = ['mcp-session-id', 'www-authenticate', 'retry-after'];

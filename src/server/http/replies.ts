@@ -1,13 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  isJSONRPCNotification,
-  isJSONRPCRequest,
-  type RequestId,
-  type Transport,
-} from '@modelcontextprotocol/server';
 import type { Store } from '../../store/store.js';
 import { asObject } from '../../util/json.js';
+import { isJSONRPCNotification, isJSONRPCRequest, type RequestId, type Transport } from '../sdk.js';
 
 const POLL_EVERY_MS = 150;
 const KEPT_MS = 60_000;

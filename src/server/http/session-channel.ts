@@ -1,6 +1,6 @@
-import { type Server, WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server';
 import type { Connection } from '../../surfaces/connection.js';
 import { createMcpServer } from '../mcp-server.js';
+import { type Server, WebStandardStreamableHTTPServerTransport } from '../sdk.js';
 import type { Channel } from './channel.js';
 import type { Replies } from './replies.js';
 

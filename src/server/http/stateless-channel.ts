@@ -1,7 +1,7 @@
-import { createMcpHandler, type McpHttpHandler } from '@modelcontextprotocol/server';
 import type { Connection } from '../../surfaces/connection.js';
 import { asObject } from '../../util/json.js';
 import { createMcpServer } from '../mcp-server.js';
+import { createMcpHandler, type McpHttpHandler } from '../sdk.js';
 import { ServedList } from '../served-list.js';
 import type { Channel } from './channel.js';
 

@@ -54,11 +54,6 @@ export class RouteSource implements Source {
     this.#mask = mask;
   }
 
-  get cacheKey(): unknown {
-    const { namespaces, schemas } = this.#settings();
-    return namespaces.length + Object.keys(schemas).length > 0 ? [namespaces, schemas] : undefined;
-  }
-
   async load(previous: Snapshot | undefined, signal?: AbortSignal, site: SiteFacts = {}): Promise<Listing> {
     const { namespaces: named, schemas, maxAgeMs } = this.#settings();
     const namespaces = this.#turnedOn(site);

@@ -3,7 +3,6 @@ import type { Access, Category, CompanionFacts, SiteToggles } from '../../catalo
 import type { RestClient, RestRequest } from '../../site/rest.js';
 import { SiteError } from '../../util/errors.js';
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
-import { readRoutes } from '../routes/rest-index.js';
 import { readCategories } from '../snapshot-format.js';
 
 export const COMPANION_NAMESPACE = 'wp-abilities-companion/v1';
@@ -57,7 +56,7 @@ export async function loadFromCompanion(
       active: true,
       access: entriesWhere(body.access, isAccess),
       plugins: entriesWhere(body.plugins, (plugin) => typeof plugin === 'string'),
-      pathsOff: isObject(body.routes_off) ? readPathsOff(body.routes_off) : undefined,
+      pathsOff: isObject(body.routes_off) ? await readPathsOff(body.routes_off) : undefined,
       toggles: readToggles(body.toggles),
       switchesTag: asStrings(body.switches_tag).find((tag) => /^\w{1,64}$/.test(tag)),
     },
@@ -88,7 +87,8 @@ function readToggles(value: unknown): SiteToggles {
 }
 
 /** The companion names routes by their regular expressions, and abilities name them by their paths. */
-function readPathsOff(byNamespace: JsonObject): Record<string, string[]> {
+async function readPathsOff(byNamespace: JsonObject): Promise<Record<string, string[]>> {
+  const { readRoutes } = await import('../routes/rest-index.js');
   return Object.fromEntries(
     Object.entries(byNamespace).map(([namespace, routes]) => [
       namespace,

@@ -1,0 +1,26 @@
+// The build replaces this module with a bundle of what it names, which saves every install 13 MB.
+export {
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  classifyInboundRequest,
+  createMcpHandler,
+  type GetPromptResult,
+  type InputRequiredResult,
+  inputRequired,
+  inputResponse,
+  isInitializeRequest,
+  isJSONRPCNotification,
+  isJSONRPCRequest,
+  localhostAllowedHostnames,
+  type McpHttpHandler,
+  ProtocolError,
+  ProtocolErrorCode,
+  type RequestId,
+  Server,
+  type ServerContext,
+  type Tool,
+  type Transport,
+  validateHostHeader,
+  WebStandardStreamableHTTPServerTransport,
+} from '@modelcontextprotocol/server';
+export { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
