@@ -44,6 +44,7 @@ export const listChanges = defineAbility<ListInput>({
     ability: string(),
     targets: list(undefined, string()),
     steps: map(),
+    effects: string(),
     undoable: boolean(),
     cannot_undo: string(),
     partly_undone: string(),
@@ -100,6 +101,7 @@ function summaryOf(change: Change, context: AbilityContext): JsonObject {
       : Object.fromEntries(
           Object.entries(counts).map(([status, count]) => [status.replace(' ', '_'), count]),
         ),
+    effects: change.effects?.join(' ') || undefined,
     undoable,
     cannot_undo: irreversible,
     partly_undone: state === 'partly undone' ? `${restored} of ${changed.length} put back` : undefined,

@@ -1,10 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { siteMemory } from '../site/memory.js';
-import type { SiteClient } from '../site/rest.js';
+import type { RestClient, SiteClient } from '../site/rest.js';
 import type { Store } from '../store/store.js';
 import { AdapterError } from '../util/errors.js';
 import { type AbilityContext, createContext } from '../writes/context.js';
 import type { ChangeJournal } from '../writes/journal/journal.js';
+import { withSiteUndos } from '../writes/journal/site-undos.js';
 import type { Call } from './call.js';
 
 export interface PlanServices {
@@ -29,16 +30,19 @@ export function contextOf(
   const homeUrl = homeUrlOf(call);
   // Each request that is under way listens to it, and a plan can make many.
   if (signal) setMaxListeners(0, signal);
+  const rest: RestClient = {
+    async request(request) {
+      if (!client) throw new AdapterError('ability_not_found', 'This source has no REST API.');
+      const response = await client.request({ ...request, signal: signal ?? request.signal });
+      for (const warning of response.warnings) warnings.add(warning);
+      return response;
+    },
+  };
+  const companion = (client && facts.companion?.active && facts.companion.features) || [];
+  const changes = journal.history(site.address, isOperator ? undefined : call.caller);
   return createContext(
     {
-      rest: {
-        async request(request) {
-          if (!client) throw new AdapterError('ability_not_found', 'This source has no REST API.');
-          const response = await client.request({ ...request, signal: signal ?? request.signal });
-          for (const warning of response.warnings) warnings.add(warning);
-          return response;
-        },
-      },
+      rest,
       async web() {
         if (!client?.web) throw new AdapterError('url_not_allowed', 'This site has no pages to visit.');
         return client.web(signal);
@@ -47,12 +51,12 @@ export function contextOf(
         homeUrl,
         adminUrl: facts.adminUrl ?? `${homeUrl}wp-admin/`,
         timezone: facts.site?.timezone,
-        companion: (client && facts.companion?.active && facts.companion.features) || [],
+        companion,
         memory: siteMemory(store, homeUrl),
       },
       caller: {
         user: facts.user,
-        changes: journal.history(site.address, isOperator ? undefined : call.caller),
+        changes: companion.includes('recordings') ? withSiteUndos(changes, rest) : changes,
         maxResultTokens: settings.maxResultTokens,
         folders: isLocal ? (settings.files ?? []) : undefined,
         mayUse(name) {

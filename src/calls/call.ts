@@ -92,4 +92,6 @@ export interface CallResult {
   readonly warnings: readonly string[];
   /** The id of what a write changed. */
   readonly change?: string | undefined;
+  /** With the companion plugin, what a plugin's write really did. */
+  readonly effects?: string | undefined;
 }

@@ -46,6 +46,8 @@ export interface CompanionFacts {
   readonly version: string;
   /** What it can do for the built-in abilities. */
   readonly features?: readonly string[];
+  /** The abilities that claim to be plain writes, and that it has seen destroy data. */
+  readonly destructive?: readonly string[];
   /** False when the plugin has vanished, and these are its last toggles. */
   readonly active: boolean;
   /** It is not `active` because its route failed, so its toggles may have changed. */

@@ -41,7 +41,8 @@ export class Snapshot {
       for (const definition of abilities) {
         const reason = this.#objectionTo(definition);
         if (reason) rejected.push({ name: oneLine(JSON.stringify(nameOf(definition)), 120), reason });
-        else this.#byName.set(definition.name.toLowerCase(), factory.create(definition, origin));
+        else
+          this.#byName.set(definition.name.toLowerCase(), asSeen(factory.create(definition, origin), all[0]));
       }
     }
     this.abilities = factory.share([...this.#byName.values()]);
@@ -91,6 +92,20 @@ export class Snapshot {
       return `it nests more than ${MAX_DEFINITION_DEPTH} levels`;
     return undefined;
   }
+}
+
+/** A plugin's write that the site has seen destroy data is destructive, unless config says otherwise. */
+function asSeen(ability: Ability, site: Facts | undefined): Ability {
+  const mayRise = ability.effect === 'write' && ability.effectBasis !== 'config' && !ability.origin.shipped;
+  if (!mayRise || !site?.companion?.destructive?.includes(ability.name)) return ability;
+  const effectReason = 'because it has destroyed data on this site';
+  return {
+    ...ability,
+    effect: 'destructive',
+    effectBasis: 'risk',
+    effectReason,
+    hash: `${ability.hash}-seen`,
+  };
 }
 
 function nameOf(definition: unknown): string {

@@ -27,6 +27,7 @@ export interface Shapeable {
   readonly warnings?: readonly string[];
   /** The id of what a write changed. */
   readonly change?: string | undefined;
+  readonly effects?: string | undefined;
   /** The same for a script that made several. */
   readonly changes?: readonly string[] | undefined;
 }
@@ -55,8 +56,9 @@ export async function shapeResult(
   const { value, images } = liftImages(result.value ?? null);
   const selection = selectFields(value, fields);
   const warnings = [...(result.warnings ?? []), ...(selection.warning ? [selection.warning] : [])];
-  const { change, changes } = result;
+  const { change, changes, effects } = result;
   const notes = {
+    ...(effects && { effects }),
     ...(change && { change }),
     ...(changes && { changes }),
     ...(warnings.length > 0 && { warnings }),

@@ -15,14 +15,35 @@ export function mayBeBlockedBatch(error: unknown): boolean {
   return (status >= 400 && status < 500) || status === 501;
 }
 
-interface Queued {
+/** A route that carries several writes in one request. */
+export interface Carrier {
+  /** Writes go together only if their carriers have the same name. */
+  readonly name: string;
+  combine(requests: readonly RestRequest[]): RestRequest;
+  /** Gives each write's answer or error. An answer keeps the `headers` of the response, unless it has its own. */
+  split(response: RestResponse, requests: readonly RestRequest[]): readonly (RestResponse | SiteError)[];
+}
+
+export interface BatchOptions {
+  /** Uses the carrier even for one write. */
+  readonly always?: boolean;
+  /** By default, core's `/batch/v1`. */
+  readonly via?: Carrier;
+}
+
+const CORE_BATCH: Carrier = {
+  name: 'core',
+  combine: (batch) => ({ route: '/batch/v1', method: 'POST', batch }),
+  split: ({ batch = [] }) => batch,
+};
+
+interface Queued extends Required<BatchOptions> {
   readonly request: RestRequest;
-  readonly always: boolean;
   resolve(response: RestResponse): void;
   reject(error: unknown): void;
 }
 
-/** Sends the writes that start together through `/batch/v1`, in order, or one by one where a host blocks that. */
+/** Sends the writes that start together in one request, in order, or one by one where a host blocks that. */
 export class Batcher {
   readonly #rest: RestClient;
   readonly #queue: Queued[] = [];
@@ -33,10 +54,10 @@ export class Batcher {
     this.#rest = rest;
   }
 
-  send(request: RestRequest, { always } = { always: false }): Promise<RestResponse> {
+  send(request: RestRequest, { always = false, via = CORE_BATCH }: BatchOptions = {}): Promise<RestResponse> {
     if (!this.#isDraining) setImmediate(() => this.#drain());
     this.#isDraining = true;
-    return new Promise((resolve, reject) => this.#queue.push({ request, always, resolve, reject }));
+    return new Promise((resolve, reject) => this.#queue.push({ request, always, via, resolve, reject }));
   }
 
   stopBatching(): void {
@@ -45,7 +66,11 @@ export class Batcher {
 
   async #drain(): Promise<void> {
     while (this.#queue.length > 0) {
-      const group = this.#queue.splice(0, this.#isBlocked ? 1 : BATCH_SIZE);
+      const other = this.#queue.findIndex(({ via }) => via.name !== this.#queue[0]?.via.name);
+      const group = this.#queue.splice(
+        0,
+        this.#isBlocked ? 1 : Math.min(BATCH_SIZE, other < 0 ? BATCH_SIZE : other),
+      );
       try {
         await this.#sendGroup(group);
       } catch (error) {
@@ -57,22 +82,24 @@ export class Batcher {
   }
 
   async #sendGroup(group: readonly Queued[]): Promise<void> {
-    const [first] = group;
-    if (first && group.length === 1 && (this.#isBlocked || !first.always))
+    const [first] = group as [Queued];
+    if (group.length === 1 && (this.#isBlocked || !first.always))
       return first.resolve(await this.#rest.request(first.request));
 
     const requests = group.map(({ request }) => request);
-    const response = await this.#rest
-      .request({ route: '/batch/v1', method: 'POST', batch: requests })
-      .catch((error) => {
-        if (!(error instanceof SiteError)) throw error;
-        if (BATCH_REFUSED.test(error.code)) return undefined;
-        throw error.isBeforeDispatch && error.code !== 'wp_die'
-          ? error
-          : new BatchError(error.code, error.message, error);
-      });
+    const combined = first.via.combine(requests);
+    // Where the writes have no headers of their own, the site records them all as the first one.
+    const carrying = combined.batch ? combined : { ...combined, headers: first.request.headers };
+    const response = await this.#rest.request(carrying).catch((error) => {
+      if (!(error instanceof SiteError)) throw error;
+      if (BATCH_REFUSED.test(error.code)) return undefined;
+      throw error.isBeforeDispatch && error.code !== 'wp_die'
+        ? error
+        : new BatchError(error.code, error.message, error);
+    });
+    const answers = response && first.via.split(response, requests);
     const turnedAway = group.filter(({ resolve, reject }, index) => {
-      const answer = response?.batch?.[index];
+      const answer = answers?.[index];
       if (!answer || (answer instanceof SiteError && answer.code === 'rest_batch_not_allowed')) return true;
       if (answer instanceof SiteError) reject(answer);
       else resolve(answer);

@@ -36,6 +36,10 @@ export const changeStepSchema = z.object({
   losses: z.array(z.string()).optional().describe('The data that the step destroys, in words.'),
   irreversible: z.string().optional().describe('Why the step cannot be undone from before and after.'),
   recorded: z.boolean().optional().describe('The companion plugin keeps its rows, and can put them back.'),
+  recordedAs: z
+    .int()
+    .optional()
+    .describe('The number of the step whose recording it shares, if one request carried both.'),
   error: z.string().optional(),
   undoes: z
     .object({ change: z.string(), steps: z.array(z.int()), result: undoResult })

@@ -4,6 +4,7 @@ import { asAdapterError, isSiteFailing } from '../util/errors.js';
 import { canonicalJson, type JsonObject, pickFields } from '../util/json.js';
 import type { AbilityContext } from './context.js';
 import { changesNothing, type Plan, type PlannedStep, type Planner, stepsToSend } from './plan.js';
+import { recordsWrites } from './recording.js';
 
 const LOSSES_KEPT_MS = 3_600_000;
 
@@ -34,6 +35,7 @@ export async function checkStep(step: PlannedStep, context: AbilityContext): Pro
     ...step,
     ...(isForGood && { irreversible: 'It is deleted for good.' }),
     ...remarks,
+    recorded: recordsWrites(context) && !remarks?.outsideDatabase,
     losses: [...(remarks?.losses ?? []), ...JSON.parse(learned ?? '[]')],
   };
 }

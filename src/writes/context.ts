@@ -3,6 +3,7 @@ import type { UserFacts } from '../catalog/listing.js';
 import type { SiteMemory } from '../site/memory.js';
 import type { RestClient, RestRequest, RestResponse } from '../site/rest.js';
 import type { Web } from '../site/web.js';
+import type { BatchOptions } from './batch.js';
 import type { ChangeHistory } from './journal/journal.js';
 import type { RecordId, RecordType, StoredRecord } from './record-type.js';
 
@@ -57,8 +58,8 @@ export interface Records {
 export interface WriteContext extends AbilityContext {
   /** The call has several items. */
   readonly isBulk: boolean;
-  /** Sends a write, in order, through `/batch/v1` if others start with it or if `always` is set. */
-  batch(request: RestRequest, options?: { readonly always: boolean }): Promise<RestResponse>;
+  /** Sends a write in order, and in one request with the others that start with it. */
+  batch(request: RestRequest, options?: BatchOptions): Promise<RestResponse>;
 }
 
 /** Makes a context that remembers what it reads, so it must not be used after a write. */

@@ -17,7 +17,7 @@ const NO_ANSWER = 'The site did not answer, so what there is to undo is not know
 
 /** A planned step as data: what it would do. */
 export function describePlanned(step: PlannedStep): ChangeStep {
-  const { type, id, before, fields, notes, losses, irreversible, undoes } = step;
+  const { type, id, before, fields, notes, losses, irreversible, recorded, undoes } = step;
   const title = before?.title ?? String(fields.title ?? fields.name ?? fields.username ?? '');
   return {
     action: actionOf(step),
@@ -33,6 +33,7 @@ export function describePlanned(step: PlannedStep): ChangeStep {
     notes: notes?.length ? [...notes] : undefined,
     losses: losses?.length ? [...losses] : undefined,
     irreversible,
+    recorded: recorded || undefined,
     undoes: undoes && { change: undoes.change, steps: [...undoes.steps], result: 'unfinished' },
   };
 }
@@ -47,7 +48,7 @@ export function describeUnanswered(step: PlannedStep): ChangeStep {
 
 /** A step as data: what it did. */
 export function describeOutcome(outcome: StepOutcome): ChangeStep {
-  const { step, status, before, after, changed } = outcome;
+  const { step, status, before, after, changed, recording } = outcome;
   const error = outcome.error && oneLine(outcome.error.message, MAX_TEXT_LENGTH);
   if (status === 'unknown') return { ...describeUnanswered(step), error };
   const planned = { ...describePlanned(step), status, error, before: undefined, after: undefined };
@@ -68,6 +69,9 @@ export function describeOutcome(outcome: StepOutcome): ChangeStep {
       link: record.link,
     }),
     changed: true,
+    irreversible: step.irreversible && (recording?.cannotUndo ?? step.irreversible),
+    recorded: (step.recorded && recording?.changed && !recording.cannotUndo) || undefined,
+    recordedAs: recording?.step,
     before: step.irreversible && !after ? undefined : valuesOf(before),
     after: valuesOf(after),
     undoes: planned.undoes && { ...planned.undoes, result: undoResultOf(outcome) },

@@ -1,12 +1,8 @@
 import { AdapterError, asAdapterError, isSiteFailing, notSent } from '../util/errors.js';
-import { BATCH_SIZE, Batcher, mayBeBlockedBatch } from './batch.js';
-import type { AbilityContext, WriteContext } from './context.js';
-import { NewRecords } from './new-records.js';
+import { BATCH_SIZE } from './batch.js';
 import { hasChanged, type Plan, type PlannedStep, type StepOutcome } from './plan.js';
 import { reread } from './reread.js';
-import { saveStep } from './save.js';
-import { settle } from './settle.js';
-import { takeBack } from './take-back.js';
+import { Sender, type SenderOptions } from './sender.js';
 import type { StepTracker } from './tracker.js';
 
 /** A plan that took longer to make, such as a search of the whole site, is read again before its first write. */
@@ -14,9 +10,7 @@ const FRESH_FOR_MS = 2000;
 /** Kept free before the deadline, for the journal, the audit log and the answer. */
 const TIME_TO_ANSWER_MS = 5000;
 
-export interface ExecutorOptions {
-  /** Gives a context that has read nothing yet. Its requests end when `signal` aborts. */
-  newContext(signal?: AbortSignal): AbilityContext;
+export interface ExecutorOptions extends SenderOptions {
   /** It is heeded between requests: a write that has left is seen to its end. */
   readonly signal: AbortSignal | undefined;
   /** When the client gives up on the call, on the clock of `performance.now()`. */
@@ -24,7 +18,6 @@ export interface ExecutorOptions {
   /** Waits for as long as the site has asked for a pause. Throws if that is too long. */
   waitForTurn(): Promise<void>;
   readonly tracker: StepTracker;
-  readonly isBulk: boolean;
 }
 
 interface Queued {
@@ -33,18 +26,17 @@ interface Queued {
   readonly step: PlannedStep;
 }
 
-/** Sends the steps of one call in order, a batch at a time, and finds out how each of them ended. */
+/** Takes the steps of one call in order, a batch at a time, and stops when the site fails or the time is up. */
 export class Executor {
   readonly #options: ExecutorOptions;
-  readonly #batcher: Batcher;
-  readonly #newRecords = new NewRecords();
+  readonly #sender: Sender;
   readonly #outcomes = new Map<PlannedStep, StepOutcome>();
   /** How long the slowest batch took. Undefined until one has been sent. */
   #slowestMs: number | undefined;
 
   constructor(options: ExecutorOptions) {
     this.#options = options;
-    this.#batcher = new Batcher(options.newContext().rest);
+    this.#sender = new Sender(options);
   }
 
   /** Runs plans that share no target. Gives the reason if it stopped early. */
@@ -62,6 +54,11 @@ export class Executor {
     }
     if (!isSiteFailing(stopped)) for (const plan of plans) await this.#takeBackIfUnfinished(plan);
     return stopped;
+  }
+
+  /** Of all the steps that have been run. */
+  get outcomes(): StepOutcome[] {
+    return [...this.#outcomes.values()];
   }
 
   /** One for each step of a plan that has been run. */
@@ -118,26 +115,11 @@ export class Executor {
 
   /** Takes each step as it was planned, with the step as it is sent. */
   async #sendGroup(group: ReadonlyMap<PlannedStep, PlannedStep>): Promise<StepOutcome[]> {
-    const { tracker, waitForTurn, newContext, signal } = this.#options;
-    const steps = [...group.values()];
+    const { tracker, waitForTurn } = this.#options;
     await waitForTurn();
-    await this.#newRecords.watch(steps, newContext(signal));
     await tracker.sending(group);
-    const outcomes = await this.#save(steps);
-    // The steps go one by one only if the reads show that the host turned the batch away before any of it ran.
-    if (!outcomes.some(({ error }) => mayBeBlockedBatch(error)) || outcomes.some(hasChanged)) return outcomes;
-    this.#batcher.stopBatching();
-    return this.#save(steps);
-  }
-
-  /** Saves the steps together. Where the site answers with an error, a read says what happened. */
-  async #save(steps: readonly PlannedStep[]): Promise<StepOutcome[]> {
-    const context = this.#writeContext();
-    const saved = await Promise.all(steps.map((step) => saveStep(step, context)));
-    const afterwards = this.#writeContext();
-    const created = await this.#newRecords.find(saved, afterwards);
-    return Promise.all(
-      saved.map((outcome) => (outcome.error ? settle(outcome, created.get(outcome), afterwards) : outcome)),
+    return this.#sender.send(
+      [...group].map(([planned, step]) => ({ step, number: tracker.numberOf(planned) })),
     );
   }
 
@@ -146,7 +128,7 @@ export class Executor {
     for (const step of plan.steps.toReversed()) {
       const outcome = this.#outcomes.get(step);
       if (outcome?.status !== 'done' || !hasChanged(outcome)) continue;
-      this.#end(step, await takeBack(outcome, this.#writeContext()));
+      this.#end(step, await this.#sender.takeBack(outcome, this.#options.tracker.numberOf(step)));
     }
   }
 
@@ -170,11 +152,6 @@ export class Executor {
       'out_of_time',
       "The call stopped before the client's time limit. Send the rest in a new call.",
     );
-  }
-
-  #writeContext(): WriteContext {
-    const { newContext, isBulk } = this.#options;
-    return { ...newContext(), isBulk, batch: (request, options) => this.#batcher.send(request, options) };
   }
 }
 

@@ -5,6 +5,7 @@ import { type JsonObject, pickFields } from '../util/json.js';
 import type { StepStatus } from './change.js';
 import type { AbilityContext } from './context.js';
 import type { RecordId, RecordType, Remarks, Saved, StoredRecord } from './record-type.js';
+import type { Recording } from './recording.js';
 
 /** One intended change to one record. Moving to the trash is an update of the status. */
 export interface PlannedStep<Details = unknown> extends Remarks {
@@ -21,6 +22,8 @@ export interface PlannedStep<Details = unknown> extends Remarks {
   /** In a delegated plan, its effect where that is not the one of the ability that it needs. */
   readonly effect?: Effect | undefined;
   readonly undoes?: Undoing | undefined;
+  /** The site will record its rows, and they are all that it is known to change. Checking sets it. */
+  readonly recorded?: boolean | undefined;
   /** Why it will not be sent. Only checking sets it, and only in a plan of independent steps. */
   readonly refusal?: AdapterError | undefined;
 }
@@ -44,6 +47,7 @@ export interface StepOutcome<Details = unknown> extends Saved<Details> {
   readonly changed: readonly string[];
   /** The fields that were sent, and were stored with a difference that is more than another spelling. */
   readonly inexact?: readonly string[] | undefined;
+  readonly recording?: Recording | undefined;
   readonly error?: AdapterError | undefined;
 }
 
@@ -123,8 +127,12 @@ export function recordAfter<Details>(outcome: StepOutcome | undefined): StoredRe
 }
 
 /** Whether the step left the site different, or may have. */
-export function hasChanged({ step, status, before, after, changed }: StepOutcome): boolean {
+export function hasChanged({ step, status, before, after, changed, recording }: StepOutcome): boolean {
   if (status === 'unknown') return true;
+  // A read does not show all that a plugin did, or what went with a record.
+  if (recording && step.type.undo?.hasHiddenEffects)
+    return recording.changed || (recording.outside && status === 'done');
+  if (recording?.destroyed.length) return true;
   if (status === 'done') return step.action !== 'update' || changed.length > 0;
   return changed.length > 0 || (after !== undefined && before === undefined);
 }

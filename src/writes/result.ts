@@ -61,7 +61,7 @@ function explain(error: AdapterError, outcomes: readonly StepOutcome[]): Adapter
     return error.withHint(error.hint, { may_have_happened: true });
   const remaining = outcomes.filter(hasChanged);
   const left = remaining.map((outcome) => describeRemains(outcome, outcomes.length > 1)).join(' ');
-  const ending = left || claimOfNoChange(error, outcomes);
+  const ending = remaining.length > 0 ? left : claimOfNoChange(error, outcomes);
   const message = left ? error.message.replace(/ Nothing was (changed|sent)\.$/, '') : error.message;
   const [made] = remaining.filter(({ before }) => !before);
   const explained = error.withHint(error.hint, made?.after && { id: made.after.id });
@@ -73,6 +73,10 @@ function explain(error: AdapterError, outcomes: readonly StepOutcome[]): Adapter
 function describeRemains(outcome: StepOutcome, isOneOfMany: boolean): string {
   const { before, after, changed } = outcome;
   const name = nameTarget(describeOutcome(outcome));
+  if (outcome.recording && changed.length === 0 && (before || !after))
+    return outcome.error?.code === 'data_destroyed'
+      ? ''
+      : `It has changed the site: ${outcome.recording.effects.join(' ')}`;
   if (!after) return before ? `The ${name} is deleted.` : `The ${name} was carried out.`;
   if (!before) return `The unfinished ${after.type.label} ${after.id} remains.`;
   return `These fields${isOneOfMany ? ` of ${name}` : ''} are not as they were: ${changed.join(', ')}.`;
@@ -81,7 +85,8 @@ function describeRemains(outcome: StepOutcome, isOneOfMany: boolean): string {
 /** A plugin's own refusal says nothing of what it did first, and reading one record back says nothing of others. */
 function claimOfNoChange(error: AdapterError, outcomes: readonly StepOutcome[]): string | undefined {
   const hidden = outcomes.filter(({ step }) => step.type.undo?.hasHiddenEffects);
-  if (hidden.length === 0) return UNCHANGED;
+  if (outcomes.some(({ recording }) => recording?.outside)) return 'No row of the database was changed.';
+  if (hidden.every(({ recording }) => recording)) return UNCHANGED;
   const wasRead =
     hidden.every(({ before }) => before) && !(error instanceof SiteError && error.isBeforeDispatch);
   return wasRead ? 'It reads as it did before.' : undefined;

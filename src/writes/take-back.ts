@@ -4,7 +4,7 @@ import { changesNothing, deleteStep, restoreValues, type StepOutcome, updateStep
 import { verify } from './verify.js';
 
 /**
- * Reverses what a failed step, or a step of a failed plan, has done. The outcome keeps what could not be reversed.
+ * Reverses a failed step, or a step of a failed plan, by writing the earlier values. The outcome keeps what is left.
  * `reset` names fields that the step did not send, and that are known to have been changed by it.
  */
 export async function takeBack(

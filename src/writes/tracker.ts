@@ -42,16 +42,22 @@ export class StepTracker {
     this.#options.entry.update(number, leavesNoTrace ? undefined : describeOutcome(outcome));
   }
 
+  numberOf(planned: PlannedStep): number | undefined {
+    return this.#numbers.get(planned);
+  }
+
   reportProgress(): void {
     const total = this.#options.plannedSteps().length;
     if (total > 1) this.#options.onProgress?.(total - this.#waiting().length, total);
   }
 
   /** Gives the change's id, unless nothing has changed. Never rejects. */
-  async end(): Promise<{ change: string | undefined; warning?: string }> {
+  async end(
+    effects: readonly string[] | undefined,
+  ): Promise<{ change: string | undefined; warning?: string }> {
     const { entry } = this.#options;
-    const change = entry.hasChanged ? entry.id : undefined;
-    return entry.end(this.#waiting().map(describePlanned)).then(
+    const change = entry.hasChanged ? entry.change.id : undefined;
+    return entry.end(this.#waiting().map(describePlanned), { effects: effects && [...effects] }).then(
       () => ({ change }),
       (error) => ({ change, warning: `The record for undo is not complete: ${messageOf(error)}` }),
     );

@@ -13,7 +13,9 @@ import {
   updateStep,
 } from './plan.js';
 import type { RecordId, RecordType, StoredRecord } from './record-type.js';
+import { recordsWrites } from './recording.js';
 import { readIfPresent } from './settle.js';
+import { findObstacles, rowsStep } from './undo-rows.js';
 
 /** What one record needs to be as it was before a change. With neither `step` nor `left`, it is so already. */
 export interface Reversal {
@@ -25,6 +27,9 @@ export interface Reversal {
   /** What stays as it is, and why. */
   readonly left?: string | undefined;
 }
+
+/** `recordings` are the numbers that the site has those steps under. */
+type StepsOfRecord = Pick<Reversal, 'of' | 'numbers'> & { readonly recordings: readonly number[] };
 
 type Remedy = Pick<Reversal, 'step' | 'left'> & Pick<Undoing, 'expected' | 'leftAlone'>;
 
@@ -42,10 +47,26 @@ export async function planReversals(
   context: AbilityContext,
 ): Promise<Reversal[]> {
   const restored: number[] = [];
+  const records = stepsByRecord(change);
+  const byRows = records.filter(({ of }) => prefersRows(of, context));
+  const obstacles = await findObstacles(
+    change,
+    byRows.flatMap(({ recordings }) => recordings),
+    context.rest,
+  );
   const reversals = await Promise.all(
-    stepsByRecord(change).map(async ({ of, numbers }) => {
+    records.map(async (record) => {
+      const { of, numbers, recordings } = record;
       const isBlockedByLater = later.some((each) => touches(each, of));
-      const { step, left, ...expectations } = await reverse(of, isBlockedByLater, context);
+      const obstacle = recordings.map((number) => obstacles.get(number)).find(Boolean);
+      const { step, left, ...expectations }: Remedy =
+        byRows.includes(record) && !obstacle
+          ? { step: rowsStep(change, of, recordings, context) }
+          : await reverse(
+              { ...of, irreversible: of.irreversible && (obstacle ?? of.irreversible) },
+              isBlockedByLater,
+              context,
+            );
       // The record is as it was, and no later change is the reason: an earlier undo, or a person, has put it back.
       if (!left && (!step || changesNothing(step)) && !isBlockedByLater) restored.push(...numbers);
       const undoes = { change: change.id, steps: numbers, ...expectations };
@@ -67,17 +88,30 @@ export function touches({ steps }: Change, { type, id }: ChangeStep): boolean {
   );
 }
 
-function stepsByRecord({ steps }: Change): Pick<Reversal, 'of' | 'numbers'>[] {
-  const merged = new Map<unknown, Pick<Reversal, 'of' | 'numbers'>>();
+/**
+ * WordPress's own records are put back by an ordinary write where they can be, which fires plugins' hooks. A plugin's
+ * route can change much that no read shows, so there only the rows are exact.
+ */
+function prefersRows({ recorded, irreversible, type = '' }: ChangeStep, context: AbilityContext): boolean {
+  const isBetter = irreversible !== undefined || context.records.type(type)?.undo?.hasHiddenEffects === true;
+  return recorded === true && isBetter && recordsWrites(context);
+}
+
+function stepsByRecord({ steps }: Change): StepsOfRecord[] {
+  const merged = new Map<unknown, StepsOfRecord>();
   // A step that is undone stays so. Otherwise undoing twice would overwrite an edit that made the same change again.
   for (const step of steps.filter(({ changed, undone }) => changed && undone?.result !== 'restored')) {
     const key = step.before && step.after && !step.irreversible ? `${step.type} ${step.id}` : step;
-    const { of: earlier, numbers = [] } = merged.get(key) ?? {};
+    const { of: earlier, numbers = [], recordings = [] } = merged.get(key) ?? {};
     const values = earlier && {
       before: { ...step.before, ...earlier.before },
       after: { ...earlier.after, ...step.after },
     };
-    merged.set(key, { of: { ...step, ...values }, numbers: [...numbers, step.number as number] });
+    merged.set(key, {
+      of: { ...step, ...values },
+      numbers: [...numbers, step.number as number],
+      recordings: [...recordings, step.recordedAs ?? (step.number as number)],
+    });
   }
   return [...merged.values()].reverse();
 }

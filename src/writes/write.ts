@@ -1,11 +1,14 @@
 import { AdapterError, asAdapterError, isSiteFailing, notSent } from '../util/errors.js';
 import { hashTargets, makePlan } from './check.js';
+import { undoResultOf } from './describe.js';
 import { Executor, type ExecutorOptions } from './execute.js';
 import { lockOf, type WriteLocks } from './locks.js';
-import { type Plan, type Planner, stepsToSend } from './plan.js';
+import { hasChanged, type Plan, type Planner, type StepOutcome, stepsToSend } from './plan.js';
+import { Recorder } from './recording.js';
 import { StalePlanError } from './reread.js';
 import { type ItemResult, resultOf } from './result.js';
 import { StepTracker, type TrackerOptions } from './tracker.js';
+import { isRowsStep } from './undo-rows.js';
 
 /** How often a plan is made again because its targets had changed. */
 const MAX_REPLANS = 4;
@@ -15,7 +18,7 @@ export interface WriteEnvironment extends Pick<ExecutorOptions, 'newContext' | '
 }
 
 export interface SendOptions
-  extends Pick<ExecutorOptions, 'deadline' | 'waitForTurn'>,
+  extends Pick<ExecutorOptions, 'deadline' | 'waitForTurn' | 'keepsData'>,
     Pick<TrackerOptions, 'entry' | 'onProgress'> {
   /** Someone has confirmed these very plans, so one whose targets have changed since is not sent. */
   readonly isConfirmed: boolean;
@@ -28,6 +31,8 @@ export interface SentWrite {
   readonly results: readonly ItemResult[];
   /** The id of the change, unless nothing has changed. */
   readonly change: string | undefined;
+  /** With the companion plugin, what a plugin's write really did. */
+  readonly effects: string | undefined;
   readonly warning?: string | undefined;
 }
 
@@ -87,7 +92,9 @@ export class Write {
     const { locks, signal } = this.#environment;
     const isBulk = this.#items.length > 1;
     const tracker = new StepTracker({ ...options, plannedSteps: () => this.plans.flatMap(stepsToSend) });
-    const executor = new Executor({ ...this.#environment, ...options, tracker, isBulk });
+    const { id: change, ability, client } = options.entry.change;
+    const recorder = new Recorder(change, ability, client);
+    const executor = new Executor({ ...this.#environment, ...options, change, recorder, tracker, isBulk });
     let stopped: AdapterError | undefined;
     try {
       for (let round = this.#nextRound(); round.length > 0 && !stopped; round = this.#nextRound()) {
@@ -109,7 +116,31 @@ export class Write {
     const results = this.#items.map(
       ({ result }): ItemResult => result ?? { status: 'not sent', error: stopped },
     );
-    return { results, ...(await tracker.end()) };
+    const effects = await this.#finishRecording(recorder, executor.outcomes);
+    return { results, effects: effects?.join(' ') || undefined, ...(await tracker.end(effects)) };
+  }
+
+  /** Tells the site what has been undone, and gives what it saw plugins do. */
+  async #finishRecording(
+    recorder: Recorder,
+    outcomes: readonly StepOutcome[],
+  ): Promise<readonly string[] | undefined> {
+    const { rest } = this.#environment.newContext();
+    const recorded = outcomes.filter(({ recording }) => recording);
+    const undone = recorded
+      .filter((outcome) => !isRowsStep(outcome.step) && undoResultOf(outcome) === 'restored')
+      .flatMap(({ step }) => step.undoes ?? []);
+    for (const change of new Set(undone.map((undoes) => undoes.change)))
+      await recorder.reportUndone(
+        change,
+        undone.flatMap((undoes) => (undoes.change === change ? undoes.steps : [])),
+        rest,
+      );
+    const ofPlugins = recorded.filter(({ step }) => step.type.undo?.hasHiddenEffects);
+    const didAnything = ofPlugins.some(
+      (outcome) => outcome.status === 'done' || hasChanged(outcome) || outcome.recording?.outside,
+    );
+    return didAnything ? recorder.effects(rest) : undefined;
   }
 
   #nextRound(): Item[] {

@@ -30,5 +30,10 @@ export const maskSecrets: PipelineStep = async (call, next) => {
   });
   const { value, masked } = maskResult(result.value, ability, input);
   const note = `Secrets are masked. Whoever runs this server can show them with "reveal": true under abilities in its config.`;
-  return { ...result, value, warnings: [...result.warnings.map(maskText), ...(masked ? [note] : [])] };
+  return {
+    ...result,
+    value,
+    effects: result.effects && maskText(result.effects),
+    warnings: [...result.warnings.map(maskText), ...(masked ? [note] : [])],
+  };
 };

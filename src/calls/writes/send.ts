@@ -1,5 +1,6 @@
 import { exceeds } from '../../catalog/ability.js';
 import { AdapterError, SiteError } from '../../util/errors.js';
+import type { JsonObject } from '../../util/json.js';
 import { describePlanned } from '../../writes/describe.js';
 import { type Plan, stepsToSend } from '../../writes/plan.js';
 import type { ItemResult } from '../../writes/result.js';
@@ -39,6 +40,7 @@ export async function sendWrite(call: Call, services: DeliveryServices): Promise
   const sent = await write.send({
     entry: journal.begin(origin, withoutSecrets),
     deadline: context.deadline,
+    keepsData: ability.effect === 'write' && ability.effectBasis !== 'config',
     isConfirmed: admission !== 'allowed',
     admit: (plan) => requireAdmitted(plan, call),
     waitForTurn: () => retryAfter.wait(site.address, 0, context.signal),
@@ -49,7 +51,7 @@ export async function sendWrite(call: Call, services: DeliveryServices): Promise
   const isAnyDone = sent.results.some(({ status }) => status === 'done');
   site.observe(ability, isAnyDone ? undefined : sent.results[0]?.error, { isPlanned });
 
-  const { change, warning } = sent;
+  const { change, effects, warning } = sent;
   const results = sent.results.map((result, index) => {
     entries[index]?.describe({
       targets: result.targets,
@@ -57,8 +59,17 @@ export async function sendWrite(call: Call, services: DeliveryServices): Promise
     });
     return { ...result, error: result.error && entries[index]?.scrub(result.error) };
   });
-  const value = request.inputs ? await tally(call, results, entries, change) : onlyValue(results, change);
-  return { ability, site, value, warnings: [...call.warnings, ...(warning ? [warning] : [])], change };
+  const value = request.inputs
+    ? await tally(call, results, entries, { change, effects })
+    : onlyValue(results, { change, effects });
+  return {
+    ability,
+    site,
+    value,
+    warnings: [...call.warnings, ...(warning ? [warning] : [])],
+    change,
+    effects,
+  };
 }
 
 /** Throws unless a plan that was made again needs no more than the call was given. */
@@ -70,8 +81,8 @@ function requireAdmitted(plan: Plan, call: Call): void {
   });
 }
 
-function onlyValue([result]: readonly ItemResult[], change: string | undefined): unknown {
-  if (result?.error) throw result.error.withHint(result.error.hint, { change });
+function onlyValue([result]: readonly ItemResult[], details: JsonObject): unknown {
+  if (result?.error) throw result.error.withHint(result.error.hint, details);
   return result?.value;
 }
 
@@ -79,7 +90,7 @@ async function tally(
   { items }: Call,
   results: readonly ItemResult[],
   entries: readonly AuditEntry[],
-  change: string | undefined,
+  details: JsonObject,
 ): Promise<unknown> {
   await Promise.all(
     results.map(({ status, error }, index) =>
@@ -93,6 +104,6 @@ async function tally(
   const reason = failure.message.replace(/ Nothing was (changed|sent)\.$/, '');
   throw new AdapterError(failure.code, `No item is known to be done. ${reason}`, {
     hint: failure.hint,
-    details: { ...counts, change },
+    details: { ...counts, ...details },
   });
 }

@@ -42,7 +42,8 @@ function allowedEffect(step: PlannedStep, view: View): Effect {
       ? { ...own, effect: step.effect }
       : withEffectOf(own, [step.fields]);
   view.requireVisible(ability);
-  requireFixedArguments(step, ability);
+  // Putting rows back sends no arguments.
+  if (action !== 'run') requireFixedArguments(step, ability);
   return ability.effect;
 }
 

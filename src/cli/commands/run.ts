@@ -43,12 +43,14 @@ export const run: CommandAction<Options> = async (context) => {
   if (options.json)
     terminal.json({
       result: value,
+      effects: result.effects,
       change: result.change,
       warnings: warnings.length > 0 ? warnings : undefined,
     });
   else {
     for (const each of warnings) terminal.warn(each);
     terminal.json(value);
+    if (result.effects) terminal.note(result.effects);
     if (result.change) terminal.note(`Change ${result.change}`);
   }
   const { total, done = total } = options.inputs ? asObject(result.value) : {};

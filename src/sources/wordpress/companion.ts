@@ -53,6 +53,7 @@ export async function loadFromCompanion(
     companion: {
       version,
       features: asStrings(body.features),
+      destructive: asStrings(body.destructive),
       active: true,
       access: entriesWhere(body.access, isAccess),
       plugins: entriesWhere(body.plugins, (plugin) => typeof plugin === 'string'),

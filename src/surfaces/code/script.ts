@@ -100,10 +100,10 @@ export class Script {
       input: clip(JSON.stringify(redact(request.inputs ?? request.input).value) ?? '', SHOWN_INPUT_LENGTH),
     };
     try {
-      const { value, warnings, change } = await this.#session.runCall(request, this.#context);
+      const { value, warnings, change, effects } = await this.#session.runCall(request, this.#context);
       if (change) {
         this.changes.push(change);
-        this.#writes.push({ ...shown, id: idOf(value), change });
+        this.#writes.push({ ...shown, id: idOf(value), change, effects });
       }
       for (const warning of warnings) this.warnings.add(warning);
       return value;

@@ -25,8 +25,8 @@ export class JournalEntry {
     this.#options = options;
   }
 
-  get id(): string {
-    return this.#change.id;
+  get change(): Omit<Change, 'steps'> {
+    return this.#change;
   }
 
   /**
@@ -54,7 +54,11 @@ export class JournalEntry {
 
   /** Notes how a step ended. It is stored with the next steps, or at the end. Until then the store has it as unknown. */
   update(number: number, step: ChangeStep | undefined): void {
-    this.#steps[number] = step && { ...this.#options.scrub(step), number };
+    this.#steps[number] = step && {
+      ...this.#options.scrub(step),
+      number,
+      recordedAs: step.recordedAs === number ? undefined : step.recordedAs,
+    };
     const part = this.#parts.findLast(({ numbers }) => numbers.includes(number));
     if (part) part.isSaved = false;
   }
@@ -66,7 +70,7 @@ export class JournalEntry {
   /** Stores the finished change, or removes it if nothing has changed. */
   async end(notSent: readonly ChangeStep[], details: Pick<Change, 'effects'> = {}): Promise<void> {
     if (this.hasChanged) return this.#options.onEnd(await this.#save(notSent, details));
-    const parts = partKeys({ id: this.id, parts: this.#parts.length });
+    const parts = partKeys({ id: this.#change.id, parts: this.#parts.length });
     await Promise.allSettled(
       [...(parts.length > 0 ? [headKey(this.#change)] : []), ...parts].map((key) =>
         this.#options.store.take(key),
