@@ -50,7 +50,7 @@ export class Site {
     if (!error || refusal?.code === 'rest_ability_cannot_execute') this.#setRefusal(ability.name, !!refusal);
 
     const vanished =
-      /^(rest_(ability_(not_found|invalid_method)|no_route)|ability_(switched_off|changed)|would_destroy_data)$/.test(
+      /^(rest_(ability_(not_found|invalid_method)|no_route)|ability_(switched_off|changed))$/.test(
         refusal?.code ?? '',
       );
     const wrote = ability.effect !== 'read' && !refusal;

@@ -51,6 +51,10 @@ export async function sendWrite(call: Call, services: DeliveryServices): Promise
   const isAnyDone = sent.results.some(({ status }) => status === 'done');
   site.observe(ability, isAnyDone ? undefined : sent.results[0]?.error, { isPlanned });
 
+  // The site now counts the ability as destructive, and the agent's next call must find it so.
+  if (sent.results.some(({ error }) => /^(would_destroy_data|data_destroyed)$/.test(error?.code ?? '')))
+    await site.catalog.read('reloaded').catch(() => {});
+
   const { change, effects, warning } = sent;
   const results = sent.results.map((result, index) => {
     entries[index]?.describe({
