@@ -31,7 +31,9 @@ export async function bundleCli(root: string, entry: string): Promise<void> {
     lineLimit: 200,
     external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
     // What every chunk imports is not split apart, so serving starts from far fewer files.
-    inject: ['commands/serve.js', '../surfaces/search/index.js'].map((path) => join(outdir, path)),
+    inject: ['program.js', 'commands/serve.js', '../surfaces/search/index.js'].map((path) =>
+      join(outdir, path),
+    ),
     plugins: [leaveBundles(outdir)],
   });
   writeFileSync(join(outdir, 'chunks.LICENSE.txt'), licencesOf(root, metafile));

@@ -100,6 +100,16 @@ function derive(
   const annotations = readAnnotations(meta);
   const { type } = asObject(meta.mcp);
   const [firstGroup = category, ...otherGroups] = groups;
+  let judged: ReturnType<typeof effectOf> | undefined = override.effect && {
+    effect: override.effect,
+    effectBasis: 'config',
+    effectReason: EFFECT_BASES.config,
+  };
+  // The risk rules are slow to compile, and a client's handshake seldom needs an effect.
+  const judge = () => {
+    judged ??= effectOf(definition, origin);
+    return judged;
+  };
   return Object.freeze({
     name,
     origin,
@@ -109,9 +119,15 @@ function derive(
     groups: [firstGroup, ...otherGroups] as const,
     kind: type === 'resource' || type === 'prompt' ? type : 'tool',
     annotations,
-    ...(override.effect
-      ? { effect: override.effect, effectBasis: 'config' as const, effectReason: EFFECT_BASES.config }
-      : effectOf(definition, origin)),
+    get effect() {
+      return judge().effect;
+    },
+    get effectBasis() {
+      return judge().effectBasis;
+    },
+    get effectReason() {
+      return judge().effectReason;
+    },
     dispatcher: isDispatcher(name, description, inputSchema),
     capabilities: asStrings(override.capability ?? meta.capability ?? CORE_CAPABILITIES.get(name)),
     card: buildCard(description, inputSchema, meta, { ...override }),

@@ -82,7 +82,8 @@ const dispatcher: Rule = (ability, { layers }) => {
 };
 
 const aboveAllow: LayerRule = (ability, { allow, allowWrites, origin }) => {
-  if (exceeds(ability.effect, allow)) return `its effect is ${ability.effect}, and --allow is ${allow}`;
+  if (allow !== 'destructive' && exceeds(ability.effect, allow))
+    return `its effect is ${ability.effect}, and --allow is ${allow}`;
   if (allow === 'write' && ability.effectBasis === 'unproven') {
     return 'it does not declare whether it is destructive, and --allow is write';
   }

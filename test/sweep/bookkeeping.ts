@@ -23,7 +23,11 @@ export function dataOf(table: string, row: Row): Row | undefined {
   if ('meta_key' in row && (row.meta_value ?? '') === '') return undefined;
   // A draft without a date of its own shows the time of its last save.
   const floating = row.post_date_gmt === NO_DATE ? 'post_date' : undefined;
+  const data = { ...row };
+  // WordPress stores a menu link's position 0 as 1, and fills in a commenter's empty address with the sender's.
+  if (row.post_type === 'nav_menu_item') data.menu_order ||= 1;
+  if (row.comment_author_IP === '') data.comment_author_IP = '127.0.0.1';
   return Object.fromEntries(
-    Object.entries(row).filter(([column]) => !COLUMNS.test(column) && column !== floating),
+    Object.entries(data).filter(([column]) => !COLUMNS.test(column) && column !== floating),
   );
 }

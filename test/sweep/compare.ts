@@ -9,6 +9,7 @@ export interface Difference {
   after?: Row;
 }
 
+const MADE_AGAIN = /^(nav_menu_item|wp_template|wp_template_part)$/;
 const SHOWN_LENGTH = 70;
 
 export function differences(before: Tables, after: Tables): Difference[] {
@@ -36,9 +37,9 @@ function rowsByKey(table: string, tables: Tables): Map<string, Row> {
   return found;
 }
 
-/** What still differs after an undo. By design, it trashes what was created, and gives a deleted menu link a new id. */
+/** What still differs after an undo. By design, it trashes what was created, and gives a deleted menu link or template a new id. */
 export function leftAfterUndo(before: Tables, after: Tables): Difference[] {
-  let left = differences(before, withOldMenuLinkIds(before, after));
+  let left = differences(before, withOldIds(before, after));
   const isTrashed = (row: Row) => [row.post_status, row.status, row.comment_approved].includes('trash');
   let gone = left.filter(({ before, after }) => !before && after && isTrashed(after));
   // New rows that refer to a trashed row go with it, and so do the new rows that refer to those.
@@ -52,24 +53,24 @@ export function leftAfterUndo(before: Tables, after: Tables): Difference[] {
   return left;
 }
 
-function withOldMenuLinkIds(before: Tables, after: Tables): Tables {
-  const linksOnlyIn = (one: Tables, other: Tables) =>
+function withOldIds(before: Tables, after: Tables): Tables {
+  const postsOnlyIn = (one: Tables, other: Tables) =>
     one.wp_posts.rows.filter(
-      (row) => row.post_type === 'nav_menu_item' && !other.wp_posts.rows.some(({ ID }) => ID === row.ID),
+      (row) => MADE_AGAIN.test(String(row.post_type)) && !other.wp_posts.rows.some(({ ID }) => ID === row.ID),
     );
-  const [deleted, made] = [linksOnlyIn(before, after), linksOnlyIn(after, before)];
+  const [deleted, made] = [postsOnlyIn(before, after), postsOnlyIn(after, before)];
   if (made.length === 0) return after;
   const renumbered = structuredClone(after);
-  for (const link of made) {
-    const old = deleted.find((each) => each.post_title === link.post_title);
+  for (const post of made) {
+    const old = deleted.find((each) => each.post_title === post.post_title);
     if (!old) continue;
     const { ID, guid, post_name, post_date, post_date_gmt, post_author } = old;
     for (const row of Object.values(renumbered).flatMap(({ rows }) => rows)) {
-      if (row.ID === link.ID && 'post_type' in row)
+      if (row.ID === post.ID && 'post_type' in row)
         Object.assign(row, { ID, guid, post_name, post_date, post_date_gmt, post_author });
-      for (const column of ['post_id', 'object_id']) if (row[column] === link.ID) row[column] = ID;
+      for (const column of ['post_id', 'object_id']) if (row[column] === post.ID) row[column] = ID;
       // A link to an address names itself as its object.
-      if (row.meta_key === '_menu_item_object_id' && row.meta_value === String(link.ID))
+      if (row.meta_key === '_menu_item_object_id' && row.meta_value === String(post.ID))
         row.meta_value = String(ID);
     }
   }
