@@ -64,6 +64,9 @@ function withOldIds(before: Tables, after: Tables): Tables {
   for (const post of made) {
     const old = deleted.find((each) => each.post_title === post.post_title);
     if (!old) continue;
+    // WordPress notes on a new copy of a template that it came from the theme.
+    const { wp_postmeta: meta } = renumbered;
+    meta.rows = meta.rows.filter((row) => row.post_id !== post.ID || row.meta_key !== 'origin');
     const { ID, guid, post_name, post_date, post_date_gmt, post_author } = old;
     for (const row of Object.values(renumbered).flatMap(({ rows }) => rows)) {
       if (row.ID === post.ID && 'post_type' in row)
