@@ -201,7 +201,7 @@ describe.each(BOTH_WAYS)('%s', (_, companion) => {
       expect((await byTool('write', 'ropes/simplify-rope', { id: 1 })).error.code).toBe('wrong_tool');
 
       const asked = await byTool('destructive', 'ropes/simplify-rope', { id });
-      expect(asked.error.plan).toContain('deletes 3');
+      expect(asked.error.plan).toMatch(/deletes .*Length/);
       const { change } = await byTool(
         'destructive',
         'ropes/simplify-rope',
