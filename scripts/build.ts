@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { loadAssets } from '../src/console/assets.js';
+import { shippedFiles } from '../src/packs/shipped-files.js';
 import { bundleCli } from './bundle-cli.js';
 import { bundleModules } from './bundle-modules.js';
 
@@ -19,6 +20,13 @@ await bundleModules(inRoot('.'));
 writeFileSync(
   inRoot('dist/src/console/assets.js'),
   `export const loadAssets = async () => (${JSON.stringify(await loadAssets())});\n`,
+);
+
+// The command is bundled, so it could not find the packs by its own place.
+const packs = Object.entries(shippedFiles()).map(([slug, text]) => [slug, JSON.stringify(JSON.parse(text))]);
+writeFileSync(
+  inRoot('dist/src/packs/shipped-files.js'),
+  `export const shippedFiles = () => (${JSON.stringify(Object.fromEntries(packs))});\n`,
 );
 
 execFileSync(process.execPath, [

@@ -1,21 +1,23 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import * as z from 'zod';
-import { type Pack, packSchema } from '../src/packs/format.js';
-import { recordingSections } from '../src/packs/recording.js';
+import { recordingSections } from '../src/packs/sections/recording.js';
+import { shippedFiles } from '../src/packs/shipped-files.js';
+import { readPackFile } from '../src/settings/pack-files.js';
 
-const FOLDER = new URL('../abilities/packs/', import.meta.url);
-const CORE = 'wordpress.json';
+const CORE = 'wordpress';
 
-function readPack(file: string): Pack {
-  const pack = packSchema.safeParse(JSON.parse(readFileSync(new URL(file, FOLDER), 'utf8')));
-  if (!pack.success) throw new Error(`abilities/packs/${file} is not valid.\n${z.prettifyError(pack.error)}`);
-  return pack.data;
-}
+/** Throws if a shipped pack does not match the schema. */
+const readPack = (slug: string) =>
+  readPackFile(fileURLToPath(new URL(`../abilities/packs/${slug}.json`, import.meta.url)));
 
 /** The companion's copy of the packs. WordPress's own comes last, so that a plugin's words for its posts win. */
 export function companionPacksFile(): string {
-  const plugins = readdirSync(FOLDER).filter((file) => file.endsWith('.json') && file !== CORE);
-  const forCompanion = z.object({ name: z.string(), detect: packSchema.shape.detect, ...recordingSections });
-  const packs = [...plugins.sort(), CORE].map((file) => JSON.stringify(forCompanion.parse(readPack(file))));
+  const plugins = Object.keys(shippedFiles()).filter((slug) => slug !== CORE);
+  const forCompanion = z.object({
+    name: z.string(),
+    detect: z.object({ php: z.string() }),
+    ...recordingSections,
+  });
+  const packs = [...plugins, CORE].map((slug) => JSON.stringify(forCompanion.parse(readPack(slug))));
   return `[\n${packs.join(',\n')}\n]\n`;
 }

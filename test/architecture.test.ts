@@ -2,22 +2,22 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { expect, it } from 'vitest';
 
-const BASE = ['schema', 'util', 'store', 'catalog', 'site'];
+const BASE = ['schema', 'util', 'store', 'catalog', 'site', 'packs'];
 const CORE = [...BASE, 'writes', 'sources', 'policy', 'search', 'sessions', 'results'];
 const SERVING = [...CORE, 'calls', 'surfaces', 'config', 'settings', 'adapter'];
 const MAY_IMPORT = {
   schema: [],
   util: ['schema'],
   store: ['util'],
-  config: [],
+  config: ['packs'],
   packs: [],
-  catalog: ['schema', 'util'],
+  catalog: ['schema', 'util', 'packs'],
   site: ['util', 'store'],
   writes: BASE,
-  abilities: ['util', 'catalog', 'site', 'writes'],
+  abilities: ['util', 'catalog', 'site', 'writes', 'packs'],
   embedded: ['util'],
   sources: [...BASE, 'writes', 'abilities'],
-  policy: ['util', 'catalog'],
+  policy: ['util', 'catalog', 'packs'],
   search: ['util', 'catalog'],
   sessions: CORE,
   results: CORE,
@@ -62,8 +62,8 @@ it('imports run one way between folders', () => {
 
 it("finds no file by a module's own place, which bundling the command moves", () => {
   const found = sources.filter((path) => /new URL\(.*import\.meta\.url/.test(readFileSync(path, 'utf8')));
-  // The build replaces that one with its finished answer.
-  expect(found).toEqual([join('src', 'console', 'assets.ts')]);
+  // The build replaces these with their finished answers.
+  expect(found).toEqual([join('src', 'console', 'assets.ts'), join('src', 'packs', 'shipped-files.ts')]);
 });
 
 it('every link between pages of the manual leads somewhere', () => {

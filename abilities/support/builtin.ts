@@ -1,5 +1,6 @@
 import type { AbilityDefinition } from '../../src/catalog/ability.js';
 import type { Category } from '../../src/catalog/listing.js';
+import type { ActivePack } from '../../src/packs/active.js';
 import type { RestClient } from '../../src/site/rest.js';
 import type { JsonObject } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
@@ -15,7 +16,7 @@ export type Builtin = { readonly definition: AbilityDefinition } & (
 /** `Model` is what the abilities need to know of a site, such as its post types. It is cached as JSON. */
 export interface BuiltinSet<Model> {
   readonly categories: readonly Category[];
-  survey(rest: RestClient): Promise<Model>;
+  survey(rest: RestClient, packs: readonly ActivePack[]): Promise<Model>;
   /** Without a model, those abilities that need none. */
   abilities(model: Model | undefined): readonly Builtin[];
   /** What one call may know of the site. It is the same object if that is everything. */

@@ -52,10 +52,10 @@ export class Adapter {
   #callerSites: CallerSites | undefined;
   #operator: Identity | undefined;
 
-  constructor(options: AdapterOptions = {}) {
-    const { settings: flags, configFile, env = process.env, lockMayBeMissing, warn = toStderr } = options;
+  constructor(config: LiveSettings, options: AdapterOptions) {
+    const { env = process.env, warn = toStderr } = options;
     this.env = env;
-    this.config = new LiveSettings({ flags, configFile, env, lockMayBeMissing }, warn);
+    this.config = config;
     this.state = openState(this.settings, env, warn);
     const { store, fingerprint } = this.state;
     this.services = buildServices(this.settings, env, store, fingerprint, warn);
@@ -154,7 +154,8 @@ export class Adapter {
 
 /** Throws if the settings are wrong. It sends nothing to a site until it is used. */
 export async function createAdapter(options: AdapterOptions = {}): Promise<Adapter> {
-  return new Adapter(options);
+  const { settings: flags, configFile, env = process.env, lockMayBeMissing, warn = toStderr } = options;
+  return new Adapter(await LiveSettings.open({ flags, configFile, env, lockMayBeMissing }, warn), options);
 }
 
 function toStderr(message: string): void {

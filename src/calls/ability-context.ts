@@ -52,6 +52,7 @@ export function contextOf(
         adminUrl: facts.adminUrl ?? `${homeUrl}wp-admin/`,
         timezone: facts.site?.timezone,
         companion,
+        packs: view.snapshot.packs,
         memory: siteMemory(store, homeUrl),
       },
       caller: {

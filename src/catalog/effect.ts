@@ -75,11 +75,13 @@ export function inferEffect(
 export function effectOf(
   definition: AbilityDefinition,
   origin: Origin,
+  knownRisk?: string,
 ): Pick<Ability, 'effect' | 'effectBasis' | 'effectReason'> {
   const { name, description, input_schema, meta } = definition;
   const { effect, basis } = inferEffect(name, readAnnotations(asObject(meta)));
   const risk =
-    effect === 'write' && !origin.shipped && riskOf(name, asStrings(description)[0] ?? '', input_schema);
+    knownRisk ??
+    (effect === 'write' && !origin.shipped && riskOf(name, asStrings(description)[0] ?? '', input_schema));
   return risk
     ? { effect: 'destructive', effectBasis: 'risk', effectReason: `because ${risk}` }
     : { effect, effectBasis: basis, effectReason: EFFECT_BASES[basis] };

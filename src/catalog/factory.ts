@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { Pack } from '../packs/format.js';
 import { asObject, asStrings, type JsonObject } from '../util/json.js';
 import { oneLine } from '../util/text.js';
 import { WeakCache } from '../util/weak-cache.js';
@@ -12,6 +13,8 @@ import { type NamePattern, namePattern } from './patterns.js';
 /** What config may say about an ability. The card's keys are spelt as in `meta.ai`. */
 export interface AbilityOverride {
   readonly effect?: Effect;
+  /** From a pack: why the ability is destructive. */
+  readonly destructive?: string;
   readonly capability?: string | readonly string[];
   readonly description?: string;
   readonly use_when?: string | readonly string[];
@@ -40,18 +43,23 @@ const CORE_CAPABILITIES = new Map([
 
 /** Turns definitions into abilities, and hands out one object for equal definitions while any is in use. */
 export class AbilityFactory {
+  readonly packs: readonly Pack[];
   readonly #groups: readonly (readonly [string, NamePattern[]])[];
   readonly #overrides: readonly (readonly [NamePattern, AbilityOverride])[];
   readonly #built = new WeakCache<Ability>();
   readonly #byDefinition = new WeakMap<AbilityDefinition, Ability>();
   readonly #lists = new WeakCache<readonly Ability[]>();
 
-  constructor(rules: CatalogRules = {}) {
+  constructor(rules: CatalogRules = {}, packs: readonly Pack[] = []) {
+    this.packs = packs;
     this.#groups = Object.entries(rules.defineGroups ?? {}).map(([name, list]) => [
       name,
       list.map(namePattern),
     ]);
-    this.#overrides = Object.entries(rules.abilities ?? {}).map(([key, value]) => [namePattern(key), value]);
+    // Config comes last, and so wins over a pack.
+    this.#overrides = [...packs, rules]
+      .flatMap(({ abilities = {} }) => Object.entries<AbilityOverride>(abilities))
+      .map(([key, value]) => [namePattern(key), value]);
   }
 
   create(definition: AbilityDefinition, origin: Origin = REGISTERED): Ability {
@@ -107,7 +115,7 @@ function derive(
   };
   // The risk rules are slow to compile, and a client's handshake seldom needs an effect.
   const judge = () => {
-    judged ??= effectOf(definition, origin);
+    judged ??= effectOf(definition, origin, override.destructive);
     return judged;
   };
   return Object.freeze({

@@ -1,3 +1,4 @@
+import type { PluginSigns } from '../packs/active.js';
 import type { AbilityDefinition } from './ability.js';
 import type { Origin } from './origin.js';
 
@@ -64,7 +65,7 @@ export interface CompanionFacts {
 }
 
 /** Everything that a source says about itself to one caller. Plain JSON, so that it can be cached. */
-export interface Listing {
+export interface Listing extends PluginSigns {
   /** By default, `REGISTERED`. */
   readonly origin?: Origin;
   readonly abilities: readonly AbilityDefinition[];
@@ -74,8 +75,6 @@ export interface Listing {
   readonly adminUrl?: string;
   readonly user?: UserFacts;
   readonly companion?: CompanionFacts;
-  /** The site's REST namespaces. */
-  readonly namespaces?: readonly string[];
   /** The source can tell cheaply whether this listing still holds. */
   readonly pollable?: boolean;
   /** Things that went wrong while reading, and did not stop it. */

@@ -1,3 +1,4 @@
+import { type ActivePack, activePacks } from '../packs/active.js';
 import { asObject, isDeeperThan } from '../util/json.js';
 import { oneLine } from '../util/text.js';
 import type { Ability, AbilityDefinition } from './ability.js';
@@ -24,6 +25,8 @@ export class Snapshot {
   readonly rejected: readonly Rejection[];
   /** Those of the first listing, with the categories and warnings of all. */
   readonly facts: Facts;
+  /** The packs of the site's active plugins. */
+  readonly packs: readonly ActivePack[];
   readonly #parts: readonly (Facts & { readonly origin: Origin })[];
   readonly #byName = new Map<string, Ability>();
 
@@ -53,6 +56,7 @@ export class Snapshot {
       categories: ranked.flatMap(({ categories }) => categories),
       warnings: all.flatMap(({ warnings }) => warnings ?? []),
     };
+    this.packs = activePacks(factory.packs, this.facts, all[0]?.abilities ?? []);
   }
 
   /** Finds an ability by `namespace/name` or `namespace__name`, whether or not a caller may see it. */

@@ -16,6 +16,7 @@ const PATHS: Partial<Record<OptionKey, 'path' | 'paths'>> = {
   catalog: 'paths',
   files: 'paths',
   lock: 'path',
+  packs: 'paths',
   selectionLog: 'path',
   stateDir: 'path',
 };

@@ -48,6 +48,7 @@ export const optionShape = {
   catalog: paths().describe('Work offline on a snapshot file; repeatable'),
   builtin: toggle().describe('Leave out the built-in wp/* abilities'),
   routes: list().describe('REST namespaces whose routes become abilities, such as wc/v3'),
+  packs: paths().describe('A file that describes one more plugin; repeatable'),
   capabilityCheck: toggle().describe("Do not hide abilities by the user's stored capabilities"),
   elicitation: toggle().describe('Treat the client as one that cannot ask a person'),
   ...scopeShape,

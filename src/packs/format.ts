@@ -1,24 +1,25 @@
 import * as z from 'zod';
-import { recordingSections } from './recording.js';
+import { abilitySections } from './sections/abilities.js';
+import { detect } from './sections/detect.js';
+import { recordingSections } from './sections/recording.js';
 
 export const PACK_VERSION = 1;
 
-/** What we know of one plugin. */
+/** What we know of one plugin. Building this schema slows start-up, so the server imports only its type. */
 export const packSchema = z.strictObject({
   $schema: z.string().optional(),
-  version: z.literal(PACK_VERSION).describe('The version of this format.'),
+  version: z
+    .literal(PACK_VERSION, 'must be the number 1; a higher one is from a newer release')
+    .describe('The version of this format.'),
   name: z.string().min(1).describe("The plugin's name."),
-  detect: z
-    .strictObject({
-      php: z.string().min(1).describe('A constant or class that exists while the plugin is active.'),
-      namespace: z.string().optional().describe('A REST namespace that the plugin registers.'),
-    })
-    .describe('How to recognise the plugin.'),
+  detect,
   checked: z
     .array(z.string().min(1))
     .min(1)
     .describe('The versions of the plugin that this pack was checked on.'),
+  ...abilitySections,
   ...recordingSections,
 });
 
-export type Pack = z.infer<typeof packSchema>;
+/** `slug` is the name of its file, without `.json`. */
+export type Pack = z.infer<typeof packSchema> & { readonly slug: string };

@@ -3,6 +3,8 @@ import { AbilityFactory } from '../catalog/factory.js';
 import { namePattern } from '../catalog/patterns.js';
 import { configPath, resolveSettings, type SettingsInput } from '../config/resolve.js';
 import type { Settings } from '../config/schema.js';
+import type { Pack } from '../packs/format.js';
+import { shippedPacks } from '../packs/shipped.js';
 import { messageOf } from '../util/errors.js';
 import { type Lock, readLock } from './lock-file.js';
 import { sessionSettingsOf } from './session-settings.js';
@@ -13,7 +15,7 @@ const CHECK_EVERY_MS = 500;
 const NEED_RESTART = [
   ...['site', 'sites', 'catalog', 'builtin', 'surface', 'dialect', 'ranker', 'model', 'selectionLog'],
   ...['reranker', 'rerankUrl', 'rerankModel', 'rerankTimeout'],
-  ...['allowHttp', 'timeout', 'refresh', 'concurrency', 'stateDir', 'store', 'servers'],
+  ...['allowHttp', 'timeout', 'refresh', 'concurrency', 'stateDir', 'store', 'servers', 'packs'],
   ...['http', 'port', 'host', 'publicUrl', 'auth', 'allowedHosts', 'allowedOrigins', 'trustProxy'],
   ...['maxBody', 'rateLimit', 'maxSessions'],
 ] as const;
@@ -40,12 +42,20 @@ export class LiveSettings {
   #stamp: string;
   #timer: NodeJS.Timeout | undefined;
 
-  /** Throws if the settings are wrong to begin with. */
-  constructor(input: LiveSettingsInput, warn: (message: string) => void) {
+  /** Throws if the settings, or a pack that they name, are wrong to begin with. */
+  static async open(input: LiveSettingsInput, warn: (message: string) => void): Promise<LiveSettings> {
+    const settings = resolveSettings(input);
+    const own = settings.packs?.length
+      ? settings.packs.map((await import('./pack-files.js')).readPackFile)
+      : [];
+    return new LiveSettings(input, warn, load(input, settings, [...shippedPacks(), ...own]));
+  }
+
+  private constructor(input: LiveSettingsInput, warn: (message: string) => void, first: Loaded) {
     this.path = configPath(input);
     this.#input = input;
     this.#warn = warn;
-    this.#current = load(input);
+    this.#current = first;
     this.#stamp = this.#stampOfFiles();
   }
 
@@ -71,7 +81,7 @@ export class LiveSettings {
     const before = this.#current.settings;
     let next: Loaded;
     try {
-      next = load(this.#input);
+      next = load(this.#input, resolveSettings(this.#input), this.#current.factory.packs);
     } catch (error) {
       this.#warn(`The last good config stays in force, since the changed one is broken. ${messageOf(error)}`);
       return;
@@ -104,8 +114,7 @@ export class LiveSettings {
   }
 }
 
-function load(input: LiveSettingsInput): Loaded {
-  const settings = resolveSettings(input);
+function load(input: LiveSettingsInput, settings: Settings, packs: readonly Pack[]): Loaded {
   const awaited = input.lockMayBeMissing && !existsSync(settings.lock ?? '');
   const lock = settings.lock && !awaited ? readLock(settings.lock) : undefined;
   // A bad pattern or an unknown profile must fail here, not in the middle of a call.
@@ -114,5 +123,5 @@ function load(input: LiveSettingsInput): Loaded {
   sessionSettingsOf(settings, lock);
   for (const pattern of [settings.pin ?? [], ...Object.values(settings.facades ?? {})].flat())
     namePattern(pattern);
-  return { settings, lock, factory: new AbilityFactory(settings) };
+  return { settings, lock, factory: new AbilityFactory(settings, packs) };
 }

@@ -8,7 +8,7 @@ import { AdapterError, messageOf } from '../util/errors.js';
 import { asObject } from '../util/json.js';
 import type { AbilityContext } from '../writes/context.js';
 import type { RecordType } from '../writes/record-type.js';
-import type { PreparedCall, Source } from './source.js';
+import type { PreparedCall, SiteListing, Source } from './source.js';
 
 /** The adapter's own abilities, which run over core's REST API. When `listed` is false only `site_info` uses them. */
 export class BuiltinSource<Model> implements Source {
@@ -24,7 +24,7 @@ export class BuiltinSource<Model> implements Source {
     this.#listed = listed;
   }
 
-  async load(previous: Snapshot | undefined, signal?: AbortSignal): Promise<Listing> {
+  async load(previous: Snapshot | undefined, signal?: AbortSignal, site?: SiteListing): Promise<Listing> {
     if (!this.#listed) return { abilities: [], categories: [] };
     const warnings: string[] = [];
     const failedRoutes = new Map<unknown, string>();
@@ -35,7 +35,7 @@ export class BuiltinSource<Model> implements Source {
           throw error;
         }),
     };
-    const model = await this.#builtins.survey(rest).catch((error) => {
+    const model = await this.#builtins.survey(rest, site?.packs ?? []).catch((error) => {
       signal?.throwIfAborted();
       const route = failedRoutes.get(error) ?? "the site's types";
       warnings.push(

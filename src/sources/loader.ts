@@ -1,6 +1,7 @@
 import type { AbilityFactory } from '../catalog/factory.js';
 import type { Listing } from '../catalog/listing.js';
 import { Snapshot } from '../catalog/snapshot.js';
+import { activePacks } from '../packs/active.js';
 import { type AdapterError, asAdapterError, messageOf } from '../util/errors.js';
 import { within } from '../util/waiting.js';
 import type { CredentialCheck } from './credential-check.js';
@@ -199,10 +200,11 @@ export class SourceLoader {
   async #loadAll(previous: Snapshot | undefined, signal: AbortSignal): Promise<Listing[]> {
     const [first, ...others] = this.sources;
     const site = { ...(await first.load(previous, signal)), origin: first.origin };
+    const packs = activePacks(this.#factory.packs, site, site.abilities);
     const listings = others.map(async (source) => {
       const { origin } = source;
       try {
-        return { ...(await source.load(previous, signal, site)), origin };
+        return { ...(await source.load(previous, signal, { ...site, packs })), origin };
       } catch (error) {
         signal.throwIfAborted();
         const last = previous?.toListings().find((listing) => listing.origin?.name === origin.name);

@@ -2,6 +2,7 @@ import type { Ability, AbilityDefinition } from '../catalog/ability.js';
 import type { Listing } from '../catalog/listing.js';
 import type { Origin } from '../catalog/origin.js';
 import type { Snapshot } from '../catalog/snapshot.js';
+import type { ActivePack } from '../packs/active.js';
 import type { RestClient, SiteClient } from '../site/rest.js';
 import type { AbilityContext } from '../writes/context.js';
 import type { Planner } from '../writes/plan.js';
@@ -22,6 +23,9 @@ export type PreparedCall =
   /** A write that says what it will do. It gets checks, a dry run, verification and undo from shared code. */
   | { readonly client: SiteClient; readonly plan: Planner };
 
+/** The listing of a site's first source, with the packs of the plugins that it shows to be active. */
+export type SiteListing = Listing & { readonly packs: readonly ActivePack[] };
+
 /** Where abilities come from and where they run, for one caller. */
 export interface Source {
   readonly origin: Origin;
@@ -32,7 +36,7 @@ export interface Source {
   /** Where a source has this, it must have finished before `prepare`, `recordType` or `unlisted` is called. */
   importCode?(): Promise<unknown>;
   /** A site's first source is loaded first. The others get its listing as `site`, and reload whenever it does. */
-  load(previous: Snapshot | undefined, signal?: AbortSignal, site?: Listing): Promise<Listing>;
+  load(previous: Snapshot | undefined, signal?: AbortSignal, site?: SiteListing): Promise<Listing>;
   /** Tells in one request that the switches of `previous` still hold, and all of it if it is `pollable`. For a site's first source. */
   unchanged?(previous: Snapshot, signal?: AbortSignal): Promise<boolean>;
   /**

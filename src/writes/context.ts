@@ -1,5 +1,6 @@
 import DataLoader from 'dataloader';
 import type { UserFacts } from '../catalog/listing.js';
+import type { ActivePack } from '../packs/active.js';
 import type { SiteMemory } from '../site/memory.js';
 import type { RestClient, RestRequest, RestResponse } from '../site/rest.js';
 import type { Web } from '../site/web.js';
@@ -30,6 +31,8 @@ export interface SiteDetails {
   readonly timezone: string | undefined;
   /** What the site's companion plugin can do. Empty without one. */
   readonly companion: readonly string[];
+  /** What we know of the site's active plugins. */
+  readonly packs: readonly ActivePack[];
   readonly memory: SiteMemory;
 }
 

@@ -16,6 +16,7 @@ import { discover, homeOf, type SiteIndex } from './discovery.js';
 import { SiteHttp, type SiteHttpOptions } from './http.js';
 import { isRejection, signInError, verifyIdentity } from './identity.js';
 import { readCollection } from './pages.js';
+import { readPluginSigns } from './plugin-signs.js';
 import { ABILITIES_NAMESPACE, coreRunRequest, withoutArguments } from './run-request.js';
 
 const ABILITY_FIELDS = 'name,label,description,category,input_schema,output_schema,meta';
@@ -79,7 +80,19 @@ export class WordPressSource implements Source, RestClient {
   }
 
   async load(previous: Snapshot | undefined, signal?: AbortSignal): Promise<Listing> {
-    const { site, adminUrl, user, namespaces } = await this.signIn(signal);
+    const index = await this.signIn(signal);
+    const [listing, signs] = await Promise.all([
+      this.#readAbilities(index, previous, signal),
+      readPluginSigns(this, index.user, previous?.facts, signal),
+    ]);
+    return { ...listing, ...signs };
+  }
+
+  async #readAbilities(
+    { site, adminUrl, user, namespaces }: SignedIn,
+    previous: Snapshot | undefined,
+    signal: AbortSignal | undefined,
+  ): Promise<Listing> {
     const warnings: string[] = [];
     const isInstalled = namespaces.includes(COMPANION_NAMESPACE);
     if (isInstalled) {
