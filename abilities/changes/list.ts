@@ -21,6 +21,7 @@ const TARGETS_NAMED = 5;
 interface ListInput extends Paging {
   change?: string;
   since?: string;
+  target?: number | string;
 }
 
 export const listChanges = defineAbility<ListInput>({
@@ -36,6 +37,10 @@ export const listChanges = defineAbility<ListInput>({
       "Only changes from this day or time on, in the site's time zone, such as today or 2030-05-01.",
     ),
     change: string('The id of one change, to list its items.'),
+    target: {
+      type: ['integer', 'string'],
+      description: 'Only the changes that touched the item with this id.',
+    },
     ...PAGING,
   },
   output: pageOf({
@@ -43,6 +48,7 @@ export const listChanges = defineAbility<ListInput>({
     time: string(),
     ability: string(),
     targets: list(undefined, string()),
+    changes: map(),
     steps: map(),
     effects: string(),
     undoable: boolean(),
@@ -58,7 +64,7 @@ export const listChanges = defineAbility<ListInput>({
     examples: [{}, { since: 'today' }],
     keywords: ['history', 'activity', 'recent changes', 'what did you change', 'today', 'log'],
   },
-  async run({ change, since, ...paging }, context) {
+  async run({ change, since, target, ...paging }, context) {
     if (change) return listSteps(change, paging, context);
     const isInRange = fromDate(
       dateBound(
@@ -68,6 +74,7 @@ export const listChanges = defineAbility<ListInput>({
       context,
     );
     const changes = (await context.caller.changes.list()).filter(isInRange);
+    if (target !== undefined) return listChangesTo(String(target).trim(), changes, paging, context);
     return pageFrom(
       changes.map((each) => summaryOf(each, context)),
       paging,
@@ -108,6 +115,31 @@ function summaryOf(change: Change, context: AbilityContext): JsonObject {
     undone_by: undoneBy,
     undoes: undoes.length > 0 ? undoes : undefined,
   };
+}
+
+/** Each change says what it did to that item, so that the right one can be picked without another call. */
+async function listChangesTo(
+  id: string,
+  changes: readonly Change[],
+  paging: Paging,
+  context: AbilityContext,
+): Promise<JsonObject> {
+  const isTarget = (step: ChangeStep) => step.changed && String(step.id) === id;
+  const { items, ...page } = pageFrom(
+    changes.filter(({ steps }) => steps.some(isTarget)),
+    paging,
+  );
+  const described = items.map(async (change) => {
+    const steps = (await context.caller.changes.read(change.id)).steps.filter(isTarget);
+    const details = await Promise.all(steps.map((step) => describeStep(step, context)));
+    const others = change.steps.filter((step) => step.changed).length - steps.length;
+    return {
+      ...summaryOf(change, context),
+      targets: [...steps.map(describeTarget), ...(others > 0 ? [`and ${others} more`] : [])],
+      changes: Object.assign({}, ...details.map((each) => each.changes)),
+    };
+  });
+  return { ...page, items: await Promise.all(described) };
 }
 
 async function listSteps(id: string, paging: Paging, context: AbilityContext): Promise<JsonObject> {

@@ -133,6 +133,10 @@ describe.each(BOTH_WAYS)('%s', (_, companion) => {
         undone: 2,
         note: expect.stringContaining(newer.change),
       });
+      expect((await agents.admin.must('list-changes', { target: ids[2] })).items.at(-1)).toMatchObject({
+        change: older.change,
+        changes: { title: { from: 'A post', to: `New ${ids[2]}` } },
+      });
       await undo(newer.change);
       expect(await listed(agents.admin, older.change)).toMatchObject({
         undoable: true,
