@@ -27,7 +27,14 @@ export function dataOf(table: string, row: Row): Row | undefined {
   // WordPress stores a menu link's position 0 as 1, and fills in a commenter's empty address with the sender's.
   if (row.post_type === 'nav_menu_item') data.menu_order ||= 1;
   if (row.comment_author_IP === '') data.comment_author_IP = '127.0.0.1';
+  if (row.post_type === 'wp_global_styles') data.post_content = withoutEmptyParts(String(row.post_content));
   return Object.fromEntries(
     Object.entries(data).filter(([column]) => !COLUMNS.test(column) && column !== floating),
   );
+}
+
+/** WordPress saves a theme's styles with an empty list for each part that has none. */
+function withoutEmptyParts(json: string): string {
+  const parts = Object.entries(JSON.parse(json)).filter(([, part]) => JSON.stringify(part) !== '[]');
+  return JSON.stringify(parts.sort(([a], [b]) => (a < b ? -1 : 1)));
 }

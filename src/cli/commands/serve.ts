@@ -16,8 +16,9 @@ export const serve: CommandAction<Options> = async (context) => {
   const warn = (message: string) =>
     isService ? log('warn', 'notice', { message }) : context.terminal.warn(message);
   const adapter = await context.open({ warn });
-  // V8 would grow its nursery by 25 MB while it reads a catalogue, which one client's calls never need.
-  if (!adapter.settings.http) setFlagsFromString('--semi-space-growth-factor=1');
+  // V8 would grow its nursery by 25 MB while it reads a catalogue, and let garbage pile up to several times the
+  // live heap. One client's calls need neither.
+  if (!adapter.settings.http) setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=20');
   // A snapshot file that cannot be read will not mend itself, as a site may.
   if (adapter.settings.catalog?.length) await adapter.session().site().catalog.read('reloaded');
   if (!adapter.settings.http) return overStdio(adapter, context);
