@@ -65,9 +65,13 @@ function start(): void {
 
 	if ( is_admin() ) {
 		( new Settings_Page( $inventory ) )->add_hooks();
+		( new History\Changes_Page() )->add_hooks();
+		( new History\Edit_Screen() )->add_hooks();
 	}
 	if ( defined( 'WP_CLI' ) && WP_CLI ) {
 		\WP_CLI::add_command( 'abilities-companion', new Command( $inventory ) );
+		\WP_CLI::add_command( 'abilities-companion changes', array( new History\Changes_Command(), 'changes' ) );
+		\WP_CLI::add_command( 'abilities-companion undo', array( new History\Changes_Command(), 'undo' ) );
 	}
 }
 

@@ -35,7 +35,7 @@ function recorded_dump( $like = '' ) {
 		}
 		foreach ( $wpdb->get_results( "SELECT * FROM `$table`", ARRAY_A ) as $row ) {
 			$name = $row['option_name'] ?? $row['meta_key'] ?? '';
-			if ( ! preg_match( '/_transient_|^cron$|^rewrite_rules$|_children$|_lock|^_pingme|^_encloseme|_application_passwords|session_tokens|wc_last_active|^tribe_last_|companion_destructive/', $name ) ) {
+			if ( ! preg_match( '/_transient_|^cron$|^rewrite_rules$|_children$|_lock|^_pingme|^_encloseme|_application_passwords|session_tokens|wc_last_active|^tribe_last_|_notifications$|companion_destructive/', $name ) ) {
 				$lines[] = "$table " . json_encode( array_map( static fn( $value ) => null === $value || preg_match( '//u', $value ) ? $value : '0x' . bin2hex( $value ), $row ) );
 			}
 		}

@@ -116,6 +116,16 @@ export function recordingCases(site: RecordingSite) {
     expect((await site.change(change)).steps).toMatchObject([{ finished: true, status: 200 }]);
   });
 
+  it('does not undo a request that was killed before its recording ended', async () => {
+    const { change } = await site.write(`update_option('killed', 1)`);
+    await site.php(`global $wpdb; $wpdb->update($wpdb->prefix . 'abilities_recordings',
+      ['finished' => 0, 'summary' => null, 'started' => time() - HOUR_IN_SECONDS], ['change_id' => '${change}']);`);
+    expect((await site.change(change)).steps).toMatchObject([
+      { finished: true, changed: true, effects: ['What a request changed is not known.'] },
+    ]);
+    expect((await site.undoStep(change)).reason).toBe('Its recording is not complete.');
+  });
+
   it.each([
     ['a fatal error', 'no_such_function()'],
     [

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { newPost } from './recording.cases.js';
-import { CHANGES, newChange, type RecordingSite } from './support.js';
+import { CHANGES, newChange, type RecordingSite, recordHeader } from './support.js';
 import { isOn } from './variants.js';
 
 const left = (reason: string) => ({ status: 'left', reason: expect.stringContaining(reason) });
@@ -167,6 +167,32 @@ export function undoCases(site: RecordingSite) {
     const { recorded, change } = await site.write(`wp_delete_attachment(${id}, true)`);
     expect(recorded).toMatchObject({ effects: [expect.any(String), 'Deleted 1 file.'], outside: true });
     expect(await site.undoStep(change)).toMatchObject(left('deleted uploaded files'));
+  });
+
+  it.runIf(isOn('multisite'))('keeps the recordings of each site of a network apart', async () => {
+    const blog = await site.php(`$network = get_network();
+      return wpmu_create_blog($network->domain, '/second/', 'Second', 1);`);
+    await site.roundTrip(() => site.write(`switch_to_blog(${blog}); ${newPost('Elsewhere')}`));
+
+    const change = newChange();
+    const { username, password } = site.users.admin;
+    const onSecond = (route: string, body: object, headers = {}) =>
+      fetch(`${site.url}/second/?rest_route=${route}`, {
+        method: 'POST',
+        body: JSON.stringify(body),
+        headers: {
+          ...headers,
+          'content-type': 'application/json',
+          authorization: `Basic ${btoa(`${username}:${password}`)}`,
+        },
+      }).then((answer) => answer.json());
+    const before = await site.dump(`wp_${blog}_post`);
+    await onSecond('/wp/v2/posts/1', { title: 'Second post' }, recordHeader({ change }));
+    expect((await site.change(change)).code).toBe('change_not_recorded');
+    expect((await onSecond(`${CHANGES}/${change}/undo`, {})).steps).toEqual([
+      { step: 0, status: 'restored' },
+    ]);
+    expect(await site.differences(before, `wp_${blog}_post`)).toEqual([]);
   });
 
   it('lets an agent undo only its own changes, with the rights that it had and has', async () => {

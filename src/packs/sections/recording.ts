@@ -63,7 +63,12 @@ export const recordingSections = {
       'Options and post meta that the plugin builds again when they are missing. They are bookkeeping, and an undo deletes those that the change touched.',
     ),
   incidental: z
-    .array(rows.extend({ columns: columns.optional() }))
+    .array(
+      rows.extend({
+        columns: columns.optional(),
+        keys: values.optional().describe('Only these keys of the serialised or JSON value in those columns.'),
+      }),
+    )
     .optional()
     .describe(
       'Rows or columns, such as the time of the last edit, that are restored if they have not changed since, and never stop an undo.',

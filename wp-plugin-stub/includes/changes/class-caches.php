@@ -31,6 +31,8 @@ final class Caches {
 		foreach ( array_unique( $options ) as $option ) {
 			delete_option( $option );
 		}
+		// This builds the tree of each taxonomy again if its option has just been deleted.
+		array_map( '_get_term_hierarchy', array_filter( get_taxonomies(), static fn( string $name ): bool => in_array( "{$name}_children", $options, true ) ) );
 
 		$terms    = array();
 		$comments = array();
@@ -74,7 +76,7 @@ final class Caches {
 		global $wpdb;
 		if ( Packs::for_table( 'caches', $wpdb->postmeta ) ) {
 			foreach ( Database::rows( "SELECT meta_key FROM $wpdb->postmeta WHERE post_id = $id" ) as $row ) {
-				if ( Packs::covers( 'caches', $wpdb->postmeta, $row ) ) {
+				if ( Packs::is_cache( $wpdb->postmeta, $row ) ) {
 					delete_metadata( 'post', $id, wp_slash( $row['meta_key'] ) );
 				}
 			}

@@ -71,7 +71,11 @@ final class Restore {
 			return $this->roll_back() ? self::result_of( $error ) : new Result( 'failed', __( 'The database failed during the undo, and some rows may have been put back.', 'wp-abilities-companion' ) );
 		}
 		$result->writes = $this->written;
-		Caches::clear( $this->written, $caches );
+		try {
+			Caches::clear( $this->written, $caches );
+		} catch ( Throwable $error ) {
+			$result->notes[] = __( 'The rows are back, but clearing the caches failed, so old values may still show.', 'wp-abilities-companion' );
+		}
 		return $result;
 	}
 

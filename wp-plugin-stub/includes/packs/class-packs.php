@@ -89,7 +89,17 @@ final class Packs {
 	 * @param array<string, ?string> $row   The row, or as much of it as is known.
 	 */
 	public static function is_bookkeeping( string $table, array $row = array() ): bool {
-		return self::covers( 'bookkeeping', $table, $row ) || self::covers( 'caches', $table, $row );
+		return self::covers( 'bookkeeping', $table, $row ) || self::is_cache( $table, $row );
+	}
+
+	/**
+	 * Whether a row is built again when it is missing. That includes the option in which WordPress keeps each taxonomy's tree.
+	 *
+	 * @param string                 $table The table's full name.
+	 * @param array<string, ?string> $row   The row, or as much of it as is known.
+	 */
+	public static function is_cache( string $table, array $row ): bool {
+		return self::covers( 'caches', $table, $row ) || ( preg_match( '/^(.+)_children$/D', $row['option_name'] ?? '', $match ) && taxonomy_exists( $match[1] ) );
 	}
 
 	/**

@@ -66,6 +66,9 @@ final class Query_Watch {
 			$this->outcome ??= new Outcome( $this->sql );
 			return $sql;
 		}
+		if ( $wpdb->last_error ) {
+			$this->transaction->note_failure();
+		}
 		$this->settle();
 
 		$start     = (string) preg_replace( self::LEADING_COMMENTS, '', $sql );

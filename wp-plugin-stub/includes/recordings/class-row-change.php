@@ -7,6 +7,7 @@
 
 namespace WP_Abilities_Companion\Recordings;
 
+use WP_Abilities_Companion\Changes\Value_Merge;
 use WP_Abilities_Companion\Packs\Packs;
 use WP_Abilities_Companion\Sql\Table;
 
@@ -82,7 +83,12 @@ final class Row_Change {
 		if ( $covers( $this->before ) && $covers( $this->after ) ) {
 			return array();
 		}
-		return array_values( array_diff( $this->columns(), Packs::columns( 'incidental', $this->table, $this->row() ) ) );
+		$columns = $this->columns();
+		foreach ( Packs::for_row( 'incidental', $this->table, $this->row() ) as $rule ) {
+			$named   = array_intersect( $rule['columns'] ?? array(), $columns );
+			$columns = array_diff( $columns, isset( $rule['keys'] ) ? array_filter( $named, fn( string $column ): bool => $this->differs_only_in( $column, $rule['keys'] ) ) : $named );
+		}
+		return array_values( $columns );
 	}
 
 	/**
@@ -113,5 +119,17 @@ final class Row_Change {
 		$is_spare = fn( ?string $value, string $column ): bool => strlen( (string) $value ) > self::SHORT_BYTES && $value === $this->before[ $column ];
 		$spare    = array_diff_key( array_filter( $this->after, $is_spare, ARRAY_FILTER_USE_BOTH ), Table::named( $this->table )->key_of( $this->after ) );
 		return array( $this->table, array_diff_key( $this->before, $spare ), array_diff_key( $this->after, $spare ) );
+	}
+
+	/**
+	 * Whether a serialised or JSON value is the same before and after, apart from some keys.
+	 *
+	 * @param string   $column Its column.
+	 * @param string[] $keys   The keys.
+	 */
+	private function differs_only_in( string $column, array $keys ): bool {
+		$values = array_map( static fn( ?array $row ) => Value_Merge::decode( (string) ( $row[ $column ] ?? '' ) ), array( $this->before, $this->after ) );
+		$rest   = static fn( $value ): string => serialize( array_diff_key( (array) $value, array_flip( $keys ) ) );
+		return ! in_array( null, $values, true ) && $rest( $values[0] ) === $rest( $values[1] );
 	}
 }

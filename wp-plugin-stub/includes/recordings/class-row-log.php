@@ -94,7 +94,7 @@ final class Row_Log {
 	 * @param array<string, ?string> $row   The row, or as much of it as is known.
 	 */
 	public function skips( string $table, array $row ): bool {
-		if ( isset( $row['option_name'] ) && count( $this->caches ) < self::MAX_ROWS && Packs::covers( 'caches', $table, $row ) ) {
+		if ( isset( $row['option_name'] ) && count( $this->caches ) < self::MAX_ROWS && Packs::is_cache( $table, $row ) ) {
 			$this->caches[ $row['option_name'] ] = true;
 		}
 		return Packs::is_bookkeeping( $table, $row );

@@ -21,7 +21,7 @@ final class Store {
 	const FORMAT = 1;
 
 	/** Every column but the large ones. */
-	const LISTED = 'id, format, change_id, step, user_id, credential, ability, client, undoes, undone_by, undone_by_step, started, finished, status, summary';
+	const LISTED = 'id, format, change_id, step, user_id, credential, ability, client, undoes, undone_by, undone_by_step, started, finished, status, bytes, summary';
 
 	public string $table;
 

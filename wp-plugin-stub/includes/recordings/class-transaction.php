@@ -24,6 +24,9 @@ final class Transaction {
 
 	private bool $autocommit = true;
 
+	/** A statement has failed in the transaction. After a deadlock, and always on SQLite, that rolls all of it back. */
+	private bool $is_in_doubt = false;
+
 	/**
 	 * Constructor.
 	 *
@@ -41,6 +44,13 @@ final class Transaction {
 	}
 
 	/**
+	 * Call this after a statement has failed.
+	 */
+	public function note_failure(): void {
+		$this->is_in_doubt = $this->is_open();
+	}
+
+	/**
 	 * Call this after a statement has run that matches STATEMENT.
 	 *
 	 * @param array<string, string> $statement The match.
@@ -51,8 +61,12 @@ final class Transaction {
 			$this->marks[ $part( 'save' ) ] = count( $this->log->changes );
 			return;
 		}
-		if ( $part( 'rollback' ) && isset( $this->marks[ $part( 'to' ) ] ) ) {
-			$this->roll_back( $this->marks[ $part( 'to' ) ] );
+		if ( $this->is_in_doubt ) {
+			$this->roll_back( $this->marks[''] );
+			$this->marks       = array( '' => $this->marks[''] );
+			$this->is_in_doubt = (bool) $part( 'to' );
+		} elseif ( $part( 'rollback' ) ) {
+			$this->roll_back( $this->marks[ $part( 'to' ) ] ?? $this->marks[''] ?? count( $this->log->changes ) );
 		}
 		if ( '' !== $part( 'auto' ) ) {
 			$this->autocommit = ! in_array( $part( 'auto' ), array( '0', 'off', 'false' ), true );
@@ -63,7 +77,7 @@ final class Transaction {
 	}
 
 	/**
-	 * Drops the changes since a mark whose rows are as they were. A MyISAM table keeps its changes, and so does the log.
+	 * Drops the changes since a mark whose rows are as they were. Others stay in the log, as those to a MyISAM table do.
 	 *
 	 * @param int $mark The log's length at the mark.
 	 */

@@ -72,11 +72,25 @@ final class Write {
 			$this->problem = $problem;
 			array_splice( $this->log->changes, $logged );
 		}
+		if ( ! $this->problem || ( $outcome->failed && $this->fails_as_a_whole() ) ) {
+			return;
+		}
 		if ( $this->problem instanceof OverflowException ) {
 			$this->log->is_full = true;
 			$this->log->add_gap( $this->table, $this->deletes, $outcome->affected, __( 'It changed more data than a recording can hold.', 'wp-abilities-companion' ) );
-		} elseif ( $this->problem ) {
+		} else {
 			$this->log->add_gap( $this->table, $this->deletes, $outcome->affected, __( 'It wrote to the database in a way that could not be recorded.', 'wp-abilities-companion' ) );
+		}
+	}
+
+	/**
+	 * Whether the statement is sure to have changed nothing if it failed.
+	 */
+	private function fails_as_a_whole(): bool {
+		try {
+			return '' !== $this->table && Table::is_atomic( $this->table );
+		} catch ( Throwable $error ) {
+			return false;
 		}
 	}
 

@@ -27,15 +27,19 @@ final class Column {
 	private string $type;
 	private bool $is_nullable;
 
+	/** Empty for a column that does not hold text. */
+	private string $collation;
+
 	/**
 	 * Constructor.
 	 *
-	 * @param array<string, ?string> $row A row of SHOW COLUMNS.
+	 * @param array<string, ?string> $row A row of SHOW FULL COLUMNS.
 	 */
 	public function __construct( array $row ) {
 		$extra                   = strtolower( (string) $row['Extra'] );
 		$this->name              = $row['Field'];
 		$this->type              = strtolower( $row['Type'] );
+		$this->collation         = (string) $row['Collation'];
 		$this->is_nullable       = 'YES' === $row['Null'];
 		$this->defaults_to_null  = $this->is_nullable && null === $row['Default'];
 		$this->is_auto_increment = str_contains( $extra, 'auto_increment' );
@@ -73,7 +77,7 @@ final class Column {
 		} elseif ( 'datetime' === $this->type ) {
 			$is_exact = '0000-00-00 00:00:00' === $value || gmdate( 'Y-m-d H:i:s', (int) strtotime( "$value UTC" ) ) === $value;
 		} else {
-			$is_exact = strlen( $value ) <= $this->capacity() && ( ! str_starts_with( $this->type, 'char' ) || rtrim( $value ) === $value );
+			$is_exact = strlen( $value ) <= $this->capacity() && $this->has_characters( $value ) && ( ! str_starts_with( $this->type, 'char' ) || rtrim( $value ) === $value );
 		}
 		return $is_exact ? $value : false;
 	}
@@ -89,6 +93,18 @@ final class Column {
 		}
 		// MySQL compares a large integer with a string only roughly, and reads a string given for a BIT as bytes.
 		return preg_match( '/^(\w*int|bit)/', $this->type ) && preg_match( '/^-?\d+$/D', (string) $value ) ? $value : Database::quote( $value );
+	}
+
+	/**
+	 * Whether the column's character set is sure to have each character of a value.
+	 *
+	 * @param string $value The value.
+	 */
+	private function has_characters( string $value ): bool {
+		if ( str_starts_with( $this->collation, 'utf8mb4' ) ) {
+			return wp_is_valid_utf8( $value );
+		}
+		return '' === $this->collation || ! preg_match( '/[\x80-\xff]/', $value );
 	}
 
 	/**

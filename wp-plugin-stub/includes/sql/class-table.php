@@ -72,7 +72,7 @@ final class Table {
 	 */
 	private function __construct( string $name ) {
 		$this->name = $name;
-		foreach ( Database::rows( 'SHOW COLUMNS FROM ' . Database::name( $name ) ) as $row ) {
+		foreach ( Database::rows( 'SHOW FULL COLUMNS FROM ' . Database::name( $name ) ) as $row ) {
 			$column = new Column( $row );
 			if ( ! $column->is_generated ) {
 				$this->columns[ strtolower( $column->name ) ] = $column;
@@ -102,6 +102,15 @@ final class Table {
 			}
 		}
 		return $this->unique;
+	}
+
+	/**
+	 * Whether a statement that fails leaves a table as it was. In MyISAM, the rows before the error stay changed.
+	 *
+	 * @param string $name The full name of a table, which need not exist.
+	 */
+	public static function is_atomic( string $name ): bool {
+		return in_array( Database::value( 'SELECT ENGINE FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = ' . Database::quote( $name ) ), array( null, 'InnoDB' ), true );
 	}
 
 	/**
