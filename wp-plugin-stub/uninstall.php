@@ -14,7 +14,7 @@ defined( 'WP_UNINSTALL_PLUGIN' ) || exit;
  */
 function forget_site(): void {
 	global $wpdb;
-	$wpdb->query( "DROP TABLE IF EXISTS `{$wpdb->prefix}abilities_recordings`" );
+	$wpdb->query( "DROP TABLE IF EXISTS `{$wpdb->prefix}abilities_companion_recordings`" );
 	wp_clear_scheduled_hook( 'wp_abilities_companion_prune' );
 	delete_option( 'wp_abilities_companion_destructive' );
 	delete_option( 'wp_abilities_companion_toggles' );

@@ -30,7 +30,7 @@ function recorded_dump( $like = '' ) {
 	global $wpdb;
 	$lines = [];
 	foreach ( $wpdb->get_col( 'SHOW TABLES' ) as $table ) {
-		if ( ! str_contains( $table, $like ) || preg_match( '/abilities_recordings|actionscheduler|_sessions$|wc_admin_note/', $table ) ) {
+		if ( ! str_contains( $table, $like ) || preg_match( '/abilities_companion_recordings|actionscheduler|_sessions$|wc_admin_note/', $table ) ) {
 			continue;
 		}
 		foreach ( $wpdb->get_results( "SELECT * FROM `$table`", ARRAY_A ) as $row ) {

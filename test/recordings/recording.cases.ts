@@ -118,7 +118,7 @@ export function recordingCases(site: RecordingSite) {
 
   it('does not undo a request that was killed before its recording ended', async () => {
     const { change } = await site.write(`update_option('killed', 1)`);
-    await site.php(`global $wpdb; $wpdb->update($wpdb->prefix . 'abilities_recordings',
+    await site.php(`global $wpdb; $wpdb->update($wpdb->prefix . 'abilities_companion_recordings',
       ['finished' => 0, 'summary' => null, 'started' => time() - HOUR_IN_SECONDS], ['change_id' => '${change}']);`);
     expect((await site.change(change)).steps).toMatchObject([
       { finished: true, changed: true, effects: ['What a request changed is not known.'] },
@@ -209,14 +209,14 @@ export function recordingCases(site: RecordingSite) {
 
   it('says that a write cannot be undone when its recording cannot be stored', async () => {
     const { recorded } = await site.write(`update_option('unkept', 1);
-      add_filter('query', fn($sql) => str_contains($sql, 'abilities_recordings') ? 'SELECT no_such_column' : $sql)`);
+      add_filter('query', fn($sql) => str_contains($sql, 'abilities_companion_recordings') ? 'SELECT no_such_column' : $sql)`);
     expect(recorded).toMatchObject({ changed: true, cannot_undo: 'Its recording could not be stored.' });
   });
 
   it('deletes whole changes after 30 days, and the oldest when the cap is passed', async () => {
     const [old, large, recent] = [newChange(), newChange(), newChange()];
     for (const [step, change] of [old, old, large, recent].entries()) await site.write('', { change, step });
-    await site.php(`global $wpdb; $table = $wpdb->prefix . 'abilities_recordings';
+    await site.php(`global $wpdb; $table = $wpdb->prefix . 'abilities_companion_recordings';
       $wpdb->update($table, ['started' => time() - 31 * DAY_IN_SECONDS], ['change_id' => '${old}', 'step' => 0]);
       $wpdb->update($table, ['started' => time() - DAY_IN_SECONDS, 'bytes' => 100 * MB_IN_BYTES], ['change_id' => '${large}']);
       if (wp_next_scheduled('wp_abilities_companion_prune')) do_action('wp_abilities_companion_prune');`);

@@ -22,7 +22,11 @@ it('leaves no table, option or event behind when the plugin is deleted', async (
     ...$wpdb->get_col("SHOW TABLES LIKE '%abilities%'"), wp_get_schedule('wp_abilities_companion_prune'),
     ...$wpdb->get_col("SELECT option_name FROM $wpdb->options WHERE option_name LIKE 'wp_abilities%'")]));`;
   expect(await site.php(traces)).toEqual(
-    expect.arrayContaining(['wp_abilities_recordings', 'daily', 'wp_abilities_companion_destructive']),
+    expect.arrayContaining([
+      'wp_abilities_companion_recordings',
+      'daily',
+      'wp_abilities_companion_destructive',
+    ]),
   );
   await site.php(`uninstall_plugin('wp-abilities-companion/wp-abilities-companion.php');`);
   expect(await site.php(traces)).toEqual([]);

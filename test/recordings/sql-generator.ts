@@ -103,7 +103,7 @@ const statement = fc.oneof(
     'INSERT INTO prop_auto (n, t, b) SELECT n, t, b FROM prop_pair',
     // The SQLite driver cannot run this form.
     ...(isOn('mariadb') ? ['DELETE a FROM prop_auto a JOIN prop_pair p ON p.id = a.id WHERE p.n > 1'] : []),
-    'DELETE a, p FROM prop_auto AS a, prop_pair p WHERE p.id = a.id AND a.id < 3',
+    'DELETE a, p FROM prop_auto a, prop_pair p WHERE p.id = a.id AND a.id < 3',
     "UPDATE prop_pair p INNER JOIN prop_auto a ON a.id = p.id SET p.t = 'joined' WHERE a.n > 0",
     'SELECT * FROM prop_auto',
   ),

@@ -155,7 +155,7 @@ export function undoCases(site: RecordingSite) {
     expect(await access()).toEqual([false, 0]);
     const stored =
       await site.php<string>(`global $wpdb; return implode(array_map(fn($rows) => gzinflate(base64_decode($rows)),
-      $wpdb->get_col("SELECT changed_rows FROM {$wpdb->prefix}abilities_recordings WHERE change_id = '${change}'")));`);
+      $wpdb->get_col("SELECT changed_rows FROM {$wpdb->prefix}abilities_companion_recordings WHERE change_id = '${change}'")));`);
     expect(stored).toContain('leaver@example.com');
     expect(stored).not.toMatch(/\$wp\$|\$generic\$/);
   });

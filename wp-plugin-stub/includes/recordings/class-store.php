@@ -15,7 +15,7 @@ use WP_Abilities_Companion\Sql\Database;
  */
 final class Store {
 
-	const TABLE = 'abilities_recordings';
+	const TABLE = 'abilities_companion_recordings';
 
 	/** The version of a row's `summary` and `changed_rows`. */
 	const FORMAT = 1;
