@@ -10,7 +10,10 @@ const PLUGINS = ['woocommerce', 'contact-form-7', 'redirection', 'the-events-cal
 describe.skipIf(!FOLDER)('recordings of real plugins', () => {
   let site: RecordingSite;
   beforeAll(async () => {
+    // Sites share compiled PHP. After a site with this many plugins has added to it, PHP 8.2 crashes on later sites.
+    vi.stubEnv('PHP_INI_SCAN_DIR', undefined);
     site = await startRecordingSite({ plugins: PLUGINS.map((name) => join(FOLDER, name)) });
+    vi.unstubAllEnvs();
     await site.php(`global $wpdb;
       update_option('rank_math_registration_skip', 1);
       RankMath\\Helper::update_modules(['redirections' => 'on']);

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { script, TABLES } from './sql-generator.js';
 import type { RecordingSite } from './support.js';
+import { isOn } from './variants.js';
 
 const RUNS = Number(process.env.RECORDINGS_RUNS ?? 40);
 const SEED = Number(process.env.RECORDINGS_SEED ?? 24);
@@ -80,6 +81,24 @@ export function sqlCases(site: RecordingSite) {
     expect((await site.write(`$wpdb->delete('wp_acme_forms', ['id' => 5])`)).recorded).toHaveProperty(
       'cannot_undo',
     );
+  });
+
+  it.runIf(isOn('mariadb'))('does not undo a write that has fired a trigger', async () => {
+    await run(
+      'CREATE TABLE wp_watched (id int NOT NULL, PRIMARY KEY (id))',
+      "CREATE TRIGGER copies AFTER INSERT ON wp_watched FOR EACH ROW INSERT INTO acme_files (name) VALUES ('copy')",
+    );
+    const { change } = await site.write(`$wpdb->insert('wp_watched', ['id' => 1])`);
+    expect((await site.undoStep(change)).reason).toContain('has a trigger');
+  });
+
+  it.runIf(isOn('mariadb'))('stays within the memory limit when rows come one by one', async () => {
+    const insert = (count: number, key: string) =>
+      site.write(`ini_set('memory_limit', '40M'); set_time_limit(0);
+        for ($n = 0; $n < ${count}; $n++) $wpdb->insert($wpdb->postmeta, ['post_id' => 1, 'meta_key' => "${key}$n", 'meta_value' => str_repeat('x', 100)])`);
+    await site.roundTrip(() => insert(5000, 'few'));
+    expect((await insert(100_000, 'many')).recorded.cannot_undo).toContain('more data');
+    await run("DELETE FROM wp_postmeta WHERE meta_key LIKE 'many%'");
   });
 
   it('writes 100,000 rows within the default memory limit, as not undoable', async () => {

@@ -16,6 +16,9 @@ use WP_Abilities_Companion\Summaries\Summary;
  */
 final class Change {
 
+	/** @var array<string, ?self> The undos that have been read. A hundred steps may name the same one. */
+	private static array $undos = array();
+
 	public string $id;
 
 	/** @var array<int, Step> By number, lowest first. */
@@ -31,6 +34,16 @@ final class Change {
 	 */
 	public static function find( string $id ): ?self {
 		return self::find_all( array( $id ) )[ $id ] ?? null;
+	}
+
+	/**
+	 * Reads the change that has undone a step, once.
+	 *
+	 * @param string $id Its id.
+	 */
+	public static function find_undo( string $id ): ?self {
+		self::$undos += array_key_exists( $id, self::$undos ) ? array() : array( $id => self::find( $id ) );
+		return self::$undos[ $id ];
 	}
 
 	/**
@@ -87,6 +100,8 @@ final class Change {
 	 * @param ?int   $by_step Its step, if it was only one.
 	 */
 	public function mark_undone( array $steps, string $by, ?int $by_step ): void {
+		self::$undos = array();
+
 		$values = array(
 			'undone_by'      => $by,
 			'undone_by_step' => $by_step,

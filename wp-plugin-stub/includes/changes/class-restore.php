@@ -40,6 +40,7 @@ final class Restore {
 	public function dry_run( array $changes ): Result {
 		$draft = clone $this->assumed;
 		try {
+			self::require_no_triggers( $changes );
 			$result = self::plan( $changes, $draft );
 		} catch ( Throwable $error ) {
 			return self::result_of( $error );
@@ -59,6 +60,7 @@ final class Restore {
 	public function run( array $changes, array $caches, ?callable $also = null ): Result {
 		$this->written = array();
 		try {
+			self::require_no_triggers( $changes );
 			Database::run( 'START TRANSACTION' );
 			$draft  = new Draft( true );
 			$result = self::plan( $changes, $draft );
@@ -77,6 +79,20 @@ final class Restore {
 			$result->notes[] = __( 'The rows are back, but clearing the caches failed, so old values may still show.', 'wp-abilities-companion' );
 		}
 		return $result;
+	}
+
+	/**
+	 * What a trigger wrote is not in the recording, and putting rows back would fire it again.
+	 *
+	 * @param Row_Change[] $changes The step's rows.
+	 * @throws Conflict If one of their tables has a trigger.
+	 */
+	private static function require_no_triggers( array $changes ): void {
+		$tables = array_intersect( Database::tables_with_triggers(), array_column( $changes, 'table' ) );
+		if ( $tables ) {
+			/* translators: %s: the name of a database table. */
+			throw new Conflict( sprintf( __( 'The table %s has a trigger, whose writes were not recorded.', 'wp-abilities-companion' ), current( $tables ) ) );
+		}
 	}
 
 	/**

@@ -60,7 +60,7 @@ final class Step {
 	public function undone_by( array $seen = array() ): ?string {
 		$last = end( $this->requests );
 		$by   = $last['undone_by'];
-		$undo = $by && ! in_array( $by, $seen, true ) ? Change::find( $by ) : null;
+		$undo = $by && ! in_array( $by, $seen, true ) ? Change::find_undo( $by ) : null;
 		if ( ! $undo ) {
 			return $by;
 		}

@@ -108,12 +108,13 @@ final class Recording {
 				$this->update( $values );
 				return $this->summary;
 			}
+			unset( $this->summary );
 			$changes       = array_map( static fn( Row_Change $change ): Row_Change => $change->without_credentials(), Row_Log::join( $this->log->changes ) );
 			$this->summary = $this->without( fn(): Summary => Summary::of( $changes, $this->log, $this->outside ) );
 			$this->update( $values + $this->columns( $this->log->flaw ? array() : $changes ) );
 			$this->saved_state = $state;
 		} catch ( Throwable $error ) {
-			$this->save_without_rows( $values, isset( $changes, $this->summary ) );
+			$this->save_without_rows( $values );
 		}
 		return $this->summary;
 	}
@@ -163,11 +164,10 @@ final class Recording {
 	/**
 	 * After a failed save, tries to store at least that the request cannot be undone.
 	 *
-	 * @param array<string, string|int|null> $values      The other values to store.
-	 * @param bool                           $has_summary Whether there is a summary.
+	 * @param array<string, string|int|null> $values The other values to store.
 	 */
-	private function save_without_rows( array $values, bool $has_summary ): void {
-		$this->summary              = $has_summary ? $this->summary : Summary::unknown();
+	private function save_without_rows( array $values ): void {
+		$this->summary            ??= Summary::unknown();
 		$this->summary->cannot_undo = $this->summary->changed ? self::not_kept() : null;
 		try {
 			$this->update( $values + $this->columns( array() ) );

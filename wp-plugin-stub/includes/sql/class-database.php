@@ -116,4 +116,14 @@ final class Database {
 	public static function tables(): array {
 		return array_map( 'current', self::rows( 'SHOW TABLES' ) );
 	}
+
+	/**
+	 * The names of the tables that have triggers. WordPress's SQLite driver cannot make any.
+	 *
+	 * @return string[]
+	 */
+	public static function tables_with_triggers(): array {
+		global $wpdb;
+		return $wpdb instanceof \WP_SQLite_DB ? array() : array_column( self::rows( 'SHOW TRIGGERS' ), 'Table' );
+	}
 }
