@@ -30,6 +30,7 @@ import { TEMPLATE_PARTS, TEMPLATES } from './records/templates.js';
 import { termRecords } from './records/terms.js';
 import { USERS } from './records/users.js';
 import { WIDGETS } from './records/widgets.js';
+import { postsWithSeo } from './seo/posts.js';
 import { SETTINGS_ABILITIES } from './settings.js';
 import type { Builtin, BuiltinSet } from './support/builtin.js';
 import { type SiteModel, surveySite } from './support/site-model.js';
@@ -97,6 +98,7 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
   ],
   recordTypes: (model) => [
     ...(model?.postTypes.map(({ slug }) => postRecords(model, slug)) ?? []),
+    ...(model?.seoPlugin ? model.postTypes.map(({ slug }) => postsWithSeo(model, slug)) : []),
     ...(model?.taxonomies.map(({ slug }) => termRecords(model, slug)) ?? []),
     ...[
       MEDIA_FILES,

@@ -80,8 +80,12 @@ export const USER_ABILITIES: readonly Builtin[] = [
       },
       keywords: ['account', 'add', 'invite', 'register'],
     },
-    plan: async (input, context) =>
-      planOf(createStep(USERS, { ...input, roles: input.roles ?? (await defaultRoles(context)) }), USER),
+    plan: async (input, context) => ({
+      ...planOf(createStep(USERS, { ...input, roles: input.roles ?? (await defaultRoles(context)) }), USER),
+      notes: [
+        `They get no email. To sign in, they choose a password with "Lost your password?" at ${context.site.adminUrl}.`,
+      ],
+    }),
   }),
 
   defineAbility<Profile & { id: number; email?: string }>({

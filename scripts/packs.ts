@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import * as z from 'zod';
+import { contentSections } from '../src/packs/sections/content.js';
 import { recordingSections } from '../src/packs/sections/recording.js';
 import { shippedFiles } from '../src/packs/shipped-files.js';
 import { readPackFile } from '../src/settings/pack-files.js';
@@ -16,6 +17,8 @@ export function companionPacksFile(): string {
   const forCompanion = z.object({
     name: z.string(),
     detect: z.object({ php: z.string() }),
+    seo: contentSections.seo,
+    languages: contentSections.languages,
     ...recordingSections,
   });
   const packs = [...plugins, CORE].map((slug) => JSON.stringify(forCompanion.parse(readPack(slug))));

@@ -54,6 +54,8 @@ function start(): void {
 	( new Self_Protection() )->add_hooks();
 	( new Post_Details() )->add_hooks();
 	( new Posts_Route() )->add_hooks();
+	( new Content\Seo_Route() )->add_hooks();
+	( new Content\Languages() )->add_hooks();
 	( new Html_Filter() )->add_hooks();
 	( new Comment_Status() )->add_hooks();
 	( new Updates_Route() )->add_hooks();

@@ -1,10 +1,11 @@
-import { createHash } from 'node:crypto';
-import { canonicalJson, type JsonObject, pickFields } from '../../src/util/json.js';
+import { type JsonObject, pickFields } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { createStep, type Plan, recordAfter, updateStep } from '../../src/writes/plan.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { isMapMember, type Post, TEXT_FIELDS } from '../records/posts/record.js';
+import { withSeoIfExact } from '../seo/posts.js';
 import type { Builtin } from '../support/builtin.js';
+import { digestOf } from '../support/custom-fields.js';
 import { defineAbility } from '../support/define.js';
 import { invalid, refusal } from '../support/refusal.js';
 import { object, string } from '../support/schema.js';
@@ -49,9 +50,11 @@ export const copyContent = (model: SiteModel): Builtin => {
       keywords: ['duplicate', 'clone', 'staging', 'rewrite', 'republish'],
     },
     async plan({ into, expected_modified, ...reference }, context) {
+      const read = async (id: PostReference['id']) =>
+        withSeoIfExact(await readPost(model, { ...reference, id }, context), model, context);
       const [source, original] = await Promise.all([
-        readPost(model, reference, context),
-        into === undefined ? undefined : readPost(model, { ...reference, id: into }, context),
+        read(reference.id),
+        into === undefined ? undefined : read(into),
       ]);
       return original ? planMerge(source, original, expected_modified, context) : planCopy(source, context);
     },
@@ -67,7 +70,7 @@ function planCopy(original: Post, context: AbilityContext): Plan {
     delegated: true,
     notes: [
       hasPassword ? "The copy does not have the original's password." : [],
-      "Data that plugins keep out of this type's REST API, as some do with SEO text, is not copied.",
+      "Data that plugins keep out of this type's REST API is not copied.",
     ].flat(),
     async result([outcome]) {
       await remember(recordAfter(outcome), original, context);
@@ -93,7 +96,8 @@ async function planMerge(
   const fields = pickFields(
     copiedFields(draft),
     (value, field) =>
-      field in TEXT_FIELDS || (baseline !== undefined && digest(value) !== baseline.draft[field]),
+      field in TEXT_FIELDS ||
+      (field !== 'language' && baseline !== undefined && digestOf(value) !== baseline.draft[field]),
   );
   if (expected !== undefined)
     requireExpected(original, await expectedFrom(Number(original.id), expected, context));
@@ -118,7 +122,7 @@ async function planMerge(
 function differsFrom({ original: earlier }: Baseline, original: Post, sent: JsonObject): boolean {
   return Object.entries(copiedFields(original)).some(
     ([field, value]) =>
-      (!isMapMember(field) || field in sent) && digest(value) !== (earlier[field] ?? digest(value)),
+      (!isMapMember(field) || field in sent) && digestOf(value) !== (earlier[field] ?? digestOf(value)),
   );
 }
 
@@ -130,7 +134,7 @@ function mayBeNewer({ fields, details }: Post, draft: Post): boolean {
 
 function remember(draft: Post, original: Post, { site: { memory } }: AbilityContext): Promise<void> {
   const digests = (post: Post) =>
-    Object.fromEntries(Object.entries(copiedFields(post)).map(([field, value]) => [field, digest(value)]));
+    Object.fromEntries(Object.entries(copiedFields(post)).map(([field, value]) => [field, digestOf(value)]));
   const baseline: Baseline = { draft: digests(draft), original: digests(original) };
   return memory.set(keyOf(draft, original), JSON.stringify(baseline), REMEMBERED_MS);
 }
@@ -138,5 +142,3 @@ function remember(draft: Post, original: Post, { site: { memory } }: AbilityCont
 const copiedFields = ({ fields }: Post): JsonObject =>
   pickFields(fields, (_, field) => !NOT_COPIED.includes(field));
 const keyOf = (draft: Post, original: Post): string => `copy v1 ${draft.id} of ${original.id}`;
-const digest = (value: unknown): string =>
-  createHash('sha256').update(canonicalJson(value)).digest('base64').slice(0, 12);

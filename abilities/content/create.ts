@@ -1,5 +1,7 @@
 import { createStep, recordAfter } from '../../src/writes/plan.js';
+import { type LanguageInput, languageFields, languageInput, translationInput } from '../languages/inputs.js';
 import { postRecords } from '../records/posts/index.js';
+import { seoFields } from '../seo/posts.js';
 import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { choice, object, string } from '../support/schema.js';
@@ -8,7 +10,7 @@ import { type Details, details, fieldsFrom, POST_RESULT, STATUSES, summaryOf } f
 import { settleStatus } from './status.js';
 import { contentFrom, type TextInput } from './text-input.js';
 
-interface CreateInput extends Details, TextInput {
+interface CreateInput extends Details, TextInput, LanguageInput {
   title: string;
   post_type?: string;
   status?: string;
@@ -30,6 +32,8 @@ export const createContent = (model: SiteModel): Builtin =>
       content: string('In place of markdown, block markup or HTML, which is stored as it is.'),
       post_type: choice('The type to create.', slugsOf(model.postTypes), 'post'),
       status: choice('Only publish makes it public at once.', STATUSES, 'draft'),
+      language: languageInput(model, 'Its language'),
+      translation_of: translationInput(model),
       ...details(model),
     },
     required: ['title'],
@@ -39,16 +43,35 @@ export const createContent = (model: SiteModel): Builtin =>
       avoid_when: 'The item exists already: use wp/update-content.',
       examples: [{ title: 'Opening hours', markdown: '## Weekdays\n\nFrom **nine**.' }],
       errors: { rest_cannot_publish: 'This user may not publish. Use the status pending.' },
-      keywords: ['post', 'page', 'article', 'blog', 'draft', 'write', 'new'],
+      keywords: [
+        'post',
+        'page',
+        'article',
+        'blog',
+        'draft',
+        'write',
+        'new',
+        ...(model.languages ? ['translate', 'translation', 'language'] : []),
+      ],
     },
-    async plan({ post_type = 'post', markdown, ...input }, context) {
+    async plan({ post_type = 'post', markdown, language, translation_of, ...input }, context) {
+      const postType = kindNamed(model.postTypes, post_type);
       const [given, text] = await Promise.all([
         fieldsFrom(model, input, context),
-        contentFrom({ markdown, content: input.content }, kindNamed(model.postTypes, post_type), {}, context),
+        contentFrom({ markdown, content: input.content }, postType, {}, context),
       ]);
-      const fields = await settleStatus({ status: 'draft', ...given, ...text }, undefined, context);
+      const seo = seoFields(input.seo, postType, model, context);
+      const ofLanguage = await languageFields(
+        { language, translation_of },
+        given,
+        postType.slug,
+        model,
+        context,
+      );
+      const all = { status: 'draft', ...given, ...text, ...seo.fields, ...ofLanguage };
+      const fields = await settleStatus(all, undefined, context);
       return {
-        steps: [createStep(postRecords(model, post_type), fields)],
+        steps: [createStep(seo.type ?? postRecords(model, post_type), fields)],
         result: ([outcome]) => summaryOf(recordAfter(outcome), context),
       };
     },

@@ -1,7 +1,15 @@
-import type { JsonObject } from '../../src/util/json.js';
-import type { CustomFields, FieldSchema, FieldSchemas } from '../support/custom-fields.js';
+import { type JsonObject, pickFields } from '../../src/util/json.js';
+import {
+  type CustomFields,
+  digestOf,
+  type FieldSchema,
+  type FieldSchemas,
+} from '../support/custom-fields.js';
 import { map } from '../support/schema.js';
-import type { SiteModel } from '../support/site-model.js';
+import type { PostType, SiteModel } from '../support/site-model.js';
+
+const MOST_DESCRIBED = 15;
+const MOST_DEFAULTS_SHOWN = 5;
 
 /** A field as one post type has it. */
 type Variant = readonly [postType: string, schema: FieldSchema];
@@ -15,12 +23,27 @@ export function customInputs({ postTypes }: SiteModel): Record<'meta' | 'plugin_
     ),
   });
   return {
-    meta: map('Custom fields that are registered for the REST API, by key.', keysOf('meta')),
+    meta: metaInput(keysOf('meta').properties),
     plugin_fields: map(
       'Fields that plugins add, as wp/get-content gives them. Of an object, only the keys given change.',
       keysOf('plugin'),
     ),
   };
+}
+
+/** Themes register dozens of keys for their own settings. Past a few, the keys are only named. */
+function metaInput(properties: JsonObject = {}): JsonObject {
+  const description = 'Custom fields that are registered for the REST API, by key.';
+  const keys = Object.keys(properties);
+  if (keys.length > MOST_DESCRIBED) return map(`${description} The keys: ${keys.join(', ')}.`);
+  return map(description, { properties: keys.length > 0 ? properties : undefined });
+}
+
+/** A post's meta for a result. If many keys only hold their defaults, those keys are left out. */
+export function withoutDefaults(meta: JsonObject, { customFields }: PostType): JsonObject | undefined {
+  const own = pickFields(meta, (value, key) => digestOf(value) !== customFields?.meta[key]?.default);
+  const shown = Object.keys(meta).length - Object.keys(own).length > MOST_DEFAULTS_SHOWN ? own : meta;
+  return Object.keys(shown).length > 0 ? shown : undefined;
 }
 
 /** `parentTypes` have the parent field, and are not named again. */

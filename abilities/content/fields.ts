@@ -3,6 +3,8 @@ import { pickFields } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { spreadPluginFields } from '../records/posts/plugin-fields.js';
 import { type Post, spreadMaps } from '../records/posts/record.js';
+import { seoInput } from '../seo/inputs.js';
+import type { Seo } from '../seo/store.js';
 import { postEditLink } from '../support/edit-links.js';
 import { boolean, choice, id, integer, type Properties, string } from '../support/schema.js';
 import { type SiteModel, slugsOf } from '../support/site-model.js';
@@ -22,7 +24,7 @@ export const POST_SUMMARY: Properties = {
   link: string(),
 };
 
-export const POST_RESULT: Properties = { ...POST_SUMMARY, edit_link: string() };
+export const POST_RESULT: Properties = { ...POST_SUMMARY, language: string(), edit_link: string() };
 
 export async function summaryOf(post: Post, context: AbilityContext): Promise<JsonObject> {
   const { id, title, link, fields, details } = post;
@@ -31,6 +33,7 @@ export async function summaryOf(post: Post, context: AbilityContext): Promise<Js
     type: details.postType.slug,
     status: fields.status,
     title,
+    language: fields.language,
     modified: await modifiedOf(post, context),
     link,
     edit_link: postEditLink(details.postType.slug, id, context),
@@ -58,6 +61,7 @@ export interface Details extends TermInput {
   template?: string;
   meta?: JsonObject;
   plugin_fields?: JsonObject;
+  seo?: Partial<Seo>;
 }
 
 export const details = (model: SiteModel) => ({
@@ -73,16 +77,17 @@ export const details = (model: SiteModel) => ({
   comment_status: choice('Whether visitors may comment.', ['open', 'closed']),
   sticky: boolean('Keeps a post at the top of the blog.'),
   template: string("The slug of one of the theme's page templates, or empty for the default."),
+  seo: seoInput(model),
   ...customInputs(model),
 });
 
-/** An input as the fields of a post. */
+/** An input as the fields of a post, but for `seo`, whose fields depend on the post's type. */
 export async function fieldsFrom(
   model: SiteModel,
   input: Details,
   context: AbilityContext,
 ): Promise<JsonObject> {
-  const { categories, tags, terms, meta, plugin_fields = {}, ...plain } = input;
+  const { categories, tags, terms, meta, plugin_fields = {}, seo, ...plain } = input;
   const fields = {
     ...plain,
     ...spreadMaps({ meta }),

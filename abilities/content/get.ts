@@ -1,4 +1,4 @@
-import { type JsonObject, valueAt } from '../../src/util/json.js';
+import { asObject, type JsonObject, valueAt } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { presentTemplate } from '../appearance/templates.js';
 import { documentReference, namesTemplate } from '../editor/documents.js';
@@ -8,12 +8,14 @@ import { gatherPluginFields, pluginFieldNames } from '../records/posts/plugin-fi
 import { fetchPost } from '../records/posts/read.js';
 import { gatherMaps, type Post, postFields } from '../records/posts/record.js';
 import { findTemplate } from '../records/templates.js';
+import { presentSeo } from '../seo/inputs.js';
 import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { fetchRecord, hasCode, lean } from '../support/rest.js';
 import { boolean, choice, map, object, type Properties, string } from '../support/schema.js';
 import { kindNamed, type SiteModel } from '../support/site-model.js';
 import { readableTitle } from '../support/text.js';
+import { withoutDefaults } from './custom-inputs.js';
 import { POST_RESULT, summaryOf } from './fields.js';
 
 function postShape(model: SiteModel): Properties {
@@ -22,6 +24,7 @@ function postShape(model: SiteModel): Properties {
     ...POST_RESULT,
     ...shown,
     protected: boolean(),
+    seo: map(),
     meta: map(),
     plugin_fields: map(),
     content: string(),
@@ -75,12 +78,14 @@ async function readItem(
   if (namesTemplate(reference)) return presentTemplate(await findTemplate(reference, context), context);
   try {
     const post = await readPost(model, reference, context);
-    const [summary, plugin_fields] = await Promise.all([
+    const [summary, plugin_fields, seo] = await Promise.all([
       summaryOf(post, context),
       pluginFieldsOf(post, context),
+      presentSeo(post, context),
     ]);
-    const all = { ...gatherMaps(post.fields), ...summary, plugin_fields };
-    return lean({ ...all, protected: post.details.hasPassword || undefined }, postShape(model));
+    const all: JsonObject = { ...gatherMaps(post.fields), ...summary, plugin_fields, seo };
+    const meta = withoutDefaults(asObject(all.meta), post.details.postType);
+    return lean({ ...all, meta, protected: post.details.hasPassword || undefined }, postShape(model));
   } catch (error) {
     if (!hasCode(error, /^rest_forbidden_context$/)) throw error;
     return readAsVisitor(model, reference, context);

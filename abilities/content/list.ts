@@ -1,6 +1,8 @@
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
+import { languageInput } from '../languages/inputs.js';
+import { missingSeoInput } from '../seo/inputs.js';
 import type { Builtin } from '../support/builtin.js';
 import { dateBound } from '../support/dates.js';
 import { defineAbility } from '../support/define.js';
@@ -11,11 +13,11 @@ import { type TermInput, termFields, termInput } from '../support/term-ids.js';
 import { readableTitle } from '../support/text.js';
 import { POST_SUMMARY, STATUSES } from './fields.js';
 import { EXTRAS, extraShape, withTermNames } from './list-extras.js';
-import { listPosts } from './visible-posts.js';
+import { listFiltered, type PluginFilters } from './list-filters.js';
 
 const LISTED = { ...POST_SUMMARY, date: string(), author: integer() };
 
-interface ListInput extends Paging, TermInput {
+interface ListInput extends Paging, TermInput, PluginFilters {
   post_type?: string;
   search?: string;
   status?: string;
@@ -46,6 +48,8 @@ export const listContent = (model: SiteModel): Builtin =>
       after: string('Only items from this day on, such as 2030-05-01, or after this time.'),
       before: string('Only items before this day or time.'),
       ...termInput(model, 'An item must have one of them, or a child of one.'),
+      language: languageInput(model, 'Only items in this language'),
+      missing_seo: missingSeoInput(model),
       orderby: choice('What to sort by.', ['date', 'modified', 'title', 'id'], 'date'),
       order: choice('The direction of the sort.', ['desc', 'asc'], 'desc'),
       include: list('More fields to give for each item. Terms come by name.', {
@@ -58,7 +62,17 @@ export const listContent = (model: SiteModel): Builtin =>
     ai: {
       use_when: 'You need the id of a post or page, or want to see or count what there is.',
       examples: [{ status: 'draft' }, { post_type: 'page', search: 'contact' }],
-      keywords: ['posts', 'pages', 'articles', 'drafts', 'scheduled', 'find', 'search', 'count'],
+      keywords: [
+        'posts',
+        'pages',
+        'articles',
+        'drafts',
+        'scheduled',
+        'find',
+        'search',
+        'count',
+        ...(model.seoPlugin ? ['missing meta description', 'seo'] : []),
+      ],
     },
     async run(
       { post_type = 'post', categories, tags, terms, after, before, include = [], ...filters },
@@ -75,7 +89,13 @@ export const listContent = (model: SiteModel): Builtin =>
         ...(await termFilters(model, type, { categories, tags, terms }, context)),
       };
       const taxonomies = taxonomiesOf(model, type);
-      const page = await listPosts(type, { ...LISTED, ...extraShape(include, taxonomies) }, query, context);
+      const page = await listFiltered(
+        type,
+        { ...LISTED, ...extraShape(include, taxonomies) },
+        query,
+        model,
+        context,
+      );
       const items = await withTermNames(page.items, taxonomies, context);
       return { ...page, items: items.map((item) => ({ ...item, title: readableTitle(item.title) })) };
     },

@@ -6,6 +6,7 @@ import { homePageId } from '../records/posts/check.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { postIdOf } from '../records/posts/lookup.js';
 import { withStoredKeys } from '../records/posts/plugin-fields.js';
+import { seoFields } from '../seo/posts.js';
 import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { notApplicable } from '../support/refusal.js';
@@ -92,6 +93,7 @@ export const updateContent = (model: SiteModel): Builtin => {
         'featured image',
         'untrash',
         'custom field value',
+        ...(model.seoPlugin ? ['seo', 'meta description', 'search result snippet'] : []),
       ],
     },
     plan: async (input, context) => ({
@@ -131,8 +133,13 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: AbilityCon
   if ((edits ?? whole) !== undefined && formatOf(post).fieldsOf(post)?.slice(1).includes('content'))
     throw notApplicable('Its content is only a copy, which visitors do not see', 'Use wp/edit-blocks.');
   const content = edits ? applyEdits(stored, edits) : whole;
+  const seo = seoFields(given.seo, post.details.postType, model, context);
   return updateStep(
-    post,
-    await settleStatus({ ...withStoredKeys(fields, post.fields), ...footnotes, content }, post, context),
+    seo.type ? await context.records.read(seo.type, id) : post,
+    await settleStatus(
+      { ...withStoredKeys(fields, post.fields), ...footnotes, ...seo.fields, content },
+      post,
+      context,
+    ),
   );
 }

@@ -1,6 +1,14 @@
+import { createHash } from 'node:crypto';
 import type { RestClient } from '../../src/site/rest.js';
 import { SiteError } from '../../src/util/errors.js';
-import { asObject, asStrings, isObject, type JsonObject, valueAt } from '../../src/util/json.js';
+import {
+  asObject,
+  asStrings,
+  canonicalJson,
+  isObject,
+  type JsonObject,
+  valueAt,
+} from '../../src/util/json.js';
 import { oneLine } from '../../src/util/text.js';
 
 const CORE_FIELD =
@@ -16,6 +24,8 @@ export interface FieldSchema {
   readonly description?: string | undefined;
   readonly readonly?: true | undefined;
   readonly required?: true | undefined;
+  /** A digest of its default value, which can be large. */
+  readonly default?: string | undefined;
   readonly items?: FieldSchema | undefined;
   readonly properties?: FieldSchemas | undefined;
 }
@@ -47,6 +57,9 @@ export async function surveyCustomFields(
   return response ? { meta: meta?.properties ?? {}, plugin: Object.fromEntries(added) } : undefined;
 }
 
+export const digestOf = (value: unknown): string =>
+  createHash('sha256').update(canonicalJson(value)).digest('base64').slice(0, 12);
+
 function schemasOf(parent: unknown, depth: number): FieldSchemas | undefined {
   const { properties, required } = asObject(parent);
   const entries = Object.entries(asObject(properties)).map(([name, schema]) => [
@@ -65,6 +78,7 @@ function schemaOf(schema: JsonObject, depth: number): FieldSchema {
   return {
     type: asStrings(schema.type).filter((type) => JSON_TYPES.includes(type)),
     description: oneLine(texts.join(' '), MAX_DESCRIPTION_LENGTH) || undefined,
+    default: depth === 1 && 'default' in schema ? digestOf(schema.default) : undefined,
     readonly: schema.readonly === true || undefined,
     required: schema.required === true || undefined,
     items: isObject(schema.items) && depth < MAX_DEPTH ? schemaOf(schema.items, depth + 1) : undefined,

@@ -22,7 +22,8 @@ interface Description<Input> {
   readonly category: `wp-${string}`;
   /** The least that a user needs to run it on anything. WordPress still checks each object. */
   readonly capability: string;
-  readonly input: { readonly [Key in keyof Input]-?: JsonObject };
+  /** An input that is undefined is not offered on this site. */
+  readonly input: Readonly<Record<keyof Input, JsonObject | undefined>>;
   readonly required?: readonly (keyof Input & string)[];
   readonly output: JsonObject;
   readonly ai: Hints<Input>;

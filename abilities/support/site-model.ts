@@ -1,6 +1,9 @@
+import type { ActivePack } from '../../src/packs/active.js';
 import type { RestClient } from '../../src/site/rest.js';
 import { AdapterError } from '../../src/util/errors.js';
 import { asObject, asStrings, type JsonObject } from '../../src/util/json.js';
+import { type Languages, surveyLanguages } from '../languages/survey.js';
+import { seoPackIn } from '../seo/store.js';
 import { type CustomFields, surveyCustomFields } from './custom-fields.js';
 import { unlessMissing } from './rest.js';
 
@@ -30,6 +33,9 @@ export interface PostType extends Kind {
 export interface SiteModel {
   readonly postTypes: readonly PostType[];
   readonly taxonomies: readonly Kind[];
+  /** The name of the plugin that keeps posts' SEO fields. */
+  readonly seoPlugin?: string | undefined;
+  readonly languages?: Languages | undefined;
 }
 
 /** These have abilities of their own, or a REST shape unlike that of posts and terms. */
@@ -37,13 +43,14 @@ const SPECIAL =
   /^(attachment|nav_menu|nav_menu_item|wp_template|wp_template_part|wp_global_styles|wp_font_\w+)$/;
 const PLAIN_ROUTE = /^(\/[\w-][\w.-]*)+$/;
 
-export async function surveySite(rest: RestClient): Promise<SiteModel> {
+export async function surveySite(rest: RestClient, packs: readonly ActivePack[] = []): Promise<SiteModel> {
   const read = async (route: string, context: string) =>
     asObject((await rest.request({ route, query: { context } })).body);
-  const [types, editable = {}, taxonomies] = await Promise.all([
+  const [types, editable = {}, taxonomies, languages] = await Promise.all([
     read('/wp/v2/types', 'view'),
     read('/wp/v2/types', 'edit').catch(unlessMissing),
     read('/wp/v2/taxonomies', 'view'),
+    surveyLanguages(rest, packs),
   ]);
   const taxonomyFields = Object.values(taxonomies).flatMap((each) => asStrings(asObject(each).rest_base));
   const postTypes = kindsIn(types).map(async (kind): Promise<PostType> => {
@@ -62,7 +69,12 @@ export async function surveySite(rest: RestClient): Promise<SiteModel> {
         : undefined;
     return { ...kind, taxonomies: asStrings(asObject(types[kind.slug]).taxonomies), editing, customFields };
   });
-  return { postTypes: await Promise.all(postTypes), taxonomies: kindsIn(taxonomies) };
+  return {
+    postTypes: await Promise.all(postTypes),
+    taxonomies: kindsIn(taxonomies),
+    seoPlugin: seoPackIn(packs)?.name,
+    languages,
+  };
 }
 
 export const slugsOf = (kinds: readonly Kind[]): string[] => kinds.map(({ slug }) => slug);

@@ -64,6 +64,8 @@ export function contextOf(
           const ability = view.lookup(name);
           return ability !== undefined && view.verdict(ability).visible;
         },
+        isPluginOff: ({ detect }) =>
+          detect.folders?.some((folder) => facts.companion?.toggles.plugins.includes(folder)) ?? false,
         isGroupOff: (group) => view.isGroupOff(group),
       },
     },

@@ -37,7 +37,7 @@ export interface CallContext {
 export interface CallRequest {
   readonly name: string;
   readonly input?: unknown;
-  /** In place of `input`, a list with one input for each item of a write. */
+  /** In place of `input`, a list with one input for each item. */
   readonly inputs?: unknown;
   /** Says what the write would do, and sends none. */
   readonly dryRun?: boolean | undefined;

@@ -1,6 +1,6 @@
 import type { Ability } from '../catalog/ability.js';
 import type { PreparedCall, RunResult } from '../sources/source.js';
-import { SiteError } from '../util/errors.js';
+import { asAdapterError, SiteError } from '../util/errors.js';
 import { asObject, asStrings } from '../util/json.js';
 import { oneLine } from '../util/text.js';
 import type { AbilityContext } from '../writes/context.js';
@@ -15,24 +15,33 @@ export interface DeliveryServices extends PlanServices {
   readonly retryAfter: RetryAfterGate;
 }
 
-/** Sends a read. It is tried again after a passing fault. */
+/** Sends a read, or with `inputs` several side by side. Each is tried again after a passing fault. */
 export async function sendRead(call: Call, services: DeliveryServices): Promise<CallResult> {
-  const { ability, site, items, entry, warnings, admission = 'allowed' } = call;
-  const [{ prepared }] = items as [CallItem];
+  const { ability, site, items, entry, request, warnings, admission = 'allowed' } = call;
   const { signal } = call.context;
-  const send = () => {
-    const context = contextOf(call, prepared.client, services, signal);
-    return 'run' in prepared ? prepared.run(context) : sendAsItIs(call, prepared, context, signal);
+  const newContext = () => contextOf(call, items[0]?.prepared.client, services, signal);
+  // The reads share a context, so that they share requests. It remembers failures too, so a retry gets a new one.
+  const shared = newContext();
+  const read = ({ prepared }: CallItem) => {
+    let tries = 0;
+    return attempt(call, services.retryAfter, isRepeatable(ability), () => {
+      const context = tries++ === 0 ? shared : newContext();
+      return 'run' in prepared ? prepared.run(context) : sendAsItIs(call, prepared, context, signal);
+    });
   };
   await entry.admit(admission);
-  try {
-    const value = await attempt(call, services.retryAfter, isRepeatable(ability), send);
-    site.observe(ability, undefined);
-    return { ability, site, value, warnings: [...warnings] };
-  } catch (error) {
-    site.observe(ability, error);
-    throw error;
-  }
+  const settled = await Promise.allSettled(items.map(read));
+  const [first] = settled;
+  const failure =
+    first?.status === 'rejected' && settled.every(({ status }) => status === 'rejected')
+      ? first.reason
+      : undefined;
+  site.observe(ability, failure);
+  if (failure) throw failure;
+  const values = settled.map((each) =>
+    each.status === 'fulfilled' ? each.value : { error: entry.scrub(asAdapterError(each.reason)).toJSON() },
+  );
+  return { ability, site, value: request.inputs ? { items: values } : values[0], warnings: [...warnings] };
 }
 
 /** Sends a call of a plugin's ability or route once, and gives its value. */

@@ -6,6 +6,7 @@ import { checkedInput } from './arguments.js';
 import type { CallItem, CallRequest } from './call.js';
 
 export const MAX_ITEMS = 500;
+const MAX_READS = 100;
 const PROBLEMS_NAMED = 10;
 
 /** Checks every input of a request before any is sent. */
@@ -49,18 +50,17 @@ export function refusalOfAll(errors: readonly (AdapterError | undefined)[]): Ada
   });
 }
 
-function listedInputs({ input, inputs }: CallRequest, { name, effect }: Ability): readonly unknown[] {
+function listedInputs({ input, inputs }: CallRequest, { effect }: Ability): readonly unknown[] {
   const refuse = (message: string, hint?: string) => new AdapterError('invalid_arguments', message, { hint });
   // Strict dialects make a model fill every parameter.
   if (Object.keys(input ?? {}).length > 0) throw refuse('Give input or inputs, not both.');
   if (!Array.isArray(inputs) || inputs.length === 0)
     throw refuse('inputs must be a list, with one input for each item.');
-  if (inputs.length > MAX_ITEMS)
+  const most = effect === 'read' ? MAX_READS : MAX_ITEMS;
+  if (inputs.length > most)
     throw refuse(
-      `inputs has ${inputs.length} items, and the limit is ${MAX_ITEMS}. Nothing was sent.`,
+      `inputs has ${inputs.length} items, and the limit is ${most}. Nothing was sent.`,
       'Send them in several calls.',
     );
-  if (effect === 'read')
-    throw refuse(`${name} is a read, and inputs is for writes.`, 'Give it one input, or use a list.');
   return inputs;
 }

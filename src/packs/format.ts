@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { abilitySections } from './sections/abilities.js';
+import { contentSections } from './sections/content.js';
 import { detect } from './sections/detect.js';
 import { recordingSections } from './sections/recording.js';
 
@@ -18,6 +19,7 @@ export const packSchema = z.strictObject({
     .min(1)
     .describe('The versions of the plugin that this pack was checked on.'),
   ...abilitySections,
+  ...contentSections,
   ...recordingSections,
 });
 

@@ -13,6 +13,8 @@ const CAVEATS = [
   'not_searched',
 ];
 
+const SHORT_RESULT_LENGTH = 300;
+
 /** The wanted keys at one level. An empty map takes everything below. */
 type Wanted = Map<string, Wanted>;
 
@@ -34,10 +36,17 @@ export function selectFields(value: unknown, fields: readonly string[]): Selecti
     if (found.length === 0) unmatched.push(field);
   }
   const caveats = CAVEATS.filter((key) => has(value, [key]) && isObject(value)).map((key) => [key]);
-  const selected = paths.length > 0 ? pick(value, treeOf([...paths, ...caveats])) : value;
+  // Where no path fits a long result, the paths that exist help more than the result would.
+  const isGivenWhole =
+    paths.length === 0 && (unmatched.length === 0 || JSON.stringify(value).length <= SHORT_RESULT_LENGTH);
+  const selected = isGivenWhole
+    ? value
+    : paths.length + caveats.length > 0
+      ? pick(value, treeOf([...paths, ...caveats]))
+      : {};
   if (unmatched.length === 0 || isEmptyList(value)) return { value: selected };
-  const whole = paths.length > 0 ? '' : ', so it is given whole';
-  const known = clip([...new Set(pathsIn(value, 2))].join(', '), 300) || 'none';
+  const whole = isGivenWhole ? ', so it is given whole' : '';
+  const known = clip([...new Set(pathsIn(value, 2))].join(', '), 600) || 'none';
   return {
     value: selected,
     warning: `The result has no ${clip(unmatched.join(', '), 100)}${whole}. Its fields: ${known}.`,

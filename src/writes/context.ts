@@ -48,6 +48,8 @@ export interface Caller {
   mayUse(ability: string): boolean;
   /** Whether a switch or a filter hides a whole group of built-in abilities from this caller. */
   isGroupOff(group: string): boolean;
+  /** Whether an administrator has switched this pack's plugin off for agents in wp-admin. */
+  isPluginOff(pack: ActivePack): boolean;
 }
 
 export interface Records {

@@ -82,9 +82,9 @@ export async function planReversals(
 }
 
 /** Whether a change has a step on the same record that has not been put back. */
-export function touches({ steps }: Change, { type, id }: ChangeStep): boolean {
+export function touches({ steps }: Change, { kind, id }: ChangeStep): boolean {
   return steps.some(
-    (step) => step.changed && step.undone?.result !== 'restored' && step.type === type && step.id === id,
+    (step) => step.changed && step.undone?.result !== 'restored' && step.kind === kind && step.id === id,
   );
 }
 

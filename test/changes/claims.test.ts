@@ -166,6 +166,13 @@ describe.each(BOTH_WAYS)('%s', (_, companion) => {
     expect(Object.keys(result)).toEqual(['id', 'note']);
   });
 
+  it('reads several items in one call, and goes on past one that is missing', async () => {
+    const ids = await posts(3);
+    const inputs = [...ids, 999_999].map((id) => ({ id }));
+    const { items } = await agents.admin.must('get-content', undefined, { inputs });
+    expect(items.map(({ id, error }) => id ?? error.code)).toEqual([...ids, 'rest_post_invalid_id']);
+  });
+
   if (!companion) return;
 
   describe("a plugin's write, by the site's recording,", () => {

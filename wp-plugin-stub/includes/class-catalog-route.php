@@ -28,7 +28,7 @@ final class Catalog_Route {
 	/**
 	 * What this plugin can do for the adapter's built-in abilities.
 	 */
-	const FEATURES = array( 'posts', 'html-filter', 'comments', 'updates', 'permalinks', 'recordings' );
+	const FEATURES = array( 'posts', 'html-filter', 'comments', 'updates', 'permalinks', 'recordings', 'seo', 'languages' );
 
 	/**
 	 * The site's abilities.

@@ -70,6 +70,7 @@ final class Post_Details {
 			$data['content']['raw'] = get_post( $id )->post_content;
 		}
 		$data['companion_version']   = self::version( $id );
+		$data['companion_language']  = Content\Languages::of( $id );
 		$data['companion_locked_by'] = self::locked_by( $id );
 		return $data;
 	}

@@ -7,7 +7,7 @@ import { requireSoundBlocks } from '../../blocks/check.js';
 import { type FilteredText, mayPostUnfilteredHtml, requireUnfiltered } from '../../markup/html-filter.js';
 import { requireImage, requireParent } from '../../support/references.js';
 import { type PostType, type SiteModel, taxonomiesOf } from '../../support/site-model.js';
-import { declaresPluginField, isPluginField } from './plugin-fields.js';
+import { declaresPluginField, isPluginField, whyFieldsMayBeMissing } from './plugin-fields.js';
 import { isMapMember, type Post, type PostDetails } from './record.js';
 import { requireWholeRestore, restoreWarning } from './trash.js';
 
@@ -42,7 +42,17 @@ export async function checkPost(
         (isPluginField(field) ? declaresPluginField(type, field) : !before && hasField(type, field, model))
       ),
   );
-  if (unknown.length > 0) throw unsupported(unknown, type, before);
+  // These plugins declare every key that they take, and ignore any other.
+  const declareKeys = context.site.packs.flatMap(({ post_fields = {} }) => Object.keys(post_fields));
+  unknown.push(
+    ...Object.keys(fields).filter((field) => {
+      const name = isPluginField(field) ? String(field.split('.')[1]) : '';
+      return (
+        declareKeys.includes(name) && !unknown.includes(field) && !type.customFields?.plugin[name]?.properties
+      );
+    }),
+  );
+  if (unknown.length > 0) throw unsupported(unknown, type, before, context);
   if (typeof fields.content === 'string')
     requireSoundBlocks(fields.content, String(before?.fields.content ?? ''));
   if (status === 'private' && before?.details.hasPassword) throw losesPassword();
@@ -103,6 +113,7 @@ function unsupported(
   fields: readonly string[],
   { slug, customFields }: PostType,
   before: Post | undefined,
+  context: AbilityContext,
 ): AdapterError {
   const declared = Object.entries(customFields?.plugin ?? {}).flatMap(([name, { readonly, properties }]) =>
     readonly ? [] : properties ? Object.keys(properties).map((key) => `${name}.${key}`) : [name],
@@ -115,7 +126,7 @@ function unsupported(
     `The type ${slug} has no ${fields.join(', ')}. Nothing was changed.`,
     {
       hint: fields.some(isMapMember)
-        ? `The custom fields that the REST API has for it: ${keys.join(', ') || 'none'}.`
+        ? `The custom fields that the REST API has for it: ${keys.join(', ') || 'none'}. ${whyFieldsMayBeMissing(context)}`.trim()
         : undefined,
     },
   );

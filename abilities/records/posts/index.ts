@@ -17,7 +17,11 @@ export type { PostReference };
 /** The posts of one type or, without `slug`, of any. Each post that is read has the records of its own type. */
 export function postRecords(model: SiteModel, slug?: string): RecordType<PostDetails> {
   const postType = slug === undefined ? undefined : kindNamed(model.postTypes, slug);
-  const query = { types: postType ? [postType] : model.postTypes, fields: fieldsToAsk(model) };
+  const query = {
+    types: postType ? [postType] : model.postTypes,
+    fields: fieldsToAsk(model),
+    languages: model.languages,
+  };
   const fromBody = (body: unknown): Post => {
     const own = postType ?? kindNamed(model.postTypes, String(asObject(body).type));
     return toPost(body, postType ? records : postRecords(model, own.slug), own, model);

@@ -11,6 +11,9 @@ export function judgePost(difference: Difference<PostDetails>): Verdict | Promis
   const { field, planned, stored, sent, before, after } = difference;
   const statusMoved = before?.fields.status !== after.fields.status;
   if (field in TEXT_FIELDS) return judgeMarkup(difference);
+  // A post's address may not show its language, and stops showing it in the trash. The companion checks a link as it saves it.
+  if (field === 'translation_of' || (field === 'language' && (!sent || stored === undefined)))
+    return { is: 'same' };
   // Null asks for the default: the present time, or a meta key's own.
   if (sent && planned === null && (field === 'date' || isMapMember(field))) return { is: 'same' };
   if (isPluginField(field) && planned === '' && stored === null) return { is: 'same' };

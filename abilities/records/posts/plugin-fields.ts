@@ -1,4 +1,5 @@
 import { asObject, isObject, type JsonObject, pickFields } from '../../../src/util/json.js';
+import type { AbilityContext } from '../../../src/writes/context.js';
 import type { FieldSchema } from '../../support/custom-fields.js';
 import type { PostType } from '../../support/site-model.js';
 
@@ -96,3 +97,7 @@ export function withStoredKeys(fields: JsonObject, stored: JsonObject): JsonObje
     ),
   );
 }
+
+/** What the site's plugins need before a custom field of theirs is in the REST API. */
+export const whyFieldsMayBeMissing = ({ site }: AbilityContext): string =>
+  [...new Set(site.packs.flatMap(({ post_fields = {} }) => Object.values(post_fields)))].join(' ');

@@ -1,6 +1,7 @@
 import { AdapterError } from '../../../src/util/errors.js';
 import type { AbilityContext } from '../../../src/writes/context.js';
 import type { RecordId } from '../../../src/writes/record-type.js';
+import type { Languages } from '../../languages/survey.js';
 import { COMPANION_ROUTE, hasCompanion } from '../../support/companion.js';
 import { LARGEST_PAGE } from '../../support/paging.js';
 import { hasCode, unlessMissing } from '../../support/rest.js';
@@ -16,6 +17,7 @@ export interface PostQuery {
   readonly types: readonly PostType[];
   readonly fields: readonly string[];
   readonly context?: 'edit' | 'view';
+  readonly languages?: Languages | undefined;
 }
 
 /** One post as WordPress gives it. Ids are unique across types, so where the type is not known, each is asked. */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { asObject, canonicalJson, type JsonObject, valueAt } from '../../../src/util/json.js';
 import type { RecordType, StoredRecord } from '../../../src/writes/record-type.js';
+import { languageOf } from '../../languages/survey.js';
 import { instantOf } from '../../support/dates.js';
 import { lean } from '../../support/rest.js';
 import { boolean, integer, list, type Properties, string } from '../../support/schema.js';
@@ -38,6 +39,7 @@ const DETAIL_FIELDS = [
   '_links',
   'companion_version',
   'companion_locked_by',
+  'companion_language',
 ];
 const VERSION_DIGITS = 9;
 
@@ -92,13 +94,19 @@ export function toPost(
     isUnpublished(fields.status) &&
     fields.date === post.modified &&
     instantOf(String(post.date_gmt)) <= Date.now();
+  const language = model.languages && languageOf(post, model.languages);
   const count = (path: string) => valueAt(post, `_links.${path}`) as number | undefined;
   return {
     type,
     id: Number(post.id),
     title: readableTitle(fields.title),
     link: post.link as string | undefined,
-    fields: { ...fields, ...spreadMaps(post), ...storedPluginFields(post, postType) },
+    fields: {
+      ...fields,
+      ...(language && { language }),
+      ...spreadMaps(post),
+      ...storedPluginFields(post, postType),
+    },
     // A draft that was never given a date gets none back, or it would later be published in the past.
     restoreWith: isUndated ? { date: null } : undefined,
     details: {

@@ -2,12 +2,13 @@ import { asObject, asStrings, type JsonObject, pickFields } from '../../../src/u
 import type { WriteContext } from '../../../src/writes/context.js';
 import { changesNothing, isTrashing, type PlannedStep } from '../../../src/writes/plan.js';
 import { StalePlanError } from '../../../src/writes/reread.js';
+import { linkTranslation } from '../../languages/inputs.js';
 import { wouldBeFiltered } from '../../markup/html-filter.js';
 import { COMPANION_ROUTE, hasCompanion } from '../../support/companion.js';
 import { advise, hasCode } from '../../support/rest.js';
 import { slugsOf } from '../../support/site-model.js';
 import { isPluginField } from './plugin-fields.js';
-import type { PostQuery } from './read.js';
+import { fetchPost, type PostQuery } from './read.js';
 import { gatherMaps, isMapMember, type Post, type PostDetails, TEXT_FIELDS } from './record.js';
 import { savePluginFields } from './save-plugin-fields.js';
 
@@ -18,7 +19,7 @@ export const isPublic = (status: unknown): boolean => status === 'publish' || st
  * and nothing is made public until all else has been stored.
  */
 export function postStages({ action, fields }: PlannedStep<PostDetails>): JsonObject[] {
-  const late = pickFields(fields, (_, field) => isMapMember(field));
+  const late = pickFields(fields, (_, field) => isMapMember(field) || field === 'translation_of');
   if (Object.keys(late).length === 0) return [fields];
   const { status, date } = fields;
   const publishing = isPublic(status) ? [date === undefined ? { status } : { status, date }] : [];
@@ -40,6 +41,13 @@ export async function savePost(
 ): Promise<unknown> {
   const { action, id, before, fields } = step;
   const isTrashed = isTrashing(step);
+  if (id !== undefined && 'translation_of' in fields) {
+    const { translation_of, ...others } = fields;
+    await linkTranslation(id, translation_of, context);
+    return Object.keys(others).length > 0
+      ? savePost({ ...step, fields: others }, query, context)
+      : fetchPost(id, query, context);
+  }
   if (before && Object.keys(fields).some(isPluginField))
     return saveWithPluginFields(step, before, query, context);
   if (action === 'update' && !isTrashed && hasCompanion(context, 'posts'))
@@ -47,8 +55,9 @@ export async function savePost(
 
   const { route: collection } = before?.details.postType ?? query.types[0] ?? {};
   const route = id === undefined ? String(collection) : `${collection}/${id}`;
-  const save = async (body: JsonObject, _fields = query.fields.join()) =>
-    (await context.batch({ route, method: 'POST', query: { _fields }, body })).body;
+  const save = async ({ language, ...body }: JsonObject, _fields = query.fields.join()) =>
+    (await context.batch({ route, method: 'POST', query: { _fields, ...languageQuery(step, query) }, body }))
+      .body;
   const remove = async (force: boolean) =>
     (await context.batch({ route, method: 'DELETE', query: { force, _fields: query.fields.join() } })).body;
 
@@ -66,6 +75,12 @@ export async function savePost(
   const revision = keepsRevision ? save({}, 'id').catch(() => {}) : undefined;
   const [after] = await Promise.all([save(gatherMaps(fields)), revision]);
   return after;
+}
+
+/** In a batch, a create that names no language would get that of the one before it. A child takes its parent's. */
+function languageQuery({ action, fields }: PlannedStep, { languages }: PostQuery): JsonObject {
+  const usual = fields.parent ? undefined : languages?.all.find(({ isDefault }) => isDefault)?.code;
+  return languages && action === 'create' ? { [languages.parameter]: fields.language ?? usual } : {};
 }
 
 /** A step that is taken back has not been split into stages, and so may have other fields too. */

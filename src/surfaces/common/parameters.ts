@@ -43,12 +43,16 @@ const flag = () =>
     z.boolean(),
   );
 
-/** What every tool that writes takes beside an ability's input. The pipeline judges `inputs`. */
-export const writeOptions = () => ({
-  inputs: z
+/** The pipeline judges them. */
+export const manyInputs = (description?: string) =>
+  z
     .unknown()
     .optional()
-    .meta({ type: 'array', items: { type: 'object' }, description: 'Many items at once, in place of input' }),
+    .meta({ type: 'array', items: { type: 'object' }, description });
+
+/** What every tool that writes takes beside an ability's input. */
+export const writeOptions = () => ({
+  inputs: manyInputs('Many items at once, in place of input'),
   dry_run: flag().optional().describe('Only say what would change'),
 });
 

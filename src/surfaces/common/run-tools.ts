@@ -7,7 +7,15 @@ import { AdapterError } from '../../util/errors.js';
 import type { SurfaceSession } from '../session.js';
 import type { Tool, ToolOutput } from '../surface.js';
 import { HINTS, ownTool } from './own-tool.js';
-import { abilityInput, abilityName, fields, text, writeOptions, writeRequest } from './parameters.js';
+import {
+  abilityInput,
+  abilityName,
+  fields,
+  manyInputs,
+  text,
+  writeOptions,
+  writeRequest,
+} from './parameters.js';
 
 export const runToolName = (effect: Effect): string => `run_${effect}_ability`;
 
@@ -27,15 +35,21 @@ export function readTool(session: SurfaceSession): Tool {
     parameters: {
       name: abilityName().optional(),
       input: abilityInput(),
+      inputs: manyInputs(),
       fields: fields().describe('Keep only these dotted paths of the result'),
       cursor: text().optional().describe("A result's next_cursor; nothing is run again"),
       [CONFIRM]: text().optional(),
     },
     unlisted: [CONFIRM],
-    call: ({ name, input, site, fields, cursor }, context) => {
+    call: ({ name, input, inputs, site, fields, cursor }, context) => {
       if (cursor) return continueResult(session, cursor, { fields, hint: READ_ON });
       if (!name) throw new AdapterError('invalid_arguments', 'name: give the ability to run, or a cursor');
-      return runAndShape(session, { name, input, site, ceiling: ceilingOf('read') }, context, fields);
+      return runAndShape(
+        session,
+        { name, input, ...writeRequest({ inputs }), site, ceiling: ceilingOf('read') },
+        context,
+        fields,
+      );
     },
   });
 }

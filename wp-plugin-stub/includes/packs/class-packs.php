@@ -27,11 +27,29 @@ final class Packs {
 	 * @return array<int, mixed>
 	 */
 	public static function all( string $section ): array {
-		self::$active ??= array_filter(
+		return array_merge( array(), ...array_column( self::active(), $section ) );
+	}
+
+	/**
+	 * A section that only one plugin can provide, from the last pack that applies and has it.
+	 *
+	 * @param string $section Such as `seo`.
+	 * @return array<string, mixed>|null
+	 */
+	public static function last( string $section ): ?array {
+		return array_slice( array_column( self::active(), $section ), -1 )[0] ?? null;
+	}
+
+	/**
+	 * The packs of the plugins that are active.
+	 *
+	 * @return array<int, array<string, mixed>>
+	 */
+	public static function active(): array {
+		return self::$active ??= array_filter(
 			wp_json_file_decode( __DIR__ . '/packs.json', array( 'associative' => true ) ),
 			static fn( array $pack ): bool => defined( $pack['detect']['php'] ) || class_exists( $pack['detect']['php'], false )
 		);
-		return array_merge( array(), ...array_column( self::$active, $section ) );
 	}
 
 	/**
