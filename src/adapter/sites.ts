@@ -151,10 +151,18 @@ export class SitePool {
   }
 
   /** The sites of one host share its limit, as they share its PHP workers. */
-  #reach({ address, credentials }: Target): SiteHttpOptions {
+  #reach({ address, credentials, currentLogin }: Target): SiteHttpOptions {
     const { concurrency, timeout, allowHttp } = this.#settings;
     const limit = this.#limits.get(address.home.host) ?? pLimit(concurrency);
     this.#limits.set(address.home.host, limit);
-    return { address, credentials, allowHttp, network: this.#network, limit, timeoutMs: timeout * 1000 };
+    return {
+      address,
+      credentials,
+      currentLogin,
+      allowHttp,
+      network: this.#network,
+      limit,
+      timeoutMs: timeout * 1000,
+    };
   }
 }

@@ -29,7 +29,7 @@ export interface CallContext {
   /** Questions go through an MCP client, which may answer by itself or never show them. */
   readonly relayed?: boolean | undefined;
   readonly answer?: Answer | undefined;
-  /** The person who runs this server, at its console or terminal. They see every caller's changes. */
+  /** The person who runs this server, at its console or terminal. They see every caller's changes, and agents' limits do not apply. */
   readonly isOperator?: boolean | undefined;
   onProgress?: ((done: number, total: number) => void) | undefined;
 }

@@ -1,6 +1,6 @@
 import type { Ability } from '../catalog/ability.js';
 import { ORIENTATION_RULES } from '../policy/decide.js';
-import type { View } from '../policy/view.js';
+import { View } from '../policy/view.js';
 import type { Session } from '../sessions/session.js';
 import { AdapterError, asAdapterError } from '../util/errors.js';
 import { liftConfirmation } from './arguments.js';
@@ -67,6 +67,7 @@ export class Pipeline {
     let view: View | undefined;
     try {
       view = await session.viewForCall(site, name);
+      if (context.isOperator) view = new View({ ...view.caller, isOperator: true });
       await this.#switchLog.observe(site.address, view.snapshot.facts.companion?.toggles);
       const ability = view.lookup(name) ?? (orientation ? site.catalog.unlisted(name) : undefined);
       entry.identify(ability, view.snapshot.facts.user);

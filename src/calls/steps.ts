@@ -27,10 +27,10 @@ export function callSteps({ health, budgets, confirmations, ...planServices }: S
     before(askForSwitches),
     before((call) => health.check(call)),
     async (call, next) => next(await planCall(call, services)),
-    before((call) => budgets.check(call)),
+    before((call) => call.context.isOperator || budgets.check(call)),
     answerDryRun,
     async (call, next) => next({ ...call, ...(await confirmations.require(call)) }),
-    before((call) => budgets.spend(call)),
+    before((call) => call.context.isOperator || budgets.spend(call)),
     guardWrites,
     (call) => (call.write ? sendWrite : sendRead)(call, services),
   ];

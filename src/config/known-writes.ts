@@ -23,12 +23,29 @@ const BUILT_IN: WritesByJob = {
     'wp/delete-comment',
     ...MEDIA,
   ],
+  site: [
+    'wp/save-menu',
+    'wp/save-menu-item',
+    'wp/delete-menu-item',
+    'wp/reset-template',
+    'wp/save-widget',
+    'wp/delete-widget',
+    'wp/update-theme-styles',
+    'wp/update-theme-settings',
+    'wp/update-custom-css',
+    'wp/get-preview-link',
+    'wp/clear-cache',
+  ],
   store: MEDIA,
   upkeep: [
     'wp/update-settings',
     'wp/update-permalinks',
     'wp/set-plugin-status',
     'wp/delete-plugin',
+    'wp/install-plugin',
+    'wp/update-plugin',
+    'wp/update-theme',
+    'wp/clear-cache',
     'wp/update-theme-styles',
   ],
   recovery: ['wp/set-plugin-status', 'wp/restore-revision', 'wp/moderate-comment'],
@@ -38,7 +55,10 @@ const BUILT_IN: WritesByJob = {
  * The exact names of the writes that are known to stay within a job. A word in a name is no evidence: an ability
  * called `fix-site-seo` may change the permalinks. Undo fits every job, since each of its steps is judged by itself.
  */
-export function writesKnownFor(job: Job): string[] {
-  const vouched = shippedPacks().flatMap(({ vouches }) => vouches?.[job] ?? []);
-  return [...(BUILT_IN[job] ?? []), ...vouched, 'wp/undo-change'];
+export function writesKnownFor(...jobs: Job[]): string[] {
+  const known = jobs.flatMap((job) => [
+    ...(BUILT_IN[job] ?? []),
+    ...shippedPacks().flatMap(({ vouches }) => vouches?.[job] ?? []),
+  ]);
+  return [...new Set([...known, 'wp/undo-change'])];
 }

@@ -5,6 +5,18 @@ import type { Config, Scope } from './schema.js';
 /** Matches names that hold one of these words. That is enough to show a read; a write must also be in `allowWrites`. */
 const about = (words: string) => `/(^|[/_-])(${words.replaceAll(' ', '|')})(e?s)?($|[/_-])/`;
 
+/** As `about`, but for the Customizer's settings, which are part of how the site looks. */
+const aboutExceptThemeSettings = (words: string) =>
+  `/^(?!wp/(list|update)-theme-settings$).*${about(words).slice(1)}`;
+
+const CONTENT =
+  'content post page draft revision block outline pattern media image term tag category categories comment excerpt seo';
+const APPEARANCE = 'menu navigation template widget sidebar style css cache link';
+/** What plugins add to the pages that visitors see. */
+const PLUGIN_CONTENT = 'form event venue organizer table redirect language translation';
+/** What visitors have sent or done. */
+const VISITORS_DATA = 'entry entries submission attendee log';
+const SITE_CONFIGURATION = 'plugin option setting network cron';
 const CODE_AND_ACCOUNTS =
   'user role capability capabilities password session token key file database db sql cli';
 const CONFIGURATION = 'plugin theme option setting network cron';
@@ -12,6 +24,22 @@ const COMMERCE =
   'product order coupon customer refund stock inventory shipping tax variation sale subscription';
 /** Each of their steps is held to the rest of the profile. */
 const UNDO = ['wp/list-changes', 'wp/undo-change'];
+
+const SITE_EDITOR = {
+  include: [
+    about(`${CONTENT} ${APPEARANCE} ${PLUGIN_CONTENT}`),
+    'wp/*-text',
+    'wp/list-themes',
+    'wp/*-theme-settings',
+    ...UNDO,
+  ],
+  exclude: [aboutExceptThemeSettings(`${CODE_AND_ACCOUNTS} ${SITE_CONFIGURATION} ${VISITORS_DATA}`)],
+  pin: ['wp/list-content', 'wp/get-content'],
+  confirm: 'destructive',
+  maxWrites: 500,
+  maxDestructive: 30,
+  budgetWindow: 3600,
+} satisfies Scope;
 
 const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
   'read-only': { description: 'Reads and nothing else.', allow: 'read' },
@@ -26,13 +54,7 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
   supervised: { description: 'A person approves every write.', confirm: 'writes', requireHuman: true },
   'content-editor': {
     description: 'Posts, pages, media, terms and comments.',
-    include: [
-      about(
-        'content post page draft revision block outline pattern media image term tag category categories comment excerpt seo',
-      ),
-      'wp/*-text',
-      ...UNDO,
-    ],
+    include: [about(CONTENT), 'wp/*-text', ...UNDO],
     exclude: [about(`${CODE_AND_ACCOUNTS} ${CONFIGURATION} ${COMMERCE}`)],
     allowWrites: writesKnownFor('content'),
     pin: ['wp/list-content', 'wp/get-content'],
@@ -40,6 +62,19 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
     maxWrites: 300,
     maxDestructive: 30,
     budgetWindow: 3600,
+  },
+  'site-editor': {
+    ...SITE_EDITOR,
+    description: 'All that visitors see: content, menus, templates, widgets, styles and caches.',
+    exclude: [...SITE_EDITOR.exclude, about(COMMERCE)],
+    allowWrites: writesKnownFor('content', 'site'),
+  },
+  'site-and-store': {
+    ...SITE_EDITOR,
+    description: 'All that visitors see, and also products, orders, customers and coupons.',
+    include: [...SITE_EDITOR.include, about(`${COMMERCE} report review`)],
+    exclude: [...SITE_EDITOR.exclude, about('gateway webhook')],
+    allowWrites: writesKnownFor('content', 'site', 'store'),
   },
   'store-manager': {
     description: 'Products, orders, customers, coupons and their images.',

@@ -10,6 +10,8 @@ export interface Caller {
   readonly capabilityCheck: boolean;
   /** The names of abilities that WordPress has lately refused to this user. */
   readonly refused: ReadonlySet<string>;
+  /** A person who undoes a change. The limits that are set for agents do not apply, but WordPress's do. */
+  readonly isOperator?: boolean | undefined;
   /** This site's part of the lock file, if there is one. */
   readonly approved?: ApprovedHashes | undefined;
 }

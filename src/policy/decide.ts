@@ -123,6 +123,7 @@ export const ORIENTATION_RULES: readonly RuleName[] = ['excluded', 'switched-off
 /** The first rule that objects decides, so the reason shown is the one to fix first. */
 export function decide(ability: Ability, caller: Caller, rules: readonly RuleName[] = ALL_RULES): Verdict {
   for (const rule of rules) {
+    if (caller.isOperator && rule !== 'denied') continue;
     const reason = RULES[rule](ability, caller);
     if (reason) return { visible: false, rule, reason };
   }

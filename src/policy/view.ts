@@ -57,6 +57,7 @@ export class View {
 
   /** Whether switches and filters hide every ability of a category. What the user's role allows is left to WordPress. */
   isGroupOff(category: string): boolean {
+    if (this.caller.isOperator) return false;
     return this.snapshot.abilities
       .filter((ability) => ability.category === category)
       .every((ability) => !decide(ability, this.caller, ['excluded', 'switched-off', 'filtered']).visible);

@@ -47,6 +47,15 @@ export class Logins {
       .sort((a, b) => b.site.length - a.site.length)[0];
   }
 
+  /** What is stored now for the site of an earlier login. A file that has become unreadable must not stop a running server. */
+  current(earlier: Login): Login | undefined {
+    try {
+      return this.all().find(({ site }) => site === earlier.site);
+    } catch {
+      return undefined;
+    }
+  }
+
   /** Logins stay in the order in which their sites were first logged in to. */
   async save(added: Login): Promise<void> {
     await this.#write([...new Map([...this.all(), added].map((each) => [each.site, each])).values()]);

@@ -10,7 +10,7 @@ import { splitList } from '../config/values.js';
 import { homesOf, isSameSite, parseAddress, type SiteAddress } from '../sources/wordpress/address.js';
 import type { Credentials } from '../sources/wordpress/credentials.js';
 import { UsageError } from '../util/errors.js';
-import { Logins } from './logins.js';
+import { type Login, Logins } from './logins.js';
 
 /** The name of a site that is the only one. */
 export const SOLE_SITE = 'default';
@@ -20,6 +20,8 @@ export interface Target {
   readonly name: string;
   readonly address: SiteAddress;
   readonly credentials: Credentials;
+  /** Where the credentials are a stored login, gives that login as it is now. */
+  readonly currentLogin?: (() => Credentials | undefined) | undefined;
 }
 
 interface Place {
@@ -85,7 +87,12 @@ function withLogin(target: Target, logins: Logins): Target {
   if (!login) return target;
   // A login that was made over HTTPS is never sent in the clear.
   const address = parseAddress(new URL(target.address.home.pathname, login.site).href);
-  return { ...target, address, credentials: { username: login.username, password: login.password, headers } };
+  const credentialsOf = ({ username, password }: Login) => ({ username, password, headers });
+  const currentLogin = () => {
+    const current = logins.current(login);
+    return current && credentialsOf(current);
+  };
+  return { ...target, address, credentials: credentialsOf(login), currentLogin };
 }
 
 function soleLogin(logins: Logins): string {

@@ -38,14 +38,20 @@ export const isRowsStep = ({ type }: PlannedStep): boolean => type.name.startsWi
 export async function findObstacles(
   change: Change,
   steps: readonly number[],
-  rest: RestClient,
+  { rest, site }: AbilityContext,
 ): Promise<ReadonlyMap<number, string>> {
   if (steps.length === 0) return new Map();
   return rest.request(undoRequest(change.id, steps, { dry_run: true })).then(
     ({ body }) => obstaclesIn(body, steps),
     (error) => {
       if (!(error instanceof SiteError) || error.fault !== 'refused') throw error;
-      return new Map(steps.map((step) => [step, error.message]));
+      const reason =
+        error.code === 'change_not_recorded'
+          ? 'The site gives a recording only to the login that made it, and has none for this login.'
+          : error.message;
+      const page = `${site.adminUrl}tools.php?page=wp-abilities-changes&change=${change.id}`;
+      const advice = `${reason} An administrator can undo it in wp-admin: ${page}`;
+      return new Map(steps.map((step) => [step, advice]));
     },
   );
 }

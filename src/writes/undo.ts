@@ -52,7 +52,7 @@ export async function planReversals(
   const obstacles = await findObstacles(
     change,
     byRows.flatMap(({ recordings }) => recordings),
-    context.rest,
+    context,
   );
   const reversals = await Promise.all(
     records.map(async (record) => {

@@ -21,6 +21,8 @@ const TABLE = {
   incident: { content: 'r--', store: 'r--', upkeep: 'r--' },
   supervised: { content: 'rpp', store: 'rpp', upkeep: 'rpp' },
   'content-editor': { content: 'r--', store: '---', upkeep: '---' },
+  'site-editor': { content: 'r--', store: '---', upkeep: 'r--' },
+  'site-and-store': { content: 'r--', store: 'r--', upkeep: 'r--' },
   'store-manager': { content: '---', store: 'r--', upkeep: '---' },
   'site-maintainer': { content: '---', store: '---', upkeep: 'r--' },
   full: { content: 'rrc', store: 'rrc', upkeep: 'rrc' },

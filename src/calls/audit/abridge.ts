@@ -21,12 +21,13 @@ export function abridged(input: unknown): unknown {
   return { ...Object.fromEntries(kept), '…': clip(others.join(', '), LIMITS.text) };
 }
 
+/** Every target is kept, so that the log can be searched by any of them. Only the first ones keep their links. */
 export function auditTargets(targets: readonly Target[]): AuditRecord['targets'] {
-  return targets.slice(0, LIMITS.members).map(({ kind, id, title, link }) => ({
+  return targets.map(({ kind, id, title, link }, at) => ({
     kind,
     id,
     title: oneLine(title, LIMITS.title) || undefined,
-    link,
+    link: at < LIMITS.members ? link : undefined,
   }));
 }
 

@@ -32,7 +32,7 @@ export const auditRecordSchema = z.looseObject({
       }),
     )
     .optional()
-    .describe('What a write was aimed at, created items included. At most 30'),
+    .describe('What a write was aimed at, created items included. Only the first 30 have a link'),
   change: z.string().optional().describe('The change that the write is part of'),
   decision: z
     .enum(['refused', ...ADMISSIONS, 'released', 'waiting', 'dry-run', 'decided'])

@@ -8,5 +8,5 @@ export function describeTargets(targets: AuditRecord['targets'] = []): string {
   const names = targets
     .slice(0, NAMED)
     .map(({ title = '', ...target }) => nameTarget({ ...target, title, action: 'update' }));
-  return `${names.join(', ')}${targets.length > NAMED ? ', …' : ''}`;
+  return `${names.join(', ')}${targets.length > NAMED ? ` and ${targets.length - NAMED} more` : ''}`;
 }

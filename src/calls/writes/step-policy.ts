@@ -36,6 +36,8 @@ function allowedEffect(step: PlannedStep, view: View): Effect {
       `No ability can ${action} a ${step.type.label}. Nothing was sent.`,
     );
   const own = view.lookup(name);
+  // A person can undo what was done through routes that have since been turned off.
+  if (!own && view.caller.isOperator) return step.effect ?? 'destructive';
   if (!own) throw view.notFound(name);
   const ability =
     step.effect && own.effectBasis !== 'config'
@@ -43,7 +45,7 @@ function allowedEffect(step: PlannedStep, view: View): Effect {
       : withEffectOf(own, [step.fields]);
   view.requireVisible(ability);
   // Putting rows back sends no arguments.
-  if (action !== 'run') requireFixedArguments(step, ability);
+  if (action !== 'run' && !view.caller.isOperator) requireFixedArguments(step, ability);
   return ability.effect;
 }
 

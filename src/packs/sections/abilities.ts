@@ -30,7 +30,7 @@ export const abilitySections = {
     .optional()
     .describe("What to say of the abilities that the plugin registers. Config's `abilities` wins over it."),
   vouches: z
-    .partialRecord(z.enum(['content', 'store', 'upkeep', 'recovery']), z.array(abilityName))
+    .partialRecord(z.enum(['content', 'site', 'store', 'upkeep', 'recovery']), z.array(abilityName))
     .optional()
     .describe(
       'The writes that stay within the job of a shipped profile, and that it therefore allows. Only shipped packs can vouch.',

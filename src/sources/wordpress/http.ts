@@ -26,6 +26,8 @@ export interface HttpResponse {
 export interface SiteHttpOptions {
   readonly address: SiteAddress;
   readonly credentials: Credentials;
+  /** Gives the credentials that `login` has stored last, which then take the place of `credentials`. */
+  readonly currentLogin?: (() => Credentials | undefined) | undefined;
   readonly network: Network;
   /** Shared by everyone who uses this site. */
   readonly limit: LimitFunction;

@@ -28,8 +28,8 @@ interface SignedIn extends SiteIndex {
 /** A WordPress site as one user. No request but discovery's is sent before the site has taken the credentials. */
 export class WordPressSource implements Source, RestClient {
   readonly origin = REGISTERED;
-  readonly #options: SiteHttpOptions;
-  readonly #http: SiteHttp;
+  #options: SiteHttpOptions;
+  #http: SiteHttp;
   readonly #routes: () => readonly string[];
   #signedIn: SignedIn | undefined;
   #signingIn: Promise<SignedIn> | undefined;
@@ -47,6 +47,7 @@ export class WordPressSource implements Source, RestClient {
 
   /** Finds the REST API and verifies the credentials, afresh. */
   signIn(signal?: AbortSignal): Promise<SignedIn> {
+    this.#followLogin();
     const shared = this.#signingIn;
     // Whoever began the shared attempt may cancel it, which must not fail the others.
     if (shared)
@@ -60,6 +61,7 @@ export class WordPressSource implements Source, RestClient {
   }
 
   async request(request: RestRequest): Promise<RestResponse> {
+    this.#followLogin();
     const { rest } = this.#signedIn ?? (await this.signIn(request.signal).catch(neverSent));
     try {
       return await rest.request(request);
@@ -162,6 +164,15 @@ export class WordPressSource implements Source, RestClient {
         return { value: body, warnings };
       },
     };
+  }
+
+  /** Logging in again revokes the earlier password, so a running server changes over before its next request. */
+  #followLogin(): void {
+    const credentials = this.#options.currentLogin?.();
+    if (!credentials || credentials.password === this.#options.credentials.password) return;
+    this.#options = { ...this.#options, credentials };
+    this.#http = new SiteHttp(this.#options);
+    this.#signedIn = undefined;
   }
 
   async #signIn(signal?: AbortSignal): Promise<SignedIn> {

@@ -28,6 +28,8 @@ export interface ChangeHistory {
   list(): Promise<Change[]>;
   /** Throws if there is no such change. */
   read(id: string): Promise<Change>;
+  /** The changes that `isWanted` picks, newest first and with their values. Only one is in memory at a time. */
+  readEach(isWanted: (change: Change) => boolean): AsyncIterable<Change>;
   /** Notes what became of steps where no undo in this journal says so, as when they were undone in wp-admin. */
   mark(id: string, marks: ReadonlyMap<number, ChangeStep['undone']>): Promise<void>;
 }
@@ -62,15 +64,21 @@ export class ChangeJournal {
   history(site: string, caller: string | undefined): ChangeHistory {
     const heads = async () =>
       withUndos(await this.#heads(site)).filter((change) => caller === undefined || change.caller === caller);
+    const withValues = async (head: Head): Promise<Change> => {
+      const texts = await Promise.all(partKeys(head).map((key) => this.#store.get(key)));
+      const values: Part = Object.assign({}, ...texts.map((text) => JSON.parse(text ?? '{}')));
+      const { parts, bytes, steps, ...change } = head;
+      return { ...change, steps: steps.map((step) => ({ ...step, ...values[step.number ?? -1] })) };
+    };
     return {
       list: async () => (await heads()).map(({ parts, bytes, ...change }) => change),
       read: async (typed) => {
         const head = (await heads()).find(({ id }) => id === typed.trim().toLowerCase());
         if (!head) throw notFound(typed);
-        const texts = await Promise.all(partKeys(head).map((key) => this.#store.get(key)));
-        const values: Part = Object.assign({}, ...texts.map((text) => JSON.parse(text ?? '{}')));
-        const { parts, bytes, steps, ...change } = head;
-        return { ...change, steps: steps.map((step) => ({ ...step, ...values[step.number ?? -1] })) };
+        return withValues(head);
+      },
+      async *readEach(isWanted) {
+        for (const head of (await heads()).filter(isWanted)) yield await withValues(head);
       },
       mark: async (id, marks) => {
         const head: Head | null = JSON.parse((await this.#store.get(headKey({ site, id }))) ?? 'null');
