@@ -3,7 +3,7 @@ import { BUILT_IN, DERIVED } from '../catalog/origin.js';
 import type { Settings } from '../config/schema.js';
 import type { RestClient } from '../site/rest.js';
 import { lazySource } from '../sources/lazy-source.js';
-import type { Mask } from '../sources/routes/records.js';
+import type { Mask } from '../sources/routes/behaviour.js';
 import type { RouteSettings } from '../sources/routes/source.js';
 import type { Source } from '../sources/source.js';
 import { WordPressSource } from '../sources/wordpress/source.js';

@@ -12,6 +12,7 @@ import { FileSource } from '../sources/file-source.js';
 import { ListingCache } from '../sources/listing-cache.js';
 import { SourceLoader, type SourceLoaderOptions } from '../sources/loader.js';
 import { Upstream } from '../sources/mcp/upstream.js';
+import { withAuto } from '../sources/routes/namespaces.js';
 import type { Source } from '../sources/source.js';
 import { siteLabel } from '../sources/wordpress/address.js';
 import { SiteHttp, type SiteHttpOptions } from '../sources/wordpress/http.js';
@@ -116,7 +117,9 @@ export class SitePool {
   }
 
   #source(target: Target): WordPressSource {
-    return new WordPressSource(this.#reach(target), () => this.#settings.routes ?? []);
+    return new WordPressSource(this.#reach(target), () =>
+      withAuto(this.#settings.routes ?? [], this.#options.settings.current.factory.packs),
+    );
   }
 
   #loaderOptions(): Omit<SourceLoaderOptions, 'sources'> {

@@ -42,6 +42,8 @@ export interface CallRequest {
   /** Says what the write would do, and sends none. */
   readonly dryRun?: boolean | undefined;
   readonly site?: string | undefined;
+  /** The paths that the caller wants of the result. A source may give more than it usually does. */
+  readonly fields?: readonly string[] | undefined;
   /** The value from a `confirmation_required` error. */
   readonly confirm?: string | undefined;
   /** A read that the adapter itself makes for `site_info`, which the filters do not hide. */

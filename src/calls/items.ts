@@ -18,7 +18,7 @@ export function checkedItems(
 ): CallItem[] {
   const check = (given: unknown): CallItem => {
     const input = checkedInput(ability, given);
-    return { input, prepared: site.prepare(ability, input, snapshot) };
+    return { input, prepared: site.prepare(ability, input, snapshot, request.fields) };
   };
   if (request.inputs === undefined) return [check(request.input)];
 

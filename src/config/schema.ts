@@ -47,7 +47,9 @@ export const optionShape = {
   site: text().describe('The address of the WordPress site, or names from the config file'),
   catalog: paths().describe('Work offline on a snapshot file; repeatable'),
   builtin: toggle().describe('Leave out the built-in wp/* abilities'),
-  routes: list().describe('REST namespaces whose routes become abilities, such as wc/v3'),
+  routes: list().describe(
+    'REST namespaces whose routes become abilities, such as wc/v3; auto for those that packs offer',
+  ),
   packs: paths().describe('A file that describes one more plugin; repeatable'),
   capabilityCheck: toggle().describe("Do not hide abilities by the user's stored capabilities"),
   elicitation: toggle().describe('Treat the client as one that cannot ask a person'),

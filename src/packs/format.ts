@@ -3,6 +3,8 @@ import { abilitySections } from './sections/abilities.js';
 import { contentSections } from './sections/content.js';
 import { detect } from './sections/detect.js';
 import { recordingSections } from './sections/recording.js';
+import { routeSections } from './sections/routes.js';
+import { switchSections } from './sections/switches.js';
 
 export const PACK_VERSION = 1;
 
@@ -21,6 +23,8 @@ export const packSchema = z.strictObject({
   ...abilitySections,
   ...contentSections,
   ...recordingSections,
+  ...routeSections,
+  ...switchSections,
 });
 
 /** `slug` is the name of its file, without `.json`. */

@@ -1,6 +1,7 @@
 import { type Ability, exceeds } from '../catalog/ability.js';
 import { readFlag } from '../catalog/effect.js';
 import { DERIVED } from '../catalog/origin.js';
+import { whyKeptBack } from '../catalog/plugin-switches.js';
 import { asObject, valueAt } from '../util/json.js';
 import { accessOf } from './access.js';
 import type { Caller } from './caller.js';
@@ -66,7 +67,8 @@ const unexposed: LayerRule = ({ name, meta }, { exposure }, { snapshot }) => {
   const { companion } = snapshot.facts;
   if (companion?.toggles.exposed.includes(name)) return undefined;
   const forMcp = readFlag(valueAt(meta, 'mcp.public'));
-  if (forMcp === false) return 'its author set meta.mcp.public to false; --exposure all shows it';
+  if (forMcp === false)
+    return whyKeptBack(name, snapshot) ?? 'its author set meta.mcp.public to false; --exposure all shows it';
   const isPublic = forMcp ?? readFlag(meta.public);
   if (exposure === 'opt-in')
     return isPublic ? undefined : 'it is not marked public, and --exposure is opt-in';

@@ -2,6 +2,7 @@ import type { Ability, Effect } from '../catalog/ability.js';
 import { nameWords } from '../catalog/effect.js';
 import { canonicalName, toolName } from '../catalog/names.js';
 import { BUILT_IN } from '../catalog/origin.js';
+import { whyKeptBack } from '../catalog/plugin-switches.js';
 import type { Snapshot } from '../catalog/snapshot.js';
 import { AdapterError } from '../util/errors.js';
 import { likelyMeant, oneLine } from '../util/text.js';
@@ -101,6 +102,8 @@ export class View {
     const typed = canonicalName(name);
     const [gap] = typed.startsWith('wp/') ? this.snapshot.warningsOf(BUILT_IN) : [];
     if (gap) return new AdapterError('ability_not_found', `${oneLine(name, 100)} is not available. ${gap}`);
+    const reason = whyKeptBack(typed, this.snapshot);
+    if (reason) return new AdapterError('ability_not_found', `${typed} is not available: ${reason}.`);
     const names = this.abilities.map((ability) => ability.name);
     const meant =
       names.find((known) => known.endsWith(`/${typed}`)) ??

@@ -61,7 +61,8 @@ function resolve(value: unknown, field: string): string[][] {
   // Models also write the path from the top of the tool's answer.
   const spellings = path[0] === 'result' ? [path, path.slice(1)] : [path];
   const direct = spellings.find((spelling) => has(value, spelling));
-  if (direct) return [direct];
+  // A list has its own `total`, and so may each of its items.
+  if (direct) return [direct, ...(has(value, ['items', ...direct]) ? [['items', ...direct]] : [])];
   if (!isObject(value)) return [];
   const inside = Object.keys(value).filter((key) => has(value[key], path));
   const counts = Object.keys(value).filter((key) => /^(number|boolean)$/.test(typeof value[key]));

@@ -8,6 +8,7 @@ import { likelyMeant, oneLine } from '../util/text.js';
 import { routeAdvice } from './route-advice.js';
 import type { Session } from './session.js';
 import type { Site } from './site.js';
+import { switchAdvice } from './switch-advice.js';
 
 const GROUPS_IN_HINT = 20;
 
@@ -77,9 +78,15 @@ export async function findAbilities(session: SearchingSession, request: FindRequ
     no_match: result.noMatch,
     ...result.evidence,
   });
-  const advice = result.noMatch && !group && !effect ? await routeAdvice(search, site, query) : undefined;
+  const keptBack = group ? undefined : await switchAdvice(search, view, query);
+  const advice =
+    result.noMatch && !group && !effect ? (keptBack ?? (await routeAdvice(search, site, query))) : undefined;
   // The best ability for the job may be one that is missing.
-  const notes = [...result.notes, ...view.snapshot.warningsOf(BUILT_IN)];
+  const notes = [
+    ...result.notes,
+    ...view.snapshot.warningsOf(BUILT_IN),
+    ...(keptBack && !advice ? [keptBack] : []),
+  ];
   return { ...result, notes, view, site, advice };
 }
 

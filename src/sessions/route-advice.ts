@@ -25,7 +25,14 @@ export async function routeAdvice(
     without: ['meaning'],
   });
   const best = hits[0]?.score ?? 0;
-  const close = hits.filter(({ score }) => score >= best * CLOSE).map(({ ability }) => namespaceOf(ability));
+  const closeHits = hits.filter(({ score }) => score >= best * CLOSE).map(({ ability }) => ability);
+  const offered = closeHits.find(({ meta }) => valueAt(meta, 'route.offered'));
+  const pack =
+    offered && site.catalog.snapshot?.packs.find(({ routes }) => routes?.namespace === namespaceOf(offered));
+  if (pack && !noMatch)
+    return `${pack.name} seems to have it, and its routes are turned off. An admin turns them on with --routes auto, or with --routes ${namespaceOf(offered)} for all of them.`;
+
+  const close = closeHits.map(namespaceOf);
   // A plugin gives a version to the API that it offers others, and often none to its own screens' routes.
   const versioned = close.filter((each) => /\/v\d/.test(each));
   const [namespace, ...others] = new Set(versioned.length > 0 ? versioned : close);

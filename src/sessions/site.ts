@@ -38,8 +38,8 @@ export class Site {
   }
 
   /** Throws if the ability's source cannot send the call as asked. */
-  prepare(ability: Ability, input: unknown, snapshot: Snapshot): PreparedCall {
-    return this.catalog.prepare(ability, input, snapshot);
+  prepare(ability: Ability, input: unknown, snapshot: Snapshot, fields?: readonly string[]): PreparedCall {
+    return this.catalog.prepare(ability, input, snapshot, fields);
   }
 
   /** Learns from a call that was sent. `error` is undefined if it succeeded. */

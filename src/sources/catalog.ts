@@ -61,8 +61,8 @@ export class Catalog {
     this.#find(origin).loader.invalidate(change);
   }
 
-  prepare(ability: Ability, input: unknown, snapshot: Snapshot): PreparedCall {
-    return this.#find(ability.origin).source.prepare(ability, input, snapshot);
+  prepare(ability: Ability, input: unknown, snapshot: Snapshot, fields?: readonly string[]): PreparedCall {
+    return this.#find(ability.origin).source.prepare(ability, input, snapshot, fields);
   }
 
   recordType(name: string, snapshot: Snapshot): RecordType | undefined {

@@ -41,9 +41,9 @@ export interface Source {
   unchanged?(previous: Snapshot, signal?: AbortSignal): Promise<boolean>;
   /**
    * Throws if the call cannot be sent as asked, so that nobody is asked to confirm it. `input` is undefined
-   * when there are no arguments.
+   * when there are no arguments. `fields` are the paths that the caller wants of the result.
    */
-  prepare(ability: Ability, input: unknown, snapshot: Snapshot): PreparedCall;
+  prepare(ability: Ability, input: unknown, snapshot: Snapshot, fields?: readonly string[]): PreparedCall;
   /** The type of record with this name, if the source's plans write it. Undo finds types by it. */
   recordType?(name: string, snapshot: Snapshot): RecordType | undefined;
   /** An ability that the source can run for orientation although it does not list it. */

@@ -49,6 +49,12 @@ export class Recorder {
     return this.#recordings.get(step);
   }
 
+  /** Whether one request carried this step with others, so that its recording does not tell what this one did. */
+  isShared(step: number): boolean {
+    const own = this.of(step)?.step;
+    return [...this.#recordings].some(([other, recording]) => other !== step && recording.step === own);
+  }
+
   /**
    * The context in which one step's writes are recorded. With `keep_data`, the site takes back a request that destroys
    * records. `anyMethod` is for plugins' own code, which may write in a GET.

@@ -94,6 +94,8 @@ export class Sender {
     context: AbilityContext,
   ): Promise<Recording | null | undefined> {
     if (number === undefined || !recordsWrites(context)) return undefined;
+    // Taking back the rows of a shared request would also take back the steps that succeeded.
+    if (error && this.#options.recorder.isShared(number)) return undefined;
     const heard = this.#options.recorder.of(number);
     const isEnough = heard && !error && (heard.changed || !step.type.undo?.hasHiddenEffects);
     return isEnough ? heard : this.#options.recorder.ask(number, context);

@@ -55,6 +55,8 @@ function judge({ schema, validator }: Checker, value: unknown): CheckResult {
   // Text that held JSON or a list is larger once it is read.
   const refusal = input === value ? undefined : refuseExcess(input);
   if (refusal) return refusal;
+  if (normaliser.impossibleDate)
+    return refuse(`The date ${normaliser.impossibleDate.slice(0, 10)} does not exist`);
   if (normaliser.undecided || validator.accepts(schema, input)) return { ok: true, input };
   return refuse(...explain(validator.errors(schema, input), input, ROOT, validator));
 }

@@ -3,6 +3,7 @@ import { INPUT_LIMIT } from '../limits.js';
 import { type JsonSchema, UNCHECKED } from '../model.js';
 import { declaredTypes, typesOf } from '../tree.js';
 import { COERCIONS, embeddedJson } from './coerce.js';
+import { isImpossibleDate } from './dates.js';
 import type { Validator } from './validator.js';
 import { possibleVariants } from './variants.js';
 
@@ -13,6 +14,8 @@ const MAX_STEPS = INPUT_LIMIT.values * 2;
 export class Normaliser {
   /** Set when WordPress may accept a value that has no faithful typed form, so that Ajv cannot judge it. */
   undecided = false;
+  /** A text that a schema takes as a date, and that is none. */
+  impossibleDate: string | undefined;
   private steps = 0;
 
   constructor(private readonly validator: Validator) {}
@@ -22,6 +25,8 @@ export class Normaliser {
       this.undecided = true;
       return value;
     }
+    if (typeof value === 'string' && schema.format?.startsWith('date') && isImpossibleDate(value))
+      this.impossibleDate = value;
     const typed = this.members(this.convert(value, schema), schema);
     const result = schema.anyOf ? this.variant(typed, value, schema, schema.anyOf) : typed;
     // PHP takes a list for an object too, so making one of a scalar could change which rules apply.

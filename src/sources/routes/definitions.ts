@@ -1,10 +1,13 @@
 import type { AbilityDefinition } from '../../catalog/ability.js';
 import type { Category } from '../../catalog/listing.js';
+import type { Pack } from '../../packs/format.js';
+import type { OperationRules } from '../../packs/sections/routes.js';
 import { asObject, asStrings, type JsonObject } from '../../util/json.js';
 import { identifierWords } from '../../util/text.js';
 import { isMainField, isMainFilter, mainFirst } from './main-fields.js';
 import { groupOf, namesOf, wordingOf } from './names.js';
 import { effectOf, type Kind, type Operation, operationsOf, ownArguments, readerOf } from './operations.js';
+import { rulesFor } from './packed/rules.js';
 import type { PathTemplate } from './pattern.js';
 import type { Method, Route } from './rest-index.js';
 import { inputSchemaOf, isFreeForm, outputSchemaOf } from './schemas.js';
@@ -21,6 +24,8 @@ export interface RouteMeta extends PathTemplate {
   readonly readable?: 'view' | 'edit';
   /** Arguments that WordPress would set to their defaults if an update left them out. */
   readonly defaulted?: readonly string[];
+  /** A pack describes it, and so offers it. */
+  readonly offered?: true;
 }
 
 export interface Derived {
@@ -34,6 +39,7 @@ const FIELDS_IN_SUMMARY = 7;
 export function deriveAbilities(
   routes: readonly Route[],
   schemas: Readonly<Record<string, JsonObject>> = {},
+  packs: readonly Pack[] = [],
 ): Derived {
   const operations = operationsOf(routes);
   const names = namesOf(operations);
@@ -45,7 +51,8 @@ export function deriveAbilities(
   });
   const abilities = operations.map((operation) => {
     const name = names.get(operation) as string;
-    return definitionOf(name, operation, routes, schemas[name]);
+    const { operation: rules } = rulesFor(packs, { ...operation.route, method: operation.method });
+    return definitionOf(name, operation, routes, schemas[name], rules);
   });
   // As JSON, which is how every other definition arrives: the keywords that were left undefined go.
   return { abilities: JSON.parse(JSON.stringify(abilities)), categories: [...new Map(categories).values()] };
@@ -56,9 +63,11 @@ function definitionOf(
   operation: Operation,
   routes: readonly Route[],
   schema: JsonObject | undefined,
+  rules: OperationRules = {},
 ): AbilityDefinition {
   const { verb, noun } = wordingOf(operation);
-  const effect = effectOf(operation);
+  const { description, keywords, use_when, avoid_when, examples, errors } = rules;
+  const effect = rules.effect ?? effectOf(operation);
   const annotations = {
     readonly: effect === 'read',
     destructive: effect === 'destructive',
@@ -67,11 +76,15 @@ function definitionOf(
   return {
     name,
     label: capitalise([verb, ...noun].join(' ')),
-    description: describe(operation, schema),
+    description: description ?? describe(operation, schema),
     category: groupOf(operation).slug,
-    input_schema: inputSchemaOf(operation, schema),
+    input_schema: inputSchemaOf(operation, schema, rules),
     output_schema: outputSchemaOf(operation),
-    meta: { annotations, route: metaOf(operation, routes) },
+    meta: {
+      annotations,
+      ai: description && { keywords, use_when, avoid_when, examples, errors },
+      route: { ...metaOf(operation, routes), offered: description ? true : undefined },
+    },
   };
 }
 

@@ -1,33 +1,23 @@
-import type { Ability } from '../../catalog/ability.js';
-import type { Snapshot } from '../../catalog/snapshot.js';
 import type { RestRequest } from '../../site/rest.js';
 import { SiteError } from '../../util/errors.js';
 import { asObject, type JsonObject } from '../../util/json.js';
 import type { Planner } from '../../writes/plan.js';
-import {
-  findReader,
-  labelOf,
-  type Mask,
-  type RouteRecord,
-  recordIdOf,
-  toRecord,
-  typeNameOf,
-} from './records.js';
+import { type KnownRoute, knownRoute } from './behaviour.js';
+import { applyGuards } from './packed/guards.js';
+import { findRoute, labelOf, type RouteRecord, recordIdOf, typeNameOf } from './records.js';
 import { bodyOf, leanRecord } from './results.js';
 import { routeOf } from './run.js';
+import { toRecord } from './to-record.js';
+
+const TRASH_OR_NOT = 'The plugin decides whether it goes to a trash or is deleted for good.';
 
 /**
  * Plans the delete of a record that can be read, so that whoever confirms it sees its title. Many plugins answer with
  * the record as it was, whether they trashed or deleted it, so it is read again afterwards.
  */
-export function planDelete(
-  ability: Ability,
-  snapshot: Snapshot,
-  input: JsonObject,
-  request: RestRequest,
-  mask: Mask,
-): Planner | undefined {
-  const reader = routeOf(ability).kind === 'delete' && findReader(ability, snapshot);
+export function planDelete(known: KnownRoute, input: JsonObject, request: RestRequest): Planner | undefined {
+  const { ability, snapshot, mask } = known;
+  const reader = findRoute(known, 'get', routeOf(ability).path);
   if (!reader) return undefined;
   const id = recordIdOf(ability, input);
   const type: RouteRecord = {
@@ -36,11 +26,13 @@ export function planDelete(
     access: { read: reader.name, delete: ability.name },
     undo: { hasHiddenEffects: true },
     async read(_, { rest }) {
-      return { ...toRecord(reader, bodyOf(await rest.request({ route: request.route })), mask), type, id };
+      const body = bodyOf(await rest.request({ route: request.route }));
+      return { ...toRecord(knownRoute(reader, snapshot, mask), body), type, id };
     },
-    check: async () => ({
-      irreversible: 'The plugin decides whether it goes to a trash or is deleted for good.',
-    }),
+    async check({ before }) {
+      const remarks = applyGuards(known, input, before?.details ?? {});
+      return { ...remarks, irreversible: remarks.irreversible ?? TRASH_OR_NOT };
+    },
     async write({ before }, context) {
       const { status, ...answer } = asObject(bodyOf(await context.rest.request(request)));
       // The delete has happened, whatever becomes of this read.

@@ -1,40 +1,30 @@
 import { judgeMarkup } from '../../../abilities/markup/compare.js';
-import type { Ability } from '../../catalog/ability.js';
 import { isContainer } from '../../schema/json.js';
 import { asObject, isObject, type JsonObject } from '../../util/json.js';
 import { isSameValue } from '../../writes/plan.js';
 import type { Difference, Verdict } from '../../writes/record-type.js';
-import { describeSideEffect, holdsAll, isEmpty, isRespelled, quote } from '../../writes/verify.js';
-import { argumentOf } from './records.js';
-import { routeOf } from './run.js';
-import { isKnownAsStored, isPlainValue, isReference, isRelated, looksDisplayed } from './stored-values.js';
+import { describeSideEffect, holdsAll, isEmpty } from '../../writes/verify.js';
+import { isPlainValue, isReference, looksDisplayed } from './stored-values.js';
 
 type RouteDifference = Difference<JsonObject>;
 
-/** Judges a field that a route stored otherwise than planned. Undefined leaves it to the general rules. */
-export async function judge(difference: RouteDifference, ability: Ability): Promise<Verdict | undefined> {
-  if (isRespelled(difference.planned, difference.stored)) return { is: 'same' };
-  return difference.sent ? judgeSent(difference, ability) : judgeSideEffect(difference, ability);
-}
-
-async function judgeSent(difference: RouteDifference, ability: Ability): Promise<Verdict | undefined> {
-  const { field, planned, stored, before, after } = difference;
+/**
+ * Judges a field that was sent and reads otherwise. `mayBeDisplayed` is for a route that may give a value in another
+ * form than it takes. Undefined leaves the difference to the general rules.
+ */
+export async function judgeSent(
+  difference: RouteDifference,
+  mayBeDisplayed: boolean,
+): Promise<Verdict | undefined> {
+  const { field, planned, stored, before } = difference;
   const earlier = before?.fields[field];
   // Null is how an undo asks for no value.
   if (planned === null && isEmpty(stored)) return { is: 'same' };
   if (isContainer(planned) && isContainer(stored)) return judgeContainer(difference);
   if (isSameMoment(planned, stored)) return { is: 'same' };
-  if (isSameValue(earlier, stored)) {
-    // As a stock quantity is ignored until stock is managed.
-    const related = Object.keys(after.fields).filter(
-      (name) => after.fields[name] === false && name !== field && isRelated(name, [field]),
-    );
-    const text = `The plugin did not accept ${quote(planned)} as ${field}. It may need ${related.join(' or ')} to be true.`;
-    return related.length > 0 ? { is: 'loss', text } : undefined;
-  }
+  if (before && isSameValue(earlier, stored)) return undefined;
   // The route gives it in another form than it takes it, so it is only known to have changed.
-  const isDisplayed =
-    routeOf(ability).readable !== 'edit' && (looksDisplayed(stored) || hasGainedUnit(planned, stored));
+  const isDisplayed = mayBeDisplayed && (looksDisplayed(stored) || hasGainedUnit(planned, stored));
   if (isDisplayed || (!isEmpty(stored) && isContainer(planned) !== isContainer(stored)))
     return { is: 'implied' };
   return hasMarkup(planned) || hasMarkup(stored) ? judgeMarkup(difference) : undefined;
@@ -68,31 +58,39 @@ function judgeContainer({ field, planned, stored, before }: RouteDifference): Ve
     : { is: 'harmless', text };
 }
 
-async function judgeSideEffect(difference: RouteDifference, ability: Ability): Promise<Verdict | undefined> {
+/** Judges a field that changed although it was not sent. With `mayBeReset`, sending it may bring it back. */
+export async function judgeSideEffect(
+  difference: RouteDifference,
+  mayBeReset: boolean,
+): Promise<Verdict | undefined> {
   const { field, planned: earlier, stored, step, before, after } = difference;
   // It has become a secret, which is not compared.
   if (stored === undefined && field in after.details) return { is: 'same' };
   if (Array.isArray(earlier) && holdsAll(earlier, stored) && holdsAll(stored, earlier)) return { is: 'same' };
   const text = describeSideEffect(difference);
-  const isLost = hasLostPart(earlier, stored);
-  const isDeclared = argumentOf(ability, field) !== undefined;
-  const mayBeReset =
-    routeOf(ability).readable !== 'edit' &&
-    before !== undefined &&
-    isKnownAsStored(before, field) &&
-    !isRelated(field, Object.keys(step.fields)) &&
-    // A field that is not an argument may be one that the plugin computes, so it counts only if it was emptied.
-    (isLost || (isDeclared && !isEmpty(earlier)));
   if (mayBeReset) return { is: 'reset', text };
-  if (isLost) return { is: 'loss', text };
+  if (hasLostPart(earlier, stored) || (isAmount(earlier) && !setsNumber(step.fields, before?.fields)))
+    return { is: 'loss', text };
   // The new value is named and recorded, and an undo checks that the old one returns.
   return hasMarkup(earlier) && !before?.readOnly?.includes(field)
     ? judgeMarkup(difference)
     : { is: 'harmless', text };
 }
 
+const isAmount = (value: unknown): boolean => typeof value === 'string' && /^-?\d+\.\d\d$/.test(value);
+
+/** Whether a step sets a number, a switch or a list, from which an amount could follow. Other text explains none. */
+function setsNumber(planned: unknown, earlier: unknown): boolean {
+  if (isSameValue(planned, earlier)) return false;
+  if (isObject(planned))
+    return Object.keys(planned).some((key) => setsNumber(planned[key], asObject(earlier)[key]));
+  return [planned, earlier].some((each) =>
+    typeof each === 'string' ? /^-?\d{1,6}(\.\d+)?$/.test(each) : each !== undefined,
+  );
+}
+
 /** Whether a value was emptied, or has lost an item or a member. */
-function hasLostPart(earlier: unknown, stored: unknown): boolean {
+export function hasLostPart(earlier: unknown, stored: unknown): boolean {
   if (isEmpty(earlier) || typeof earlier === 'boolean' || typeof stored === 'number') return false;
   if (isEmpty(stored)) return true;
   if (isObject(earlier))

@@ -1,3 +1,5 @@
+import type { Pack } from '../../packs/format.js';
+
 /**
  * WordPress's own namespaces, the Abilities API, the companion and MCP endpoints. Their routes would get round
  * the checks of the built-in abilities, or the filters and switches.
@@ -33,6 +35,15 @@ export function findNamespace(typed: string, available: readonly string[]): stri
 export function namespacesNamed(named: readonly string[], ofSite: readonly string[]): string[] {
   const available = availableNamespaces(ofSite);
   return [...new Set(named.flatMap((typed) => findNamespace(typed, available) ?? []))];
+}
+
+/** Whether a value of `--routes` stands for the routes that packs offer. */
+export const isAuto = (typed: string): boolean => typed.trim().toLowerCase() === 'auto';
+
+/** The values of `--routes`, with the packs' namespaces in place of `auto`. */
+export function withAuto(named: readonly string[], packs: readonly Pack[]): string[] {
+  const offered = packs.flatMap(({ routes }) => routes?.namespace ?? []);
+  return named.flatMap((typed) => (isAuto(typed) ? offered : typed));
 }
 
 /** `wc/v3` gives `wc-v3`. */

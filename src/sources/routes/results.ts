@@ -11,6 +11,18 @@ const LONGEST_VALUE = 200;
 /** What a plugin's own wrapper around a list says of paging. */
 const PAGING = /^(total|count|page|per_page|pages|total_\w+|\w*rest_url|success)$/;
 
+/** Which fields of a record to give. */
+export interface Shown {
+  /** Those that the call asks for. `*` is all of them. */
+  readonly asked: readonly string[];
+  /** Those that the pack shows otherwise. */
+  readonly usual?: readonly string[] | undefined;
+}
+
+/** The fields that dotted paths lead into, such as `billing` for `items.billing.email`. */
+export const fieldsNamedBy = (paths: readonly string[]): string[] =>
+  paths.map((path) => path.replace(/\[\*?\]|^\$\./g, '').replace(/^(result\.)?(items\.(\*\.)?)?|\..*/g, ''));
+
 /** The answer's value. Many plugins answer 200 and say in the body that they failed. */
 export function bodyOf({ body, status }: RestResponse): unknown {
   const { success, message, error, data } = asObject(body);
@@ -32,16 +44,26 @@ export function plainRecord(record: JsonObject): JsonObject {
 }
 
 /** What a write answers with: the short fields of a small record, or else its main fields and those that were sent. */
-export function leanRecord(record: JsonObject, sent: readonly string[]): JsonObject {
+export function leanRecord(
+  record: JsonObject,
+  sent: readonly string[],
+  shown: Shown = { asked: [] },
+): JsonObject {
   const plain = plainRecord(record);
-  if (Object.keys(plain).length <= MOST_FIELDS)
+  if (shown.asked.some((name) => name in plain)) return plain;
+  if (!shown.usual && Object.keys(plain).length <= MOST_FIELDS)
     return pickFields(plain, (value, name) => isMainField(name) || isShort(value));
-  const main = mainFields([plain]).filter(isMainField);
+  const main = shown.usual ?? mainFields([plain]).filter(isMainField);
   return pickFields(plain, (value, name) => main.includes(name) || (sent.includes(name) && isShort(value)));
 }
 
 /** A list as the built-in abilities give one. Any other answer is left as it is. */
-export function leanList(response: RestResponse, input: JsonObject, firstPage: number): unknown {
+export function leanList(
+  response: RestResponse,
+  input: JsonObject,
+  firstPage: number,
+  wanted: Shown,
+): unknown {
   const body = bodyOf(response);
   const list = Array.isArray(body) ? body : wrappedList(body);
   if (!list) return isObject(body) ? plainRecord(body) : body;
@@ -49,8 +71,13 @@ export function leanList(response: RestResponse, input: JsonObject, firstPage: n
   const wrapper = asObject(body);
   const records = list.filter(isObject).map(plainRecord);
   const present = [...new Set(records.flatMap(Object.keys))];
-  const asked = asStrings(input[FIELDS]).map((field) => field.split('.')[0] as string);
-  const shown = asked.includes('*') ? present : asked.length > 0 ? ['id', ...asked] : mainFields(records);
+  const asked = [...fieldsNamedBy(asStrings(input[FIELDS])), ...wanted.asked];
+  const isAsked = asked.some((name) => present.includes(name));
+  const shown = asked.includes('*')
+    ? present
+    : isAsked
+      ? ['id', ...asked]
+      : (wanted.usual ?? mainFields(records));
   const omitted = present.filter(
     (name) => !shown.includes(name) && records.some((each) => !isEmpty(each[name])),
   );

@@ -2,9 +2,12 @@ import type { Ability } from '../../catalog/ability.js';
 import type { RestClient, RestRequest, RestResponse } from '../../site/rest.js';
 import { SiteError } from '../../util/errors.js';
 import { asObject, isObject, type JsonObject, valueAt } from '../../util/json.js';
+import { oneLine } from '../../util/text.js';
 import type { RunResult } from '../source.js';
+import type { KnownRoute } from './behaviour.js';
 import type { RouteMeta } from './definitions.js';
-import { bodyOf, leanList, leanRecord, plainRecord } from './results.js';
+import { hasAll } from './packed/conditions.js';
+import { bodyOf, leanList, leanRecord, plainRecord, type Shown } from './results.js';
 
 export const routeOf = ({ meta }: Ability): RouteMeta => meta.route as RouteMeta;
 
@@ -17,28 +20,31 @@ export function withPageSize(ability: Ability, input: JsonObject): JsonObject {
 /** Sends an operation that has no plan, and makes its answer lean. */
 export async function runRoute(
   rest: RestClient,
-  ability: Ability,
+  { ability, rules }: KnownRoute,
   input: JsonObject,
   request: RestRequest,
+  shown: Shown,
 ): Promise<RunResult> {
   const route = routeOf(ability);
   const response = await (route.kind === 'get' ? readRecord(rest, route, request) : rest.request(request));
-  const { warnings } = response;
+  const { warnings, status } = response;
   if (route.kind === 'list' || route.kind === 'replace') {
     const { minimum, default: usual } = asObject(valueAt(ability.inputSchema, 'properties.page'));
-    const value = leanList(response, input, Number(usual ?? minimum) === 0 ? 0 : 1);
+    const value = leanList(response, input, Number(usual ?? minimum) === 0 ? 0 : 1, shown);
     return {
       value,
       warnings: [...warnings, ...(asObject(value).total === 0 ? namesGivenForIds(ability, input) : [])],
     };
   }
-  const value = bodyOf(response);
-  if (!isObject(value)) return { value, warnings };
-  const isRecord = route.method !== 'GET' && 'id' in value;
-  return {
-    value: isRecord ? leanRecord(value, Object.keys(input)) : plainRecord(value),
-    warnings: [...warnings, ...(route.kind === 'create' ? doubtsOfCreate(ability, input, value) : [])],
-  };
+  const { answer, fails_if, defaults } = rules.operation ?? {};
+  const body = bodyOf(response);
+  if (fails_if && hasAll(body, fails_if))
+    throw new SiteError('route_failed', oneLine(JSON.stringify(body), 600), { fault: 'refused', status });
+  const value = answer ? valueAt(body, answer) : body;
+  const all = [...warnings, ...(route.kind === 'action' ? undeclared(ability, input, defaults) : [])];
+  if (!isObject(value)) return { value, warnings: all };
+  const isLean = route.method !== 'GET' && ('id' in value || shown.usual);
+  return { value: isLean ? leanRecord(value, Object.keys(input), shown) : plainRecord(value), warnings: all };
 }
 
 /** As it is stored, since text that is filtered for display would be damaged if it were written back. */
@@ -51,16 +57,12 @@ export function readRecord(rest: RestClient, route: RouteMeta, request: RestRequ
   });
 }
 
-/** A route that declares no arguments takes any, and says nothing of those that it does not know. */
-function doubtsOfCreate({ inputSchema }: Ability, input: JsonObject, answer: JsonObject): string[] {
-  if (answer.id === null) return ['The answer has no id, so the plugin may not have saved it.'];
-  if (!asObject(inputSchema).additionalProperties) return [];
-  const shown = JSON.stringify(answer);
-  const unseen = Object.keys(input).filter(
-    (name) => typeof input[name] === 'string' && !shown.includes(JSON.stringify(input[name])),
-  );
-  return unseen.length > 0
-    ? [`The answer does not show ${unseen.join(', ')}, which the plugin may have ignored. Read the new item.`]
+/** Many actions need arguments that they do not declare. A misspelt one looks the same, so each is named. */
+function undeclared({ inputSchema }: Ability, input: JsonObject, defaults: JsonObject = {}): string[] {
+  const declared = asObject(asObject(inputSchema).properties);
+  const others = Object.keys(input).filter((name) => !Object.hasOwn({ ...defaults, ...declared }, name));
+  return others.length > 0 && Object.keys(declared).length > 0
+    ? [`The route does not declare ${oneLine(others.join(', '), 200)}, so the plugin may have ignored that.`]
     : [];
 }
 

@@ -1,3 +1,4 @@
+import type { OperationRules } from '../../packs/sections/routes.js';
 import { asObject, asStrings, isObject, type JsonObject } from '../../util/json.js';
 import { isMainField, mainFiltersFirst, mainFirst } from './main-fields.js';
 import { type Operation, ownArguments } from './operations.js';
@@ -21,8 +22,12 @@ export function isFreeForm(operation: Operation): boolean {
   return (hasBody ? ownArguments(operation) : Object.keys(args)).length === 0;
 }
 
-/** `given` is a schema from config, whose properties are added. */
-export function inputSchemaOf(operation: Operation, given: JsonObject | undefined): JsonObject {
+/** `given` is a schema from config. Its properties are added, and win over the pack's. */
+export function inputSchemaOf(
+  operation: Operation,
+  given: JsonObject | undefined,
+  rules: OperationRules = {},
+): JsonObject {
   const { route, args, kind, method } = operation;
   const inPath = Object.entries(route.parameters).map(([name, source]) => [
     name,
@@ -30,7 +35,8 @@ export function inputSchemaOf(operation: Operation, given: JsonObject | undefine
   ]);
   // A signature is cut at its end, so the main arguments come first.
   const names = (method === 'GET' ? mainFiltersFirst : mainFirst)(ownArguments(operation));
-  const own = Object.fromEntries(names.map((name) => [name, argumentSchema(name, operation)]));
+  const declared = Object.fromEntries(names.map((name) => [name, argumentSchema(name, operation)]));
+  const own = withPackArguments(declared, rules);
   const needed = names.filter((name) => args[name]?.required === true && args[name]?.default === undefined);
   const items = {
     type: 'array',
@@ -39,7 +45,8 @@ export function inputSchemaOf(operation: Operation, given: JsonObject | undefine
   };
   const required = [
     ...Object.keys(route.parameters),
-    ...(kind === 'replace' ? [ITEMS] : needed),
+    ...(kind === 'replace' ? [ITEMS] : needed).filter((name) => !Object.hasOwn(rules.defaults ?? {}, name)),
+    ...(rules.required ?? []),
     ...asStrings(given?.required),
   ];
   const properties = {
@@ -48,7 +55,7 @@ export function inputSchemaOf(operation: Operation, given: JsonObject | undefine
     ...(kind === 'list' && { [FIELDS]: FIELDS_SCHEMA }),
     ...asObject(given?.properties),
   };
-  const isOpen = given?.additionalProperties ?? (!given && isFreeForm(operation));
+  const isOpen = given?.additionalProperties ?? (!given && (isFreeForm(operation) || kind === 'action'));
   return {
     type: 'object',
     description: `Sent as ${method} ${route.path}.`,
@@ -58,6 +65,24 @@ export function inputSchemaOf(operation: Operation, given: JsonObject | undefine
     ...(kind === 'create' && setOnce(operation)),
     additionalProperties: isOpen,
   };
+}
+
+function withPackArguments(
+  declared: Record<string, JsonObject>,
+  { input = {}, defaults = {} }: OperationRules,
+) {
+  // Another version of the route may lack an argument that the pack only describes.
+  const main = Object.keys(input).filter((name) => input[name]?.type || name in declared);
+  return Object.fromEntries(
+    [...new Set([...main, ...Object.keys(declared)])].map((name) => [
+      name,
+      {
+        ...(!input[name]?.type && declared[name]),
+        ...input[name],
+        ...(name in defaults && { default: defaults[name] }),
+      },
+    ]),
+  );
 }
 
 /** The shape of a result, without the descriptions of nested fields, which can be most of an index. */

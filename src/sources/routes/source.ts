@@ -2,28 +2,30 @@ import type { Ability, AbilityDefinition } from '../../catalog/ability.js';
 import type { Listing } from '../../catalog/listing.js';
 import { DERIVED } from '../../catalog/origin.js';
 import type { Snapshot } from '../../catalog/snapshot.js';
+import type { Pack } from '../../packs/format.js';
 import type { RestClient } from '../../site/rest.js';
 import { AdapterError, messageOf, SiteError } from '../../util/errors.js';
 import { asObject, type JsonObject, valueAt } from '../../util/json.js';
 import { likelyMeant, oneLine } from '../../util/text.js';
 import type { RecordType } from '../../writes/record-type.js';
-import type { PreparedCall, Source } from '../source.js';
+import type { PreparedCall, SiteListing, Source } from '../source.js';
+import { knownRoute, type Mask } from './behaviour.js';
 import { type Derived, deriveAbilities } from './definitions.js';
-import { planDelete } from './delete.js';
 import {
   availableNamespaces,
   cleanNamespace,
   findNamespace,
+  isAuto,
   isReserved,
+  namespacesNamed,
   newestVersions,
+  withAuto,
 } from './namespaces.js';
-import { requirePlainNumbers } from './numbers.js';
+import { prepareCall } from './prepare.js';
 import { recordTypeOf } from './record-type.js';
-import { type Mask, typeNameOf } from './records.js';
-import { requestFor } from './request.js';
+import { typeNameOf } from './records.js';
 import { fetchRoutes } from './rest-index.js';
-import { routeOf, runRoute, withPageSize } from './run.js';
-import { planUpdate } from './update.js';
+import { routeOf } from './run.js';
 
 /** Reading more would hold up the search that asked. */
 const MOST_OTHER_NAMESPACES = 40;
@@ -37,7 +39,7 @@ export interface RouteSettings {
   readonly maxAgeMs: number;
 }
 
-type SiteFacts = Pick<Listing, 'namespaces' | 'companion'>;
+type SiteFacts = Partial<Pick<SiteListing, 'namespaces' | 'companion' | 'packs'>>;
 
 /** Abilities derived from the REST routes of plugins. It sends no request until a namespace is named. */
 export class RouteSource implements Source {
@@ -56,10 +58,12 @@ export class RouteSource implements Source {
 
   async load(previous: Snapshot | undefined, signal?: AbortSignal, site: SiteFacts = {}): Promise<Listing> {
     const { namespaces: named, schemas, maxAgeMs } = this.#settings();
+    const { packs = [] } = site;
     const namespaces = this.#turnedOn(site);
+    const whole = this.#turnedOn({ ...site, packs: [] });
     const warnings = named.flatMap((typed) => objectionTo(typed, site.namespaces ?? []) ?? []);
     // A plugin that comes or goes may add routes to another's namespace.
-    const key = JSON.stringify([namespaces, schemas, site.namespaces]);
+    const key = JSON.stringify([namespaces, whole, schemas, site.namespaces, packs.map(({ slug }) => slug)]);
     if (this.#last?.key === key && performance.now() < this.#last.until)
       return { ...this.#last.derived, warnings };
 
@@ -74,7 +78,7 @@ export class RouteSource implements Source {
         }),
       ),
     );
-    const derived = deriveAbilities(routes.flat(), schemas);
+    const derived = onlyOffered(deriveAbilities(routes.flat(), schemas, packs), whole);
     if (failed.length === 0) this.#last = { key, until: performance.now() + maxAgeMs, derived };
     const kept = (previous?.abilities ?? [])
       .filter(
@@ -84,23 +88,19 @@ export class RouteSource implements Source {
     return { ...derived, abilities: [...derived.abilities, ...kept], warnings };
   }
 
-  prepare(ability: Ability, given: unknown, snapshot: Snapshot): PreparedCall {
-    const { facts } = snapshot;
+  prepare(
+    ability: Ability,
+    given: unknown,
+    snapshot: Snapshot,
+    fields: readonly string[] = [],
+  ): PreparedCall {
     const route = routeOf(ability);
     // The listing may be older than the config.
-    if (!this.#turnedOn(facts).includes(route.namespace))
+    if (!this.#isOn(ability, snapshot))
       throw new AdapterError('ability_hidden', `The routes of ${route.namespace} have been turned off.`);
-    const input = withPageSize(ability, asObject(given));
-    requirePlainNumbers(input);
-    const request = requestFor(route, input, facts.namespaces ?? []);
-    const type = recordTypeOf(ability, snapshot, this.#mask);
-    const plan = type
-      ? planUpdate(ability, type, input, this.#mask)
-      : planDelete(ability, snapshot, input, request, this.#mask);
-    if (plan) return { client: this.#rest, plan };
     return {
       client: this.#rest,
-      send: (rest, signal) => runRoute(rest, ability, input, { ...request, signal }),
+      ...prepareCall(knownRoute(ability, snapshot, this.#mask), asObject(given), fields),
     };
   }
 
@@ -109,30 +109,37 @@ export class RouteSource implements Source {
       each.origin.name === DERIVED.name && routeOf(each).kind === 'update' && typeNameOf(each) === name;
     // Changes of version 1 name the type after its ability.
     const ability = name.startsWith('route:') ? snapshot.abilities.find(writesIt) : snapshot.get(name);
-    const isOn =
-      ability?.origin.name === DERIVED.name &&
-      this.#turnedOn(snapshot.facts).includes(routeOf(ability).namespace);
-    return isOn ? recordTypeOf(ability, snapshot, this.#mask) : undefined;
+    const isOn = ability?.origin.name === DERIVED.name && this.#isOn(ability, snapshot);
+    return isOn ? recordTypeOf(knownRoute(ability, snapshot, this.#mask)) : undefined;
   }
 
   /** What the newest version of each namespace that is off would offer. Each is read once. */
-  async turnedOff({ facts }: Snapshot): Promise<AbilityDefinition[]> {
-    const on = this.#turnedOn(facts);
-    const off = newestVersions(availableNamespaces(facts.namespaces ?? [])).filter(
-      (each) => !on.includes(each),
+  async turnedOff({ facts, packs }: Snapshot): Promise<AbilityDefinition[]> {
+    const skipped = [
+      ...this.#turnedOn({ ...facts, packs }),
+      ...packs.flatMap(({ routes }) => routes?.copies ?? []),
+    ];
+    const available = availableNamespaces(facts.namespaces ?? []);
+    const offered = withAuto(['auto'], packs).filter((each) => available.includes(each));
+    const off = [...new Set([...offered, ...newestVersions(available)])].filter(
+      (each) => !skipped.includes(each),
     );
     const lists = off.slice(0, MOST_OTHER_NAMESPACES).map((namespace) => {
-      const list = this.#others.get(namespace) ?? this.#readPaths(namespace);
+      const list = this.#others.get(namespace) ?? this.#readPaths(namespace, packs);
       this.#others.set(namespace, list);
       return list;
     });
     return (await Promise.all(lists)).flat();
   }
 
-  #turnedOn({ namespaces = [], companion }: SiteFacts): string[] {
-    const named = [...this.#settings().namespaces, ...(companion?.toggles.routes ?? [])];
-    const available = availableNamespaces(namespaces);
-    return [...new Set(named.flatMap((typed) => findNamespace(typed, available) ?? []))];
+  #turnedOn({ namespaces = [], companion, packs = [] }: SiteFacts): string[] {
+    const named = [...withAuto(this.#settings().namespaces, packs), ...(companion?.toggles.routes ?? [])];
+    return namespacesNamed(named, namespaces);
+  }
+
+  #isOn(ability: Ability, { facts, packs }: Snapshot): boolean {
+    const { namespace, offered } = routeOf(ability);
+    return this.#turnedOn({ ...facts, packs: offered ? packs : [] }).includes(namespace);
   }
 
   #read(namespace: string, signal: AbortSignal | undefined) {
@@ -143,23 +150,35 @@ export class RouteSource implements Source {
     });
   }
 
-  async #readPaths(namespace: string): Promise<AbilityDefinition[]> {
+  async #readPaths(namespace: string, packs: readonly Pack[]): Promise<AbilityDefinition[]> {
     const routes = await fetchRoutes(this.#rest, namespace, { schemas: false }).catch((error) => {
       if (error.fault === 'unreached') this.#others.delete(namespace);
       return [];
     });
-    return deriveAbilities(routes).abilities.map(({ name, label, description, meta }) => ({
+    return deriveAbilities(routes, {}, packs).abilities.map(({ name, label, description, meta }) => ({
       name,
       label,
       description,
-      meta: { annotations: valueAt(meta, 'annotations'), route: { namespace } },
+      meta: { ...asObject(meta), route: { namespace, offered: valueAt(meta, 'route.offered') } },
     }));
   }
 }
 
+/** Of a namespace that is on only through `auto`, leaves the routes that its pack offers. */
+function onlyOffered({ abilities, categories }: Derived, whole: readonly string[]): Derived {
+  const kept = abilities.filter(({ meta }) => {
+    const { namespace, offered } = asObject(valueAt(meta, 'route'));
+    return offered || whole.includes(String(namespace));
+  });
+  return {
+    abilities: kept,
+    categories: categories.filter(({ slug }) => kept.some(({ category }) => category === slug)),
+  };
+}
+
 function objectionTo(typed: string, all: readonly string[]): string | undefined {
   const available = availableNamespaces(all);
-  if (findNamespace(typed, available)) return undefined;
+  if (isAuto(typed) || findNamespace(typed, available)) return undefined;
   const opening = `--routes ${oneLine(typed, 80)} is left out`;
   if (isReserved(cleanNamespace(typed)))
     return `${opening}: its routes would get round the checks of the built-in abilities, and the filters.`;

@@ -1,42 +1,36 @@
-import type { Ability } from '../../catalog/ability.js';
 import { mapValues } from '../../schema/json.js';
-import { isObject, type JsonObject, pickFields } from '../../util/json.js';
+import { type JsonObject, pickFields } from '../../util/json.js';
 import { isSameValue, type Planner, recordAfter, updateStep } from '../../writes/plan.js';
-import { type Mask, type RouteRecord, recordIdOf } from './records.js';
+import { behaviourOf, type KnownRoute } from './behaviour.js';
+import { argumentOf, type RouteRecord, recordIdOf } from './records.js';
 import { argumentsIn } from './request.js';
-import { isShort, leanRecord } from './results.js';
+import { isShort, leanRecord, type Shown } from './results.js';
 import { routeOf } from './run.js';
-import { looksDisplayed } from './stored-values.js';
 
 /** Plans an update of a record that can be read, which gives it a diff, verification and undo. */
-export function planUpdate(ability: Ability, type: RouteRecord, input: JsonObject, mask: Mask): Planner {
-  const route = routeOf(ability);
-  const given = argumentsIn(route, input);
-  const shown = argumentsIn(route, mask(input, ability));
-  const secrets = pickFields(given, (value, name) => !isSameValue(value, shown[name]));
+export function planUpdate(known: KnownRoute, type: RouteRecord, input: JsonObject, shown: Shown): Planner {
+  const { ability, mask, rules } = known;
+  const behaviour = behaviourOf(known);
+  const isHidden = (name: string) => name in (rules.operation?.defaults ?? {}) && !argumentOf(ability, name);
+  const given = pickFields(argumentsIn(routeOf(ability), input), (_, name) => !isHidden(name));
   return async ({ records }) => {
     const before = await records.read(type, recordIdOf(ability, input));
-    const whole = (values: JsonObject): JsonObject =>
-      mapValues(values, (value, name) =>
-        withStoredMembers(value, before.fields[name], route.readable === 'edit'),
-      );
-    const wanted = whole(shown);
-    const step = updateStep(before, wanted);
-    // The route may need what was given even where it is no change.
-    const unchanged = pickFields(wanted, (_, name) => !Object.hasOwn(step.fields, name));
+    const stored = behaviour.valuesOf(before.details);
+    const whole = mapValues(given, (value, name) => behaviour.complete(name, value, stored[name]));
+    const step = updateStep(before, mask(whole, ability));
+    // The options hold the secrets, and what is no change but may be needed by the route.
+    const options = pickFields(whole, (value, name) => !isSameValue(value, step.fields[name]));
     return {
-      steps: [{ ...step, options: { ...unchanged, ...whole(secrets) } }],
-      result: ([outcome]) =>
-        leanRecord(pickFields(recordAfter<JsonObject>(outcome).details, isShort), Object.keys(given)),
+      steps: [{ ...step, options }],
+      result([outcome]) {
+        const { details } = recordAfter<JsonObject>(outcome);
+        const values = { ...details, ...pickFields(behaviour.valuesOf(details), (_, name) => name in given) };
+        return leanRecord(
+          shown.asked.length > 0 ? values : pickFields(values, isShort),
+          Object.keys(given),
+          shown,
+        );
+      },
     };
   };
-}
-
-/**
- * Some plugins replace a whole object when one key is sent. So if you set `mail.recipient`, we also send the stored
- * subject and body. An object with an id is another record, such as an image, whose details must not pass to the next.
- */
-function withStoredMembers(given: unknown, stored: unknown, readsStored: boolean): unknown {
-  if (!isObject(given) || !isObject(stored) || 'id' in stored) return given;
-  return { ...pickFields(stored, (value) => readsStored || !looksDisplayed(value)), ...given };
 }

@@ -89,5 +89,8 @@ export async function runAndShape(
   context: CallContext,
   fields?: readonly string[],
 ): Promise<ToolOutput> {
-  return shapeResult(session, await session.runCall(request, context), { fields, hint: READ_ON });
+  return shapeResult(session, await session.runCall({ ...request, fields }, context), {
+    fields,
+    hint: READ_ON,
+  });
 }

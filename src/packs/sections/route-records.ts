@@ -1,0 +1,79 @@
+import * as z from 'zod';
+
+const text = z.string().min(1);
+const names = z.array(text);
+const values = z.record(z.string(), z.unknown());
+
+export const path = z
+  .string()
+  .regex(/^(\/([\w-]+|\{\w+\}))+$/, 'expected a path inside the namespace, such as /items/{id}');
+
+export const condition = z
+  .record(z.string(), z.union([z.literal([true, 'number']), z.array(z.unknown())]))
+  .describe(
+    'Dotted paths, in which `*` is any item. Each has the values that count, `true` for any value, or "number" for any number.',
+  );
+
+const field = z
+  .strictObject({
+    from: z
+      .array(z.strictObject({ path: text, if: condition.optional() }))
+      .describe(
+        'Where the answer has the value in the form that the route takes. The first that applies is used.',
+      ),
+    escaped: z.boolean().describe('The answer gives it with HTML entities.'),
+    empty_if_equals: text.describe('The answer shows this other field in place of an empty value.'),
+    displayed: z.boolean().describe('The answer gives it only as it is displayed, so it cannot be put back.'),
+    respelled: z
+      .union([z.literal(true), condition])
+      .describe(
+        'The plugin stores it in a form of its own, always or for such a record. Any new value then counts.',
+      ),
+    none: z.unknown().describe('The value that empties it.'),
+    always: z
+      .boolean()
+      .describe('The route resets it unless it is sent, so every update sends the stored value.'),
+    follows: names.describe('It is derived from these fields, and may change when one of them is set.'),
+    html: z
+      .enum(['post', 'basic'])
+      .describe("Which of WordPress's HTML filters the plugin applies, whoever saves."),
+    resaved_with: names.describe('Setting one of these saves this text again, through the filter.'),
+    members: names.describe('For an object or a list of objects, the members that the route takes back.'),
+    merges: z
+      .union([z.literal(true), values])
+      .describe('The route keeps what is left out. For a list, give the members that remove an item.'),
+    if_ignored: text.describe('What to tell the agent when the plugin ignores the value.'),
+  })
+  .partial();
+
+export const record = z
+  .strictObject({
+    also_at: z.array(path).describe('Other paths of the same item.'),
+    title: text.describe('The field that people know it by.'),
+    list: z
+      .strictObject({ query: values, at: text.optional() })
+      .describe(
+        'Reads items through the list above their path. In `query`, "{ids}" stands for up to 100 ids and "{id}" for one. `at` is where the answer has the list.',
+      ),
+    post: z
+      .string()
+      .regex(/^\/wp\/v2\/[\w-]+$/)
+      .describe("WordPress's own route for these posts. `from` finds the stored text under `post`."),
+    batch: z
+      .boolean()
+      .describe('`batch` beside its path takes `create` and `update` lists, as in WooCommerce.'),
+    remove: z
+      .strictObject({ path: path.optional(), input: values.optional() })
+      .describe(
+        'How to delete a new item without a trace, which undoes its create: DELETE on its own path, or POST on `path`. In `input`, "{id}" stands for its id.',
+      ),
+    volatile: names.describe(
+      'Fields that change by themselves or only repeat others. They are never compared.',
+    ),
+    fields: z.record(z.string(), field),
+  })
+  .partial();
+
+export type Condition = z.infer<typeof condition>;
+export type FieldRules = z.infer<typeof field>;
+export type RecordRules = z.infer<typeof record>;

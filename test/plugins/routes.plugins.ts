@@ -1,0 +1,169 @@
+import { expect, it } from 'vitest';
+import { confirmed, undo } from '../routes/calls.js';
+import { agentFor } from '../support/lifetime.js';
+import type { Site } from '../wordpress/site.js';
+import { describePlugins, visit } from './support.js';
+
+const agentOn = (site: Site) => agentFor({ site, settings: { routes: ['auto'] } });
+const targetOf = async (site: Site, path: string) =>
+  (await fetch(site.url + path, { redirect: 'manual' })).headers.get('location');
+
+describePlugins(['contact-form-7', 'redirection'], {}, (site) => {
+  it('a form is made and shown, gets another recipient, and both are undone', async () => {
+    const agent = await agentOn(site);
+    const form = '[text* your-name] [tel oven-phone] [submit "Bake"]';
+    const made = await agent.run('contact-form-7-v1/create-contact-form', { title: 'Orders', form });
+    const { id } = made.result;
+    const page = await site.rest('admin', '/wp/v2/pages', {
+      body: { status: 'publish', content: `[contact-form-7 id="${id}"]` },
+    });
+    expect(await visit(site, page.body.link)).toContain('name="oven-phone"');
+
+    const mail = () => site.php<object>(`return get_post_meta(${id}, '_mail', true);`);
+    const before = await mail();
+    const input = { id, mail: { recipient: 'sales@example.com' }, messages: { mail_sent_ok: 'Ta.' } };
+    const changed = await agent.call('run_write_ability', {
+      name: 'contact-form-7-v1/update-contact-form',
+      input,
+    });
+    expect(changed.result).toMatchObject({ id, title: 'Orders' });
+    expect(await mail()).toEqual({
+      ...before,
+      active: true,
+      use_html: false,
+      exclude_blank: false,
+      ...input.mail,
+    });
+    expect(await site.php(`return get_post_meta(${id}, '_messages', true);`)).toMatchObject({
+      ...input.messages,
+      spam: expect.any(String),
+    });
+    expect((await undo(agent, changed)).result).toEqual({ undone: 1 });
+    expect(await mail()).toMatchObject({ recipient: '[_site_admin_email]' });
+  });
+
+  it('a redirect is made, changed, paused and taken back', async () => {
+    await site.php(
+      `require_once WP_PLUGIN_DIR . '/redirection/database/database.php'; Red_Database::get_latest_database()->install(); (new Red_Database_Status())->finish();`,
+    );
+    const agent = await agentOn(site);
+    const made = await agent.run('redirection-v1/create-redirect', {
+      url: '/old',
+      action_data: { url: '/new' },
+      title: 'Menu',
+    });
+    const { id } = made.result;
+    expect(await targetOf(site, '/old')).toBe('/new');
+    const changed = await agent.run('redirection-v1/update-redirect', { id, action_data: { url: '/newer' } });
+    expect(await targetOf(site, '/old')).toBe('/newer');
+    expect(await site.php(`return Red_Item::get_by_id(${id})->to_json();`)).toMatchObject({
+      title: 'Menu',
+      action_code: 301,
+    });
+    expect((await undo(agent, changed)).result).toEqual({ undone: 1 });
+    await agent.run('redirection-v1/disable-redirects', { items: [id] });
+    expect(await targetOf(site, '/old')).not.toBe('/new');
+    await agent.run('redirection-v1/enable-redirects', { items: [id] });
+    expect(await targetOf(site, '/old')).toBe('/new');
+    expect((await undo(agent, made)).result).toMatchObject({ undone: 1 });
+    expect((await agent.run('redirection-v1/list-redirects')).result.total).toBe(0);
+  });
+});
+
+describePlugins(['the-events-calendar'], {}, (site) => {
+  const stored = (id: number) =>
+    site.php<object>(`$post = get_post(${id});
+      return array_filter(array_map('current', get_post_meta(${id})), fn($value, $key) => $value && !preg_match('/Date|modified/', $key), ARRAY_FILTER_USE_BOTH)
+        + array('status' => $post->post_status, 'title' => $post->post_title, 'content' => $post->post_content);`);
+
+  it.each(['£5', '5', 'Free'])('moving an event that costs %s writes nothing else', async (cost) => {
+    const agent = await agentOn(site);
+    const venue = (
+      await agent.run('tribe-events-v1/create-venue', { venue: `Hall & ${cost}`, city: 'Leeds' })
+    ).result.id;
+    const times = { start_date: '2031-06-05 19:00', end_date: '2031-06-05 21:00' };
+    const fields = {
+      title: "Bake 'n' taste",
+      description: 'One\n\nTwo',
+      status: 'draft',
+      featured: true,
+      show_map: true,
+      timezone: 'Europe/London',
+    };
+    const made = await agent.run('tribe-events-v1/create-event', { ...times, ...fields, cost, venue });
+    expect(made.error).toBeUndefined();
+    const { id } = made.result;
+    await site.php(`delete_post_meta(${id}, '_EventURL');
+      set_post_thumbnail(${id}, wp_insert_attachment(array('post_mime_type' => 'image/gif'), wp_upload_bits('a.gif', null, base64_decode('R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=='))['file']));`);
+    const before = await stored(id);
+    const moved = await agent.run('tribe-events-v1/update-event', {
+      id,
+      start_date: '2031-06-06 19:00',
+      end_date: '2031-06-06 21:00',
+    });
+    expect(moved.error).toBeUndefined();
+    expect(moved.result).toMatchObject({ start_date: '2031-06-06 19:00:00' });
+    expect(await stored(id)).toEqual(before);
+    expect((await undo(agent, moved)).text).toContain('{"undone":1}');
+  });
+
+  it('a cost in pounds reaches visitors, and an end that would be lost is not', async () => {
+    const agent = await agentOn(site);
+    const times = { start_date: '2031-07-05 19:00:00', end_date: '2031-07-05 21:00:00' };
+    const { id } = (await agent.run('tribe-events-v1/create-event', { title: 'Quiz', ...times })).result;
+    expect((await agent.run('tribe-events-v1/update-event', { id, cost: '£5' })).error).toBeUndefined();
+    expect((await visit(site, '/?post_type=tribe_events&tribe-bar-date=2031-07-01')).includes('£5')).toBe(true);
+    const { error } = await agent.run('tribe-events-v1/update-event', { id, start_date: '2031-07-09 19:00' });
+    expect(error.message).toContain('end_date');
+    expect((await agent.run('tribe-events-v1/get-event', { id })).result).toMatchObject(times);
+    const february = await agent.run('tribe-events-v1/update-event', { id, start_date: '2031-02-30 19:00' });
+    expect(february.error.message).toContain('does not exist');
+  });
+});
+
+describePlugins(['seo-by-rank-math'], {}, (site) => {
+  it('a redirect needs its module, and then works', async () => {
+    await site.php(
+      `update_option('rank_math_registration_skip', true); RankMath\\Helper::update_modules(array('redirections' => 'off'));`,
+    );
+    const agent = await agentOn(site);
+    const input = { objectID: 1, redirectionSources: 'old-menu', redirectionUrl: `${site.url}/menu/` };
+    expect((await agent.run('rankmath-v1/update-redirection', input)).error.hint).toContain('save-module');
+    await agent.run('rankmath-v1/save-module', { module: 'redirections', state: 'on' });
+    const { redirectionSources, ...without } = input;
+    expect((await agent.run('rankmath-v1/update-redirection', without)).error.message).toContain(
+      'redirectionSources',
+    );
+    expect((await agent.run('rankmath-v1/update-redirection', input)).error).toBeUndefined();
+    expect([await targetOf(site, '/old-menu'), await targetOf(site, '/hello-world/')]).toEqual([
+      input.redirectionUrl,
+      null,
+    ]);
+  });
+});
+
+describePlugins(['polylang', 'wordpress-seo', 'elementor'], {}, (site) => {
+  it('a language is added, renamed and deleted', async () => {
+    // Polylang is not in the index of the REST API until it has a language.
+    await site.rest('admin', '/pll/v1/languages', { body: { locale: 'en_GB' } });
+    const agent = await agentOn(site);
+    const { term_id } = (await agent.run('pll-v1/create-language', { locale: 'fr_FR' })).result;
+    const names = () => site.php(`return pll_languages_list(array('fields' => 'name'));`);
+    const renamed = await agent.run('pll-v1/update-language', { term_id, name: 'French' });
+    expect(await names()).toEqual(['English', 'French']);
+    expect((await undo(agent, renamed)).result).toEqual({ undone: 1 });
+    expect((await agent.run('pll-v1/update-settings', { browser: true })).error).toBeUndefined();
+    expect(await site.php(`return get_option('polylang');`)).toMatchObject({ browser: true });
+    await confirmed(agent, 'pll-v1/delete-language', { term_id });
+    expect(await names()).toEqual(['English']);
+  });
+
+  it("Yoast's and Elementor's reads answer", async () => {
+    const { run } = await agentOn(site);
+    const head = await run('yoast-v1/get-head', { url: `${site.url}/` });
+    expect(head.result).toHaveProperty('robots');
+    for (const name of ['yoast-v1/list-seo-scores', 'yoast-v1/list-readability-scores'])
+      expect((await run(name, { contentType: 'post' })).text).toContain('notAnalyzed');
+    expect((await run('elementor-v1/list-globals')).text).toContain('primary');
+  });
+});
