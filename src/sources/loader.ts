@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { AbilityFactory } from '../catalog/factory.js';
 import type { Listing } from '../catalog/listing.js';
 import { Snapshot } from '../catalog/snapshot.js';
@@ -62,6 +63,8 @@ export class SourceLoader {
   constructor(options: SourceLoaderOptions) {
     this.sources = options.sources;
     this.#options = options;
+    // Each request of a load listens to it, and there is one for each namespace that is on.
+    setMaxListeners(0, this.#closed.signal);
     this.#factory = options.factory();
     this.#settings = this.#sourceSettings();
   }

@@ -21,7 +21,7 @@ const OTHER_PLUGINS = [
 ];
 
 /** Each job with the words of its heading. */
-export function readJobs(file: 'tuning' | 'held-out' | 'plugins') {
+export function readJobs(file: 'tuning' | 'held-out' | 'plugins' | 'packs') {
   let heading: string[] = [];
   return readFileSync(new URL(`jobs/${file}.txt`, import.meta.url), 'utf8')
     .split('\n')

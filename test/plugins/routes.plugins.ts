@@ -1,14 +1,16 @@
+import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
 import { confirmed, undo } from '../routes/calls.js';
 import { agentFor } from '../support/lifetime.js';
 import type { Site } from '../wordpress/site.js';
-import { describePlugins, visit } from './support.js';
+import { describePlugins, setupFile, visit } from './support.js';
 
+const CLASSIC_THEME = fileURLToPath(new URL('../pages/classic-theme', import.meta.url));
 const agentOn = (site: Site) => agentFor({ site, settings: { routes: ['auto'] } });
 const targetOf = async (site: Site, path: string) =>
   (await fetch(site.url + path, { redirect: 'manual' })).headers.get('location');
 
-describePlugins(['contact-form-7', 'redirection'], {}, (site) => {
+describePlugins(['contact-form-7', 'redirection'], { setupFile }, (site) => {
   it('a form is made and shown, gets another recipient, and both are undone', async () => {
     const agent = await agentOn(site);
     const form = '[text* your-name] [tel oven-phone] [submit "Bake"]';
@@ -43,9 +45,6 @@ describePlugins(['contact-form-7', 'redirection'], {}, (site) => {
   });
 
   it('a redirect is made, changed, paused and taken back', async () => {
-    await site.php(
-      `require_once WP_PLUGIN_DIR . '/redirection/database/database.php'; Red_Database::get_latest_database()->install(); (new Red_Database_Status())->finish();`,
-    );
     const agent = await agentOn(site);
     const made = await agent.run('redirection-v1/create-redirect', {
       url: '/old',
@@ -70,7 +69,7 @@ describePlugins(['contact-form-7', 'redirection'], {}, (site) => {
   });
 });
 
-describePlugins(['the-events-calendar'], {}, (site) => {
+describePlugins(['the-events-calendar'], { plugins: [CLASSIC_THEME] }, (site) => {
   const stored = (id: number) =>
     site.php<object>(`$post = get_post(${id});
       return array_filter(array_map('current', get_post_meta(${id})), fn($value, $key) => $value && !preg_match('/Date|modified/', $key), ARRAY_FILTER_USE_BOTH)
@@ -110,9 +109,9 @@ describePlugins(['the-events-calendar'], {}, (site) => {
   it('a cost in pounds reaches visitors, and an end that would be lost is not', async () => {
     const agent = await agentOn(site);
     const times = { start_date: '2031-07-05 19:00:00', end_date: '2031-07-05 21:00:00' };
-    const { id } = (await agent.run('tribe-events-v1/create-event', { title: 'Quiz', ...times })).result;
+    const { id, url } = (await agent.run('tribe-events-v1/create-event', { title: 'Quiz', ...times })).result;
     expect((await agent.run('tribe-events-v1/update-event', { id, cost: '£5' })).error).toBeUndefined();
-    expect((await visit(site, '/?post_type=tribe_events&tribe-bar-date=2031-07-01')).includes('£5')).toBe(true);
+    expect((await visit(site, url)).match(/£5/)?.[0]).toBe('£5');
     const { error } = await agent.run('tribe-events-v1/update-event', { id, start_date: '2031-07-09 19:00' });
     expect(error.message).toContain('end_date');
     expect((await agent.run('tribe-events-v1/get-event', { id })).result).toMatchObject(times);
@@ -121,11 +120,9 @@ describePlugins(['the-events-calendar'], {}, (site) => {
   });
 });
 
-describePlugins(['seo-by-rank-math'], {}, (site) => {
+describePlugins(['seo-by-rank-math'], { setupFile }, (site) => {
   it('a redirect needs its module, and then works', async () => {
-    await site.php(
-      `update_option('rank_math_registration_skip', true); RankMath\\Helper::update_modules(array('redirections' => 'off'));`,
-    );
+    await site.php(`RankMath\\Helper::update_modules(array('redirections' => 'off'));`);
     const agent = await agentOn(site);
     const input = { objectID: 1, redirectionSources: 'old-menu', redirectionUrl: `${site.url}/menu/` };
     expect((await agent.run('rankmath-v1/update-redirection', input)).error.hint).toContain('save-module');

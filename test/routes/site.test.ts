@@ -118,7 +118,7 @@ describe('a namespace that is on', () => {
     expect((await run('bookshop-v2/ban-book', { id: 1 })).error.message).toContain('No book is banned here.');
     expect((await run('bookshop-v2/publish-book', { id: 1 })).error).toEqual({
       code: 'route_failed',
-      message: 'The shelf is required.',
+      message: 'The shelf is required. Nothing was changed.',
     });
     const subscriber = await agentFor({ site, user: 'subscriber', settings: ROUTES });
     expect((await subscriber.run('bookshop-v2/list-books')).error.code).toBe('rest_forbidden');
@@ -272,12 +272,16 @@ describe('an update of what can be read', () => {
     expect(site.requests().filter(({ method }) => method === 'POST')).toHaveLength(1);
   });
 
-  it('names an emptied value that it cannot keep', async () => {
+  it('names an emptied value that it cannot send again, and has its rows put back', async () => {
     await site.php(
       `update_option('bookshop_settings', array('motto' => 'Read', 'hours' => [['day' => 1]]));`,
     );
     const { error } = await (await shopAgent()).run('bookshop-v2/update-settings', { motto: 'Read more' });
-    expect(error.message).toMatch(/hours from .* not as they were: hours/);
+    expect(error.message).toMatch(/hours from .* Nothing was changed/);
+    expect(await site.php(`return get_option('bookshop_settings');`)).toEqual({
+      motto: 'Read',
+      hours: [{ day: 1 }],
+    });
   });
 
   it('keeps the rest of a nested group, and says when it was ignored', async () => {

@@ -127,7 +127,9 @@ function withUnreadFields(
   const isUnread = (name: string) =>
     !Object.hasOwn(after.fields, name) && !(name in before.fields && !(name in values));
   const unread = pickFields(sent, (value, name) => value !== null && isUnread(name));
-  const unseen = Object.keys(unread).filter((name) => !holdsAll(values[name] ?? after.details[name], unread[name]));
+  const unseen = Object.keys(unread).filter(
+    (name) => !holdsAll(values[name] ?? after.details[name], unread[name]),
+  );
   const mayBeIgnored = unseen.length > 0 && isSameValue(before.fields, after.fields);
   return {
     after: { ...after, fields: { ...after.fields, ...unread } },

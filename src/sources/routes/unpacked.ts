@@ -62,13 +62,19 @@ export function unpackedBehaviour(ability: Ability): Behaviour {
     losses: (step) => likelyLosses(step, ability, needed),
     judge: async (difference) =>
       difference.sent
-        ? (await judgeSent(difference, !readsStored)) ?? judgeIgnored(difference)
+        ? ((await judgeSent(difference, !readsStored)) ?? judgeIgnored(difference))
         : judgeSideEffect(difference, !readsStored && mayBeReset(difference, ability)),
   };
 }
 
 /** Names a switch that an ignored value may depend on, as a stock quantity does on managing stock. */
-function judgeIgnored({ field, planned, stored, before, after }: Difference<JsonObject>): Verdict | undefined {
+function judgeIgnored({
+  field,
+  planned,
+  stored,
+  before,
+  after,
+}: Difference<JsonObject>): Verdict | undefined {
   const switches = Object.keys(after.fields).filter(
     (name) => after.fields[name] === false && name !== field && isRelated(name, [field]),
   );

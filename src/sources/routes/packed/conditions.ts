@@ -16,7 +16,9 @@ function matches(root: unknown, [path, wanted]: [string, Condition[string]]): bo
   const value = pick(root, path);
   const found = path.includes('*') && isContainer(value) ? Object.values(value) : [value];
   if (wanted === 'number') return found.some((each) => /^-?\d+(\.\d+)?$/.test(String(each)));
-  return found.some((each) => (wanted === true ? each !== undefined : wanted.some((one) => isRespelled(one, each))));
+  return found.some((each) =>
+    wanted === true ? each !== undefined : wanted.some((one) => isRespelled(one, each)),
+  );
 }
 
 export const hasAll = (root: unknown, condition: Condition = {}): boolean =>
