@@ -44,7 +44,7 @@ export const copyContent = (model: SiteModel): Builtin => {
     output: object(POST_RESULT),
     ai: {
       use_when:
-        'Something new should start from an existing page, or a live page is reworked for review first.',
+        'Something new should start from an existing page, or a change to a published page is proposed as a draft, which visitors do not see until it is approved.',
       examples: [{ id: 42 }, { id: 57, into: 42 }],
       errors: { edit_conflict: 'The original has been changed since the draft was copied.' },
       keywords: ['duplicate', 'clone', 'staging', 'rewrite', 'republish'],

@@ -71,7 +71,8 @@ export const updateContent = (model: SiteModel): Builtin => {
     required: ['id'],
     output: object(POST_RESULT),
     ai: {
-      use_when: 'You change the title, text, status, date, terms or featured image of something that exists.',
+      use_when:
+        'You change the title, text, status, date, terms, featured image or custom field values of a post or page that exists.',
       side_effects: 'The earlier title and text are kept as a revision, where the type has revisions.',
       examples: [
         { id: 42, edits: [{ find: 'From nine.', replace: 'From ten.' }] },

@@ -13,7 +13,7 @@ export interface Offered {
 }
 
 /** An agent that uses only the MCP tools, and reaches the site through a proxy that can fail. */
-export async function connectClient(site: Site, routes: string[]) {
+export async function connectClient(site: Site, routes: string[], packs?: string[]) {
   let nextFault: Fault | undefined;
   let writesSent = 0;
   const proxy = await startProxy(site.url, (exchange) => {
@@ -24,7 +24,7 @@ export async function connectClient(site: Site, routes: string[]) {
     return fault ? fault.apply(exchange) : exchange.pass();
   });
   const [stateDir, firstState] = ['state', 'first-state'].map((name) => join(site.contentDir, '..', name));
-  const settings = { stateDir, routes, maxResultTokens: 1_000_000 };
+  const settings = { stateDir, routes, packs, maxResultTokens: 1_000_000 };
   const connect = (cold: boolean) => connectAgent({ site, url: proxy.url, settings, cold });
   await (await connect(false)).close();
   cpSync(stateDir, firstState, { recursive: true });

@@ -12,6 +12,7 @@ const command = new Command('npm run sweep --')
   .option('--companion', 'Install the companion plugin', false)
   .option('--only <pattern>', 'Only abilities whose names match this regular expression', '')
   .option('--routes <list>', "Passed to the adapter's --routes. By default, every namespace of the plugin")
+  .option('--packs <list>', "Passed to the adapter's --packs")
   .option('--no-built-ins', 'Leave out the built-in abilities')
   .option('--with <dir...>', 'Plugins or a theme to install on every site', [])
   .option('--setup <file>', 'PHP that seeds the site, in place of seeds/PLUGIN.php')
@@ -29,6 +30,7 @@ const options: SweepOptions = {
   inputs: flags.inputs ?? (flags.quick ? 2 : 40),
   faults: flags.faults ?? (flags.quick ? 1 : 8),
   routes: flags.routes?.split(','),
+  packs: flags.packs?.split(','),
   with: flags.with,
   setup: flags.setup,
 };

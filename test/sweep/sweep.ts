@@ -24,6 +24,7 @@ export interface SweepOptions {
   /** Trials with a fault for each ability. */
   faults: number;
   routes?: string[];
+  packs?: string[];
   /** Plugins and themes that the swept plugin needs. */
   with: string[];
   setup?: string;
@@ -48,7 +49,11 @@ export async function* sweep(plugin: string | undefined, options: SweepOptions):
   let client: Client | undefined;
   try {
     const { namespaces } = (await site.rest('admin', '/?_fields=namespaces')).body;
-    client = await connectClient(site, plugin ? (options.routes ?? availableNamespaces(namespaces)) : []);
+    client = await connectClient(
+      site,
+      plugin ? (options.routes ?? availableNamespaces(namespaces)) : [],
+      options.packs,
+    );
     const offered = (await client.abilities()).filter((each) => isBuiltIn(each) === !plugin);
     const known = plugin ? {} : await seedBuiltIns(site, client);
     const records = plugin ? await seedRecords(client, offered, options.seed) : new Records();

@@ -16,7 +16,10 @@ const SAME_VERB: Readonly<Record<string, string>> = {
 };
 
 /** By its definition, since a snapshot file does not keep where an ability came from. */
-export const isDerived = ({ meta }: Ability): boolean => isObject(meta.route);
+const isDerived = ({ meta }: Ability): boolean => isObject(meta.route);
+
+/** No pack has chosen and described it, so it may be one of a plugin's many internal routes. */
+export const isBareRoute = ({ meta }: Ability): boolean => isObject(meta.route) && !meta.route.offered;
 
 /**
  * A derived ability comes after a registered one that does the same job: it has the same verb and nouns in its

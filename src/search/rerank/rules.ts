@@ -4,7 +4,7 @@ import type { Candidate } from '../candidate.js';
 import type { Analyser, Analysis } from '../lexical/analyser.js';
 import type { Concept } from '../lexical/concepts.js';
 import type { Coverage } from '../lexical/coverage.js';
-import { isDerived } from './derived.js';
+import { isBareRoute } from './derived.js';
 
 export interface RuleContext {
   readonly intent: Effect | undefined;
@@ -56,14 +56,14 @@ const RULES: readonly Rule[] = [
     stage: 'derived',
     weight: -0.3,
     why: 'is derived from a route, and a registered ability is usually the better one',
-    measure: isDerived,
+    measure: isBareRoute,
   },
   {
     stage: 'narrower',
     weight: -0.5,
     why: 'is derived from a route for something that the query does not name',
     measure: (ability, { analyser, terms }) =>
-      isDerived(ability) && 1 - shareOf(analyser.analyse(ability).nameTerms.slice(1), terms),
+      isBareRoute(ability) && 1 - shareOf(analyser.analyse(ability).nameTerms.slice(1), terms),
   },
   { stage: 'deprecated', weight: -0.7, why: 'is deprecated', measure: ({ card }) => card.deprecated },
   {
