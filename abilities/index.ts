@@ -24,6 +24,7 @@ import { MENU_ITEMS, MENUS } from './records/menus.js';
 import { PERMALINKS } from './records/permalinks.js';
 import { PLUGINS } from './records/plugins.js';
 import { postRecords } from './records/posts/index.js';
+import { REDIRECTS } from './records/redirects.js';
 import { SETTINGS } from './records/settings.js';
 import { STYLES } from './records/styles/index.js';
 import { TEMPLATE_PARTS, TEMPLATES } from './records/templates.js';
@@ -41,6 +42,10 @@ import { replaceText } from './text/replace.js';
 import { THEME_ABILITIES } from './themes.js';
 import { listUpdates } from './updates.js';
 import { USER_ABILITIES } from './users.js';
+import { afterWrite } from './visitor/after-write.js';
+import { clearCache } from './visitor/caches.js';
+import { checkLinks } from './visitor/check-links.js';
+import { getPreviewLink, PREVIEW_LINKS } from './visitor/previews.js';
 import { viewPage } from './visitor/view-page.js';
 
 const CONTENT = [
@@ -56,6 +61,8 @@ const CONTENT = [
   replaceText,
   getOutline,
   editBlocks,
+  checkLinks,
+  getPreviewLink,
 ];
 
 /** The `wp/*` abilities, which make a stock site useful with nothing installed on it. */
@@ -90,7 +97,8 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
     ...TEMPLATE_ABILITIES,
     ...WIDGET_ABILITIES,
     listPatterns,
-    viewPage,
+    viewPage(model?.postTypes.length ? model : undefined),
+    clearCache,
     getSiteHealth,
     listUpdates,
     listChanges,
@@ -113,6 +121,9 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
       TEMPLATES,
       TEMPLATE_PARTS,
       WIDGETS,
+      PREVIEW_LINKS,
+      REDIRECTS,
     ],
   ],
+  afterWrite,
 };

@@ -4,63 +4,16 @@ import { failuresOf } from '../src/writes/result.js';
 import { altTextSteps } from './media/alt-text.js';
 import { LABELS, type Labels, MEDIA } from './media/fields.js';
 import { getMedia } from './media/get.js';
+import { listMedia } from './media/list.js';
 import { uploadMedia } from './media/upload.js';
-import { MEDIA_FILES, MEDIA_ROUTE } from './records/media.js';
+import { MEDIA_FILES } from './records/media.js';
 import type { Builtin } from './support/builtin.js';
 import { defineAbility } from './support/define.js';
-import {
-  fetchAll,
-  fetchPage,
-  fetchVisiblePage,
-  mapPage,
-  PAGING,
-  type Paging,
-  pageFrom,
-  pageOf,
-} from './support/paging.js';
 import { planOf, planRemoval, present } from './support/plans.js';
-import { can } from './support/rest.js';
-import { boolean, choice, id, integer, list, object, string } from './support/schema.js';
-import { readableTitle } from './support/text.js';
+import { boolean, id, integer, list, object, string } from './support/schema.js';
 
 export const MEDIA_ABILITIES: readonly Builtin[] = [
-  defineAbility<Paging & { search?: string; media_type?: string; id?: number; missing_alt?: boolean }>({
-    name: 'wp/list-media',
-    label: 'List media',
-    description:
-      'Lists or searches the images and other files in the media library, with their addresses and alt text.',
-    category: 'wp-media',
-    effect: 'read',
-    capability: 'upload_files',
-    input: {
-      search: string('Words in its title, caption or file name.'),
-      media_type: choice('The kind of file.', ['image', 'video', 'audio', 'text', 'application']),
-      id: id('Only the file with this id.'),
-      missing_alt: boolean('Only images without alt text.'),
-      ...PAGING,
-    },
-    output: pageOf(MEDIA),
-    ai: {
-      use_when: 'You need the id or address of an uploaded file, or look for images without alt text.',
-      examples: [{ media_type: 'image', search: 'logo' }, { missing_alt: true }],
-      keywords: ['images', 'photos', 'pictures', 'attachments', 'uploads', 'library'],
-    },
-    async run({ id, missing_alt, ...filters }, context) {
-      const seesAll = can(context, 'edit_others_posts');
-      const query = { context: seesAll ? 'edit' : 'view', include: id, ...filters };
-      // WordPress cannot filter by alt text.
-      const images =
-        missing_alt && (await fetchAll(context.rest, MEDIA, MEDIA_ROUTE, { ...query, media_type: 'image' }));
-      const page = images
-        ? pageFrom(
-            images.items.filter(({ alt_text }) => String(alt_text).trim() === ''),
-            filters,
-          )
-        : await (seesAll ? fetchPage : fetchVisiblePage)(context.rest, MEDIA, MEDIA_ROUTE, query);
-      return mapPage(page, (file) => ({ ...file, title: readableTitle(file.title) }));
-    },
-  }),
-
+  listMedia,
   getMedia,
   uploadMedia,
 
@@ -132,7 +85,7 @@ export const MEDIA_ABILITIES: readonly Builtin[] = [
     output: object({ id: integer(), status: string() }),
     ai: {
       use_when: 'A file is no longer wanted anywhere on the site.',
-      side_effects: 'Posts that show it are left with a broken image.',
+      side_effects: 'Pages that show it are left with a broken image. The confirmation names them.',
       examples: [{ id: 12, force: true }],
       keywords: ['image', 'photo', 'picture', 'attachment', 'remove'],
     },

@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import * as z from 'zod';
 import { contentSections } from '../src/packs/sections/content.js';
 import { recordingSections } from '../src/packs/sections/recording.js';
+import { visitorSections } from '../src/packs/sections/visitors.js';
 import { shippedFiles } from '../src/packs/shipped-files.js';
 import { readPackFile } from '../src/settings/pack-files.js';
 
@@ -16,7 +17,8 @@ export function companionPacksFile(): string {
   const plugins = Object.keys(shippedFiles()).filter((slug) => slug !== CORE);
   const forCompanion = z.object({
     name: z.string(),
-    detect: z.object({ php: z.string() }),
+    detect: z.object({ php: z.string(), folders: z.array(z.string()).optional() }),
+    cache: visitorSections.cache,
     seo: contentSections.seo,
     languages: contentSections.languages,
     ...recordingSections,

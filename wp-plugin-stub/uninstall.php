@@ -19,6 +19,7 @@ function forget_site(): void {
 	delete_option( 'wp_abilities_companion_destructive' );
 	delete_option( 'wp_abilities_companion_toggles' );
 	delete_option( 'wp_abilities_companion_agent_routes' );
+	delete_post_meta_by_key( '_wp_abilities_companion_preview' );
 	delete_transient( 'wp_abilities_companion_fatal' );
 }
 

@@ -60,6 +60,8 @@ function start(): void {
 	( new Comment_Status() )->add_hooks();
 	( new Updates_Route() )->add_hooks();
 	( new Permalinks_Route() )->add_hooks();
+	( new Visitors\Page_Caches() )->add_hooks();
+	( new Visitors\Previews() )->add_hooks();
 	( new Catalog_Route( $inventory ) )->add_hooks();
 	( new Run_Route( $inventory, $guard ) )->add_hooks();
 	( new Changes\Changes_Route( $recorder, $inventory ) )->add_hooks();

@@ -70,7 +70,7 @@ async function rememberNewIds(
 ): Promise<void> {
   for (const [index, { of }] of reversals.filter(({ step }) => step).entries()) {
     const { step, status, after } = outcomes[index] as StepOutcome;
-    if (status === 'done' && step.action === 'create')
+    if (status === 'done' && step.action === 'create' && after?.id !== of.id)
       await memory.set(recreatedKey(step.type, of.id), JSON.stringify(after?.id), NEW_IDS_KEPT_MS);
   }
 }

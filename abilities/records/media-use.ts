@@ -1,63 +1,108 @@
-import type { JsonObject } from '../../src/util/json.js';
+import { asObject, asStrings, type JsonObject, valueAt } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import type { StoredRecord } from '../../src/writes/record-type.js';
 import { fetchAll } from '../support/paging.js';
-import { fetchList, fetchRecord, unlessMissing } from '../support/rest.js';
-import { integer } from '../support/schema.js';
+import { unlessMissing } from '../support/rest.js';
 import { surveySite } from '../support/site-model.js';
+import { textOfResponse } from '../visitor/fresh-copy.js';
+import { nameRecord, visitRecords } from '../visitor/site-records.js';
 
-/** WordPress cannot be asked which posts feature an image, so this many of the last saved of each type are read. */
-const POSTS_READ = 500;
-const SITE_PARTS = ['templates', 'template-parts', 'widgets'];
+const USES_NAMED = 5;
+const NEVER_SEARCHED =
+  "plugins' and themes' own settings and tables beyond what the home page shows, custom fields that are not in the REST API, the trash, and other sites";
+/** A file's name, without the size that WordPress adds for a smaller copy. */
+const FILE_NAME = /\/([^/\\\s"'<>?#]+?)(?:-\d+x\d+|-scaled|-rotated)?\.([a-z\d]{2,5})(?![\w/-])/gi;
+/** How blocks, shortcodes and builders name files by their ids. */
+const FILE_IDS =
+  /(?:wp-image-|attachment_id=|\b(?:ids?|mediaId|include)\\*["']?\s*[:=]\s*\\*["'[]*)(\d+(?:\s*,\s*\d+)*)/g;
+/** A number in a custom field may be a file's id. */
+const MAY_HOLD_ID = /^(featured_media$|meta\.|plugin_fields\.)/;
 
-/** Says where the site shows a file, as far as the user can read it. */
+/** Where the site uses files, as far as the user can read it. */
+export class FileUses {
+  /** By a file's name or id, the first few places. */
+  readonly #places = new Map<string, string[]>();
+  notSearched: readonly string[] = [];
+
+  /** Reads the site once for all the files of a call. */
+  static of(context: AbilityContext): Promise<FileUses> {
+    return context.once('file uses', () => new FileUses().#read(context));
+  }
+
+  /** Names the places that use a file. */
+  placesOf({ id, source_url }: JsonObject): string[] {
+    return [
+      ...new Set([String(id), ...namesIn(String(source_url))].flatMap((key) => this.#places.get(key) ?? [])),
+    ];
+  }
+
+  async #read(context: AbilityContext): Promise<this> {
+    const { rest, site } = context;
+    const model = await context.once('site model', () => surveySite(rest));
+    const [unread, unlisted, { body: index }, home] = await Promise.all([
+      visitRecords(model, 'any', context, (record) => this.#addRecord(record)),
+      this.#readPluginLists(context),
+      rest.request({ route: '/', query: { _fields: 'site_logo,site_icon' } }),
+      context
+        .web()
+        .then((web) => web.visit(site.homeUrl))
+        .catch(() => undefined),
+    ]);
+    this.#add([String(asObject(index).site_logo)], "the site's logo");
+    this.#add([String(asObject(index).site_icon)], "the site's icon");
+    this.#add(namesIn(home ? textOfResponse(home) : ''), 'the home page');
+    this.notSearched = [...unread, ...unlisted, NEVER_SEARCHED];
+    return this;
+  }
+
+  #addRecord(record: StoredRecord): void {
+    const keys = Object.entries(record.fields).flatMap(([field, value]) => {
+      const text = typeof value === 'string' ? value : JSON.stringify(value ?? '');
+      const isNumbers = MAY_HOLD_ID.test(field) && (typeof value !== 'string' || /^[\d,]+$/.test(value));
+      const ids = isNumbers ? [text] : [...text.matchAll(FILE_IDS)].map(([, list]) => list);
+      return [...namesIn(text), ...(ids.join().match(/\d+/g) ?? [])];
+    });
+    this.#add(keys, nameRecord(record));
+  }
+
+  /** Gives the lists that could not be read. */
+  async #readPluginLists({ rest, site, caller }: AbilityContext): Promise<string[]> {
+    const lists = site.packs.flatMap((pack) => (pack.media_lists ?? []).map((list) => ({ ...list, pack })));
+    const failed = lists.map(async ({ route, kind, title, fields, pack }) => {
+      const shape = Object.fromEntries(['id', title, ...fields].map((field) => [field, {}]));
+      const page = caller.isPluginOff(pack)
+        ? undefined
+        : await fetchAll(rest, shape, route, { context: 'view' }).catch(unlessMissing);
+      for (const item of page?.items ?? []) {
+        const name = nameRecord({
+          type: { label: kind },
+          id: Number(item.id),
+          title: asStrings(valueAt(item, title)).join(),
+        });
+        this.#add(namesIn(JSON.stringify(fields.map((field) => item[field]))), name);
+      }
+      return page ? [] : [`${pack.name}'s images of each ${kind}`];
+    });
+    return (await Promise.all(failed)).flat();
+  }
+
+  #add(keys: readonly string[], place: string): void {
+    for (const key of new Set(keys)) {
+      const places = this.#places.get(key) ?? [];
+      if (places.length < USES_NAMED) this.#places.set(key, [...places, place]);
+    }
+  }
+}
+
+/** A name is copied, since a part of a string would keep the whole text in memory. */
+const namesIn = (text: string): string[] =>
+  [...text.replaceAll('\\/', '/').matchAll(FILE_NAME)].map(([, stem]) => Buffer.from(`/${stem}`).toString());
+
+/** Says where the site shows a file. */
 export async function findUseOfFile(
   { id, details }: StoredRecord<JsonObject>,
   context: AbilityContext,
 ): Promise<string | undefined> {
-  const { rest } = context;
-  // Without its extension, so that the smaller sizes of an image count too.
-  const stem = String(details.source_url).replace(/^.*\/|(-scaled)?\.\w+$/g, '');
-  const { postTypes } = await context.once('site model', () => surveySite(rest));
-  const inPosts = postTypes
-    .filter(({ editing }) => editing)
-    .map(async ({ route }) => {
-      const [showing, latest] = await Promise.all([
-        fetchList(
-          rest,
-          { content: {} },
-          { route, query: { status: 'any', search: stem, per_page: 100, _fields: 'content.raw' } },
-        ),
-        context.once(`featured ${route}`, () =>
-          fetchAll(
-            rest,
-            { featured_media: integer() },
-            route,
-            { status: 'any', orderby: 'modified' },
-            POSTS_READ,
-          ),
-        ),
-      ]);
-      return (
-        JSON.stringify(showing).includes(`/${stem}`) ||
-        latest.items.some(({ featured_media }) => featured_media === id)
-      );
-    });
-  const inParts = SITE_PARTS.map(async (part) => {
-    const all = await fetchList(rest, { content: {}, instance: {} }, { route: `/wp/v2/${part}` }).catch(
-      unlessMissing,
-    );
-    return JSON.stringify(all ?? []).includes(`/${stem}`);
-  });
-  const inSettings = fetchRecord(
-    rest,
-    { site_logo: integer(), site_icon: integer() },
-    { route: '/', query: { context: 'view' } },
-  );
-  const uses = await Promise.all([
-    ...inPosts,
-    ...inParts,
-    inSettings.then((images) => Object.values(images).includes(id)),
-  ]);
-  return uses.includes(true) ? 'the site shows it' : undefined;
+  const places = (await FileUses.of(context)).placesOf({ id, ...details });
+  return places.length > 0 ? `it is used in ${places.join(', ')}` : undefined;
 }

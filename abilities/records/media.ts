@@ -46,9 +46,13 @@ export const MEDIA_FILES = restRecords(
     listQuery: {},
     adapt: requestForFile,
     async check({ action, before, fields }, context) {
-      if (action === 'delete') return { outsideDatabase: true };
-      if (fields.status === 'trash')
-        return { irreversible: 'Only a person can restore a file from the trash, in wp-admin.' };
+      if (before && (action === 'delete' || fields.status === 'trash')) {
+        const use = await findUseOfFile(before, context);
+        const notes = use ? [`Visitors will miss this file: ${use}.`] : [];
+        return action === 'delete'
+          ? { notes, outsideDatabase: true }
+          : { notes, irreversible: 'Only a person can restore a file from the trash, in wp-admin.' };
+      }
       const after = { ...before?.fields, ...fields };
       const texts = Object.entries(TEXTS).map(([field, filter]) => ({ filter, field, html: after[field] }));
       await requireUnfiltered(texts, context, () => mayPostUnfilteredHtml(context));

@@ -1,6 +1,7 @@
 import type { ActivePack } from '../../src/packs/active.js';
+import { fill } from '../../src/packs/fill.js';
 import { AdapterError } from '../../src/util/errors.js';
-import { asObject, isObject, type JsonObject, valueAt } from '../../src/util/json.js';
+import { asObject, valueAt } from '../../src/util/json.js';
 import type { AbilityContext, WriteContext } from '../../src/writes/context.js';
 import type { RecordId } from '../../src/writes/record-type.js';
 import { COMPANION_ROUTE, hasCompanion } from '../support/companion.js';
@@ -105,12 +106,3 @@ async function readWithCompanion(
 }
 
 const textAt = (body: unknown, path: string): string => String(valueAt(body, path) ?? '');
-
-/** Puts values in the place of `{name}` in a pack's request. A value is never read as a template again. */
-function fill(template: unknown, values: JsonObject): unknown {
-  if (Array.isArray(template)) return template.map((item) => fill(item, values));
-  if (isObject(template))
-    return Object.fromEntries(Object.entries(template).map(([key, value]) => [key, fill(value, values)]));
-  const name = /^\{(\w+)\}$/.exec(String(template))?.[1];
-  return name ? values[name] : template;
-}

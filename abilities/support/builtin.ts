@@ -4,7 +4,7 @@ import type { ActivePack } from '../../src/packs/active.js';
 import type { RestClient } from '../../src/site/rest.js';
 import type { JsonObject } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
-import type { Plan } from '../../src/writes/plan.js';
+import type { Plan, StepOutcome } from '../../src/writes/plan.js';
 import type { RecordType } from '../../src/writes/record-type.js';
 
 /** An ability that the adapter carries out itself, over core's REST API. `input` has been checked against its schema. */
@@ -23,4 +23,6 @@ export interface BuiltinSet<Model> {
   narrow(model: Model, input: JsonObject, context: AbilityContext): Model;
   /** Every type of record that the abilities write. */
   recordTypes(model: Model | undefined): readonly RecordType[];
+  /** Makes a call's changes reach visitors, whichever ability made them. Gives what the agent must know. */
+  afterWrite(changes: readonly StepOutcome[], context: AbilityContext): Promise<string[]>;
 }

@@ -1,14 +1,13 @@
-import { SiteError } from '../../src/util/errors.js';
 import { asObject } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
-import type { RecordType, StoredRecord } from '../../src/writes/record-type.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
 import type { ValueKind } from '../documents/format.js';
 import { MEDIA_FILES } from '../records/media.js';
-import { ITEMS_ROUTE, MENU_ITEMS } from '../records/menus.js';
+import { MENU_ITEMS } from '../records/menus.js';
 import { postRecords } from '../records/posts/index.js';
+import { type Place, sitePartsOf, unlessRefused } from '../records/site-parts.js';
 import { TEMPLATE_PARTS, TEMPLATES } from '../records/templates.js';
-import { INACTIVE_AREA, listWidgets, WIDGETS } from '../records/widgets.js';
-import { fetchAll } from '../support/paging.js';
+import { WIDGETS } from '../records/widgets.js';
 import { can } from '../support/rest.js';
 import type { SiteModel } from '../support/site-model.js';
 import { mayRead } from '../support/type-groups.js';
@@ -17,9 +16,6 @@ import { PostSearch, type SearchTerms } from './post-search.js';
 
 const NEVER_SEARCHED =
   "custom fields, footnotes, the library's alt texts, settings, terms, comments, and plugins' own data";
-
-/** One kind of record that holds text which visitors see, and how to read at least those that hold a text. */
-type Place = readonly [RecordType, load: () => Promise<readonly StoredRecord[]>];
 
 /** The records that may hold a text, and what could not be searched. */
 export async function findCandidates(
@@ -48,17 +44,10 @@ export async function findCandidates(
 }
 
 function placesOf(model: SiteModel, search: PostSearch, context: AbilityContext): Place[] {
-  const menuItems = () => fetchAll(context.rest, MENU_ITEMS.shape, ITEMS_ROUTE, {});
   return [
     ...model.postTypes.map((type): Place => [postRecords(model, type.slug), () => search.posts(type)]),
     [MEDIA_FILES, () => search.files()],
-    [TEMPLATES, () => TEMPLATES.list(context)],
-    [TEMPLATE_PARTS, () => TEMPLATE_PARTS.list(context)],
-    [MENU_ITEMS, async () => (await menuItems()).items.map(MENU_ITEMS.toRecord)],
-    [
-      WIDGETS,
-      async () => (await listWidgets(context)).filter(({ fields }) => fields.sidebar !== INACTIVE_AREA),
-    ],
+    ...sitePartsOf(context),
   ];
 }
 
@@ -70,9 +59,4 @@ export function kindOfField({ type, fields }: StoredRecord, field: string): Valu
   if (type === TEMPLATES || type === TEMPLATE_PARTS || (type === MEDIA_FILES && field === 'title'))
     return 'setting';
   return /^(title|excerpt|caption|description|attr_title)$/.test(field) ? 'html' : 'setting';
-}
-
-function unlessRefused(error: unknown): undefined {
-  if (error instanceof SiteError && error.fault === 'refused') return undefined;
-  throw error;
 }

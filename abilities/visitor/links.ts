@@ -9,21 +9,20 @@ const NAMING_PARAMETER =
   /^(p|page_id|attachment_id|cat|tag|author|m|paged|page|post_type|name|pagename|feed|s|ver|utm_\w+)$/;
 
 /** Requests the page's links and images that are on the site itself, and gives those that fail. */
-export async function checkLinks({ links, images, deadAnchors }: PageText, web: Web): Promise<JsonObject> {
-  const own = new Map<string, { text?: string; mayAct: boolean }>();
+export async function checkLinksOfPage(
+  { links, images, deadAnchors }: PageText,
+  web: Web,
+): Promise<JsonObject> {
+  const own = new Map<string, { text?: string; isSkipped: boolean }>();
   for (const { url, text, isNofollow } of [
     ...links,
     ...images.map((url) => ({ url, text: '', isNofollow: false })),
   ]) {
     const address = web.pageUrl(url);
     if (!address || own.has(address)) continue;
-    const parameters = [...new URL(address).searchParams.keys()];
-    own.set(address, {
-      text,
-      mayAct: isNofollow || !parameters.every((name) => NAMING_PARAMETER.test(name)),
-    });
+    own.set(address, { text, isSkipped: isNofollow || mayAct(address) });
   }
-  const chosen = [...own].filter(([, { mayAct }]) => !mayAct).slice(0, MOST_CHECKED);
+  const chosen = [...own].filter(([, { isSkipped }]) => !isSkipped).slice(0, MOST_CHECKED);
   const answers = await Promise.all(
     chosen.map(async ([url, { text }]) => ({ url, text: text || undefined, ...(await statusOf(url, web)) })),
   );
@@ -37,7 +36,10 @@ export async function checkLinks({ links, images, deadAnchors }: PageText, web: 
   };
 }
 
-async function statusOf(url: string, web: Web): Promise<{ status?: number; error?: string }> {
+export const mayAct = (url: string): boolean =>
+  ![...new URL(url).searchParams.keys()].every((name) => NAMING_PARAMETER.test(name));
+
+export async function statusOf(url: string, web: Web): Promise<{ status?: number; error?: string }> {
   try {
     const { status } = await web.visit(url, 'HEAD');
     // Some hosts refuse HEAD.

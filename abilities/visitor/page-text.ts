@@ -20,6 +20,9 @@ export interface Link {
 
 export interface PageText {
   readonly title: string;
+  /** What the page's meta tags tell search engines. */
+  readonly description?: string | undefined;
+  readonly robots?: string | undefined;
   /** One line for each paragraph, heading, item or row. */
   readonly lines: readonly string[];
   /** Each address once, in the order of the page. */
@@ -81,11 +84,20 @@ export function readPage(html: string, pageUrl: string): PageText {
   const isDead = ({ url }: Link) => !places.has(url.slice(1)) && !places.has(decode(url.slice(1)));
   return {
     title: textOf(title?.childNodes ?? []),
+    description: metaContent(elements, 'description'),
+    robots: metaContent(elements, 'robots'),
     lines,
     links: [...links.values()],
     images: [...images],
     deadAnchors: [...anchors.values()].filter(isDead),
   };
+}
+
+function metaContent(elements: readonly HtmlElement[], name: string): string | undefined {
+  const tags = elements.filter(
+    (each) => each.tagName === 'meta' && attribute(each, 'name')?.toLowerCase() === name,
+  );
+  return tags.map((tag) => attribute(tag, 'content')).join(', ') || undefined;
 }
 
 const labelled = (kind: string, label: string | undefined): string =>

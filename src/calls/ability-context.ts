@@ -25,7 +25,7 @@ export function contextOf(
   signal: AbortSignal | undefined,
 ): AbilityContext {
   const { site, view, settings, warnings } = call;
-  const { isOperator, isLocal } = call.context;
+  const { isOperator, isLocal, deadline, onProgress } = call.context;
   const { facts } = view.snapshot;
   const homeUrl = homeUrlOf(call);
   // Each request that is under way listens to it, and a plan can make many.
@@ -60,6 +60,9 @@ export function contextOf(
         changes: companion.includes('recordings') ? withSiteUndos(changes, rest) : changes,
         maxResultTokens: settings.maxResultTokens,
         folders: isLocal ? (settings.files ?? []) : undefined,
+        browser: isLocal || settings.browser ? { path: settings.browser } : undefined,
+        deadline,
+        onProgress,
         mayUse(name) {
           const ability = view.lookup(name);
           return ability !== undefined && view.verdict(ability).visible;

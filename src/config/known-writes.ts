@@ -21,6 +21,8 @@ const BUILT_IN: WritesByJob = {
     'wp/create-comment',
     'wp/moderate-comment',
     'wp/delete-comment',
+    'wp/get-preview-link',
+    'wp/clear-cache',
     ...MEDIA,
   ],
   site: [
@@ -33,8 +35,6 @@ const BUILT_IN: WritesByJob = {
     'wp/update-theme-styles',
     'wp/update-theme-settings',
     'wp/update-custom-css',
-    'wp/get-preview-link',
-    'wp/clear-cache',
   ],
   store: MEDIA,
   upkeep: [

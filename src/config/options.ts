@@ -13,6 +13,7 @@ export interface OptionSpec {
 }
 
 const PATHS: Partial<Record<OptionKey, 'path' | 'paths'>> = {
+  browser: 'path',
   catalog: 'paths',
   files: 'paths',
   lock: 'path',

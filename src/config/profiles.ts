@@ -54,7 +54,14 @@ const SHIPPED_PROFILES: Readonly<Record<string, Scope>> = {
   supervised: { description: 'A person approves every write.', confirm: 'writes', requireHuman: true },
   'content-editor': {
     description: 'Posts, pages, media, terms and comments.',
-    include: [about(CONTENT), 'wp/*-text', ...UNDO],
+    include: [
+      about(CONTENT),
+      'wp/*-text',
+      'wp/clear-cache',
+      'wp/check-links',
+      'wp/get-preview-link',
+      ...UNDO,
+    ],
     exclude: [about(`${CODE_AND_ACCOUNTS} ${CONFIGURATION} ${COMMERCE}`)],
     allowWrites: writesKnownFor('content'),
     pin: ['wp/list-content', 'wp/get-content'],

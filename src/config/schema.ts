@@ -57,6 +57,7 @@ export const optionShape = {
   profile: text().describe('A named persona, shipped or from the config file'),
   lock: text().describe('Hold abilities that differ from this lock file'),
   files: paths().describe('A folder whose media files may be uploaded without approval; repeatable'),
+  browser: text().describe('The Chrome, Edge or Chromium for screenshots. Over HTTP, setting it allows them'),
   surface: choice(['search', 'toolsets', 'facades', 'code', 'direct', 'mcp-adapter']).describe(
     'How abilities are shown as tools',
   ),

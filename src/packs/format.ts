@@ -5,6 +5,7 @@ import { detect } from './sections/detect.js';
 import { recordingSections } from './sections/recording.js';
 import { routeSections } from './sections/routes.js';
 import { switchSections } from './sections/switches.js';
+import { visitorSections } from './sections/visitors.js';
 
 export const PACK_VERSION = 1;
 
@@ -25,6 +26,7 @@ export const packSchema = z.strictObject({
   ...recordingSections,
   ...routeSections,
   ...switchSections,
+  ...visitorSections,
 });
 
 /** `slug` is the name of its file, without `.json`. */

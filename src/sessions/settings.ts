@@ -21,4 +21,6 @@ export interface SessionSettings {
   readonly maxResultTokens: number;
   /** The folders whose files a local caller may upload without approval. */
   readonly files?: readonly string[] | undefined;
+  /** The program that takes screenshots. */
+  readonly browser?: string | undefined;
 }

@@ -7,6 +7,7 @@ import type { RestClient, SiteClient } from '../site/rest.js';
 import { AdapterError, messageOf } from '../util/errors.js';
 import { asObject } from '../util/json.js';
 import type { AbilityContext } from '../writes/context.js';
+import type { StepOutcome } from '../writes/plan.js';
 import type { RecordType } from '../writes/record-type.js';
 import type { PreparedCall, SiteListing, Source } from './source.js';
 
@@ -66,6 +67,13 @@ export class BuiltinSource<Model> implements Source {
 
   recordType(name: string, snapshot: Snapshot): RecordType | undefined {
     return this.#builtins.recordTypes(this.#modelIn(snapshot)).find((type) => type.name === name);
+  }
+
+  afterWrite(
+    changes: readonly StepOutcome[],
+    contextOf: (client: SiteClient) => AbilityContext,
+  ): Promise<string[]> {
+    return this.#builtins.afterWrite(changes, contextOf(this.#site));
   }
 
   #modelIn(snapshot: Snapshot | undefined): Model | undefined {

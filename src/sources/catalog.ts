@@ -6,7 +6,7 @@ import { AdapterError } from '../util/errors.js';
 import type { RecordType } from '../writes/record-type.js';
 import type { Freshness, SourceLoader } from './loader.js';
 import type { Upstream } from './mcp/upstream.js';
-import type { PreparedCall } from './source.js';
+import type { PreparedCall, Source } from './source.js';
 import { type Switches, type SwitchNeed, SwitchReader } from './switch-reader.js';
 
 /** The abilities of one site, from all its sources. Other MCP servers are read on their own, and fail on their own. */
@@ -67,6 +67,10 @@ export class Catalog {
 
   recordType(name: string, snapshot: Snapshot): RecordType | undefined {
     return this.#site.sources.flatMap((source) => source.recordType?.(name, snapshot) ?? [])[0];
+  }
+
+  async afterWrite(...args: Parameters<NonNullable<Source['afterWrite']>>): Promise<string[]> {
+    return (await Promise.all(this.#site.sources.map((source) => source.afterWrite?.(...args) ?? []))).flat();
   }
 
   /** An ability that a source can run for `site_info` although it does not list it. */

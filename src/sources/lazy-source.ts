@@ -25,6 +25,7 @@ export function lazySource(origin: Origin, cacheKey: () => unknown, create: () =
     importCode,
     load: async (...args) => (await importCode()).load(...args),
     turnedOff: async (snapshot) => (await importCode()).turnedOff?.(snapshot) ?? [],
+    afterWrite: async (...args) => (await importCode()).afterWrite?.(...args) ?? [],
     prepare: (...args) => imported().prepare(...args),
     recordType: (...args) => imported().recordType?.(...args),
     unlisted: (name) => imported().unlisted?.(name),

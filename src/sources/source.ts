@@ -5,7 +5,7 @@ import type { Snapshot } from '../catalog/snapshot.js';
 import type { ActivePack } from '../packs/active.js';
 import type { RestClient, SiteClient } from '../site/rest.js';
 import type { AbilityContext } from '../writes/context.js';
-import type { Planner } from '../writes/plan.js';
+import type { Planner, StepOutcome } from '../writes/plan.js';
 import type { RecordType } from '../writes/record-type.js';
 
 export interface RunResult {
@@ -46,6 +46,11 @@ export interface Source {
   prepare(ability: Ability, input: unknown, snapshot: Snapshot, fields?: readonly string[]): PreparedCall;
   /** The type of record with this name, if the source's plans write it. Undo finds types by it. */
   recordType?(name: string, snapshot: Snapshot): RecordType | undefined;
+  /** Runs once after each call that changed the site, whichever source it came from. Gives notes for the agent. */
+  afterWrite?(
+    changes: readonly StepOutcome[],
+    contextOf: (client: SiteClient) => AbilityContext,
+  ): Promise<string[]>;
   /** An ability that the source can run for orientation although it does not list it. */
   unlisted?(name: string): AbilityDefinition | undefined;
   /** What it would list if an admin turned it on. Asked when a search finds nothing. */

@@ -44,6 +44,11 @@ export interface Caller {
   readonly maxResultTokens: number;
   /** The folders whose files need no approval. Undefined if the caller may name no file, as over HTTP. */
   readonly folders: readonly string[] | undefined;
+  /** The browser for screenshots. Undefined if the caller may start none, as over HTTP. */
+  readonly browser: { readonly path: string | undefined } | undefined;
+  /** When the client gives up on the call, on the clock of `performance.now()`. */
+  readonly deadline: number | undefined;
+  readonly onProgress: ((done: number, total: number) => void) | undefined;
   /** Whether policy lets this caller run an ability. */
   mayUse(ability: string): boolean;
   /** Whether a switch or a filter hides a whole group of built-in abilities from this caller. */

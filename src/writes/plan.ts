@@ -65,6 +65,15 @@ export interface Plan {
   readonly approval?: string | undefined;
   /** The ability's result, from one outcome for each step. Notes are added to it. */
   result(outcomes: readonly StepOutcome[]): unknown;
+  /** What must be written next, where that depends on what was stored. It becomes part of the same change. */
+  followUp?(outcomes: readonly StepOutcome[]): FollowUp | undefined;
+}
+
+export interface FollowUp {
+  /** The `note` of its result is added to the first plan's result. */
+  readonly planner: Planner;
+  /** Takes the place of that note if the follow-up could not be made. */
+  readonly ifNotDone: string;
 }
 
 export type Planner = (context: AbilityContext) => Promise<Plan>;

@@ -33,11 +33,14 @@ export async function resultOf(plan: Plan, outcomes: readonly StepOutcome[]): Pr
       // The title of a run is its input, which the audit record has already.
       id === undefined ? [] : [targetOf({ ...step, action, id, title: action === 'run' ? '' : title })],
     ),
-    value:
-      isObject(value) && notes.length > 0
-        ? { ...value, note: [value.note ?? [], notes].flat().join(' ') }
-        : value,
+    value: withNotes(value, notes),
   };
+}
+
+export function withNotes(value: unknown, notes: readonly string[]): unknown {
+  return isObject(value) && notes.length > 0
+    ? { ...value, note: [value.note ?? [], notes].flat().join(' ') }
+    : value;
 }
 
 /** A line for each step of an independent plan that was not done. Those that were never sent share one. */

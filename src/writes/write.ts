@@ -1,12 +1,13 @@
 import { AdapterError, asAdapterError, isSiteFailing, notSent } from '../util/errors.js';
+import { asObject, asStrings } from '../util/json.js';
 import { hashTargets, makePlan } from './check.js';
 import { undoResultOf } from './describe.js';
 import { Executor, type ExecutorOptions } from './execute.js';
 import { lockOf, type WriteLocks } from './locks.js';
-import { hasChanged, type Plan, type Planner, type StepOutcome, stepsToSend } from './plan.js';
+import { type FollowUp, hasChanged, type Plan, type Planner, type StepOutcome, stepsToSend } from './plan.js';
 import { Recorder } from './recording.js';
 import { StalePlanError } from './reread.js';
-import { type ItemResult, resultOf } from './result.js';
+import { type ItemResult, resultOf, withNotes } from './result.js';
 import { StepTracker, type TrackerOptions } from './tracker.js';
 import { isRowsStep } from './undo-rows.js';
 
@@ -29,6 +30,8 @@ export interface SendOptions
 export interface SentWrite {
   /** One for each input. */
   readonly results: readonly ItemResult[];
+  /** The steps that left the site different, or may have. */
+  readonly changes: readonly StepOutcome[];
   /** The id of the change, unless nothing has changed. */
   readonly change: string | undefined;
   /** With the companion plugin, what a plugin's write really did. */
@@ -46,16 +49,19 @@ interface Item {
   followsAnother?: boolean;
   replans: number;
   result?: ItemResult;
+  followUp?: FollowUp | undefined;
+  /** The item that sends `followUp`. */
+  next?: Item;
 }
 
 /** The write of one call, with one plan for each of its inputs: plan, lock, execute, and give each input's result. */
 export class Write {
   readonly #environment: WriteEnvironment;
-  readonly #items: readonly Item[];
+  readonly #items: Item[];
   /** When planning began, on the clock of `performance.now()`. */
   readonly #plannedAt: number;
 
-  private constructor(environment: WriteEnvironment, items: readonly Item[], plannedAt: number) {
+  private constructor(environment: WriteEnvironment, items: Item[], plannedAt: number) {
     this.#environment = environment;
     this.#items = items;
     this.#plannedAt = plannedAt;
@@ -89,12 +95,24 @@ export class Write {
 
   /** Items that share a target go in later rounds. Never rejects. */
   async send(options: SendOptions): Promise<SentWrite> {
-    const { locks, signal } = this.#environment;
     const isBulk = this.#items.length > 1;
     const tracker = new StepTracker({ ...options, plannedSteps: () => this.plans.flatMap(stepsToSend) });
     const { id: change, ability, client } = options.entry.change;
     const recorder = new Recorder(change, ability, client);
     const executor = new Executor({ ...this.#environment, ...options, change, recorder, tracker, isBulk });
+    const stopped = await this.#sendRounds(executor, options);
+    const asked = [...this.#items];
+    if (!stopped && (await this.#planFollowUps(options))) await this.#sendRounds(executor, options);
+    const results = asked.map((item) => finalResultOf(item, stopped));
+    const { outcomes } = executor;
+    const effects = await this.#finishRecording(recorder, outcomes);
+    const changes = outcomes.filter(hasChanged);
+    return { results, changes, effects: effects?.join(' ') || undefined, ...(await tracker.end(effects)) };
+  }
+
+  /** Gives the reason if it stopped early. */
+  async #sendRounds(executor: Executor, options: SendOptions): Promise<AdapterError | undefined> {
+    const { locks, signal } = this.#environment;
     let stopped: AdapterError | undefined;
     try {
       for (let round = this.#nextRound(); round.length > 0 && !stopped; round = this.#nextRound()) {
@@ -113,11 +131,22 @@ export class Write {
     } catch (error) {
       stopped = isSiteFailing(error) ? notSent(error) : asAdapterError(error);
     }
-    const results = this.#items.map(
-      ({ result }): ItemResult => result ?? { status: 'not sent', error: stopped },
-    );
-    const effects = await this.#finishRecording(recorder, executor.outcomes);
-    return { results, effects: effects?.join(' ') || undefined, ...(await tracker.end(effects)) };
+    return stopped;
+  }
+
+  /** Adds an item for each follow-up that can be planned and is allowed. Gives whether there is any. */
+  async #planFollowUps({ admit }: SendOptions): Promise<boolean> {
+    const { locks, signal, newContext } = this.#environment;
+    const context = newContext(signal);
+    const add = async (item: Item, { planner }: FollowUp) => {
+      const mark = await locks.mark();
+      const plan = await makePlan(planner, context);
+      admit(plan);
+      item.next = { planner, plan, mark, followsAnother: true, replans: 0 };
+      this.#items.push(item.next);
+    };
+    await Promise.allSettled(this.#items.map((item) => item.followUp && add(item, item.followUp)));
+    return this.#items.some(({ next }) => next);
   }
 
   /** Tells the site what has been undone, and gives what it saw plugins do. */
@@ -188,9 +217,18 @@ export class Write {
       const isStale = !item.plan.independent && outcomes.some(({ error }) => error instanceof StalePlanError);
       if (isStale && item.replans++ < MAX_REPLANS) item.mark = undefined;
       else item.result = await resultOf(item.plan, outcomes);
+      if (item.result?.status === 'done') item.followUp = item.plan.followUp?.(outcomes);
     }
     return stopped;
   }
+}
+
+function finalResultOf({ result, followUp, next }: Item, stopped: AdapterError | undefined): ItemResult {
+  if (!result) return { status: 'not sent', error: stopped };
+  if (!followUp) return result;
+  const note = next?.result?.status === 'done' ? asObject(next.result.value).note : followUp.ifNotDone;
+  const targets = [...(result.targets ?? []), ...(next?.result?.targets ?? [])];
+  return { ...result, targets, value: withNotes(result.value, asStrings(note).filter(Boolean)) };
 }
 
 const locksOf = ({ plan }: Item): string[] => stepsToSend(plan).flatMap((step) => lockOf(step) ?? []);

@@ -28,7 +28,7 @@ final class Catalog_Route {
 	/**
 	 * What this plugin can do for the adapter's built-in abilities.
 	 */
-	const FEATURES = array( 'posts', 'html-filter', 'comments', 'updates', 'permalinks', 'recordings', 'seo', 'languages' );
+	const FEATURES = array( 'posts', 'html-filter', 'comments', 'updates', 'permalinks', 'recordings', 'seo', 'languages', 'previews' );
 
 	/**
 	 * The site's abilities.
@@ -91,7 +91,7 @@ final class Catalog_Route {
 		$catalog = array(
 			'version'    => VERSION,
 			'min_format' => self::MIN_FORMAT,
-			'features'   => self::FEATURES,
+			'features'   => array_merge( self::FEATURES, Visitors\Page_Caches::packs() ? array( 'caches' ) : array() ),
 			'categories' => array_map( array( self::class, 'category' ), array_values( wp_get_ability_categories() ) ),
 			'plugins'    => (object) $plugins,
 			'toggles'    => $toggles->for_adapter(),

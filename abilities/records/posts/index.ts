@@ -1,9 +1,10 @@
 import { asObject, type JsonObject, valueAt } from '../../../src/util/json.js';
 import type { AbilityContext } from '../../../src/writes/context.js';
 import type { RecordType } from '../../../src/writes/record-type.js';
-import { fetchAll } from '../../support/paging.js';
+import { fetchAll, fetchPage, LARGEST_PAGE, type Page } from '../../support/paging.js';
 import { kindNamed, type SiteModel } from '../../support/site-model.js';
 import { groupOfType } from '../../support/type-groups.js';
+import { NEWEST_FIRST } from '../rest-records.js';
 import { checkPost } from './check.js';
 import { judgePost } from './judge.js';
 import { type PostReference, postIdOf } from './lookup.js';
@@ -78,12 +79,41 @@ export async function queryPosts(
   query: JsonObject,
   { rest }: AbilityContext,
 ): Promise<Post[]> {
+  const { route, shape, _fields, toPosts } = listingOf(model, slug);
+  return toPosts((await fetchAll(rest, shape, route, { ...query, _fields })).items);
+}
+
+/** As `queryPosts`, a page at a time, for a caller that need not keep them. */
+export async function* pagesOfPosts(
+  model: SiteModel,
+  slug: string,
+  query: JsonObject,
+  { rest }: AbilityContext,
+): AsyncGenerator<{ posts: Post[]; hasMore: boolean }> {
+  const { route, shape, _fields, toPosts } = listingOf(model, slug);
+  for (let page: number | undefined = 1; page; ) {
+    const { items, next_page }: Page = await fetchPage(rest, shape, route, {
+      ...query,
+      ...NEWEST_FIRST,
+      _fields,
+      page,
+      per_page: LARGEST_PAGE,
+    });
+    page = next_page;
+    yield { posts: toPosts(items), hasMore: page !== undefined };
+  }
+}
+
+function listingOf(model: SiteModel, slug: string) {
   const [postType, records, fields] = [
     kindNamed(model.postTypes, slug),
     postRecords(model, slug),
     fieldsToAsk(model),
   ];
-  const shape = Object.fromEntries(fields.map((field) => [field.split('.')[0], {}]));
-  const { items } = await fetchAll(rest, shape, postType.route, { ...query, _fields: fields.join() });
-  return items.map((body) => toPost(body, records, postType, model));
+  return {
+    route: postType.route,
+    shape: Object.fromEntries(fields.map((field) => [field.split('.')[0], {}])),
+    _fields: fields.join(),
+    toPosts: (bodies: readonly JsonObject[]) => bodies.map((body) => toPost(body, records, postType, model)),
+  };
 }

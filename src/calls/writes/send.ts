@@ -1,10 +1,12 @@
 import { exceeds } from '../../catalog/ability.js';
+import { BUILT_IN } from '../../catalog/origin.js';
 import { AdapterError, SiteError } from '../../util/errors.js';
-import type { JsonObject } from '../../util/json.js';
+import { asStrings, type JsonObject } from '../../util/json.js';
 import { describePlanned } from '../../writes/describe.js';
-import { type Plan, stepsToSend } from '../../writes/plan.js';
-import type { ItemResult } from '../../writes/result.js';
+import { type Plan, type StepOutcome, stepsToSend } from '../../writes/plan.js';
+import { type ItemResult, withNotes } from '../../writes/result.js';
 import type { Write } from '../../writes/write.js';
+import { contextOf } from '../ability-context.js';
 import type { AuditEntry } from '../audit/entry.js';
 import type { Call, CallResult } from '../call.js';
 import type { DeliveryServices } from '../delivery.js';
@@ -56,6 +58,7 @@ export async function sendWrite(call: Call, services: DeliveryServices): Promise
     await site.catalog.read('reloaded').catch(() => {});
 
   const { change, effects, warning } = sent;
+  const notes = await reachVisitors(call, sent.changes, services);
   const results = sent.results.map((result, index) => {
     entries[index]?.describe({
       targets: result.targets,
@@ -66,14 +69,24 @@ export async function sendWrite(call: Call, services: DeliveryServices): Promise
   const value = request.inputs
     ? await tally(call, results, entries, { change, effects })
     : onlyValue(results, { change, effects });
-  return {
-    ability,
-    site,
-    value,
-    warnings: [...call.warnings, ...(warning ? [warning] : [])],
-    change,
-    effects,
-  };
+  // What a plugin answers is its own, so nothing is added to it.
+  const isOurs = ability.origin === BUILT_IN;
+  const warnings = [
+    ...call.warnings,
+    ...asStrings(warning),
+    ...(isOurs || notes.length === 0 ? [] : [notes.join(' ')]),
+  ];
+  return { ability, site, value: isOurs ? withNotes(value, notes) : value, warnings, change, effects };
+}
+
+/** The changes have been made, so this goes on even if the call is cancelled. */
+async function reachVisitors(
+  call: Call,
+  changes: readonly StepOutcome[],
+  services: DeliveryServices,
+): Promise<string[]> {
+  if (changes.length === 0) return [];
+  return call.site.catalog.afterWrite(changes, (client) => contextOf(call, client, services, undefined));
 }
 
 /** Throws unless a plan that was made again needs no more than the call was given. */

@@ -1,5 +1,5 @@
 import { unescape as decode } from 'node:querystring';
-import type { Web, WebResponse } from '../../site/web.js';
+import type { Screenshot, ScreenshotOptions, Web, WebResponse } from '../../site/web.js';
 import { AdapterError } from '../../util/errors.js';
 import type { SiteHttpOptions } from '../wordpress/http.js';
 import { networkError } from '../wordpress/network-errors.js';
@@ -49,17 +49,12 @@ export class Visitor implements Web {
   }
 
   async visit(address: string, method?: 'GET' | 'HEAD'): Promise<WebResponse> {
-    const { home, network, limit } = this.#options;
+    const { network, limit } = this.#options;
     const follow = (target: URL | string) => {
       const url = this.pageUrl(String(target));
       return url === undefined ? undefined : new URL(url);
     };
-    const url = follow(address);
-    if (!url) {
-      throw new AdapterError('url_not_allowed', `Only the pages of ${home.origin} can be viewed.`, {
-        hint: 'Give the link of a page, or a path such as /about/. wp-admin and the REST API are not pages.',
-      });
-    }
+    const url = this.#requirePage(address);
     const { dispatcher } = await network.open();
     return limit(() =>
       get(url, { dispatcher, method, follow, maxMegabytes: MAX_MEGABYTES, signal: this.#deadline() }),
@@ -73,9 +68,27 @@ export class Visitor implements Web {
     });
   }
 
+  async screenshot(address: string, options: ScreenshotOptions): Promise<Screenshot> {
+    const url = this.#requirePage(address);
+    const { takeScreenshot } = await import('./browser/screenshot.js');
+    return takeScreenshot(url, options, this.#options.signal);
+  }
+
   async download(url: string): Promise<WebResponse> {
     const { download } = await import('./download.js');
     return download(url, { signal: this.#deadline() });
+  }
+
+  #requirePage(address: string): URL {
+    const url = this.pageUrl(address);
+    if (url) return new URL(url);
+    throw new AdapterError(
+      'url_not_allowed',
+      `Only the pages of ${this.#options.home.origin} can be viewed.`,
+      {
+        hint: 'Give the link of a page, or a path such as /about/. wp-admin and the REST API are not pages.',
+      },
+    );
   }
 
   #deadline(): AbortSignal {

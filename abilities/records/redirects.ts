@@ -1,0 +1,82 @@
+import type { ActivePack } from '../../src/packs/active.js';
+import { fill } from '../../src/packs/fill.js';
+import { AdapterError } from '../../src/util/errors.js';
+import { valueAt } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import { createStep, deleteStep, type PlannedStep } from '../../src/writes/plan.js';
+import type { RecordType, StoredRecord } from '../../src/writes/record-type.js';
+import { can, unlessMissing } from '../support/rest.js';
+
+type Rules = NonNullable<ActivePack['redirects']>;
+
+const UPDATE = 'wp/update-content';
+
+/** The redirects that moving a page makes, in whichever plugin a pack describes. One is known by its old path. */
+export const REDIRECTS: RecordType<{ readonly pluginId: unknown }> = {
+  name: 'redirect',
+  label: 'redirect',
+  access: { read: 'wp/get-content', create: UPDATE, delete: UPDATE },
+  sending: { lock: 'redirects' },
+  undo: { recreatable: true },
+  async read(from, context) {
+    const found = await findRedirect(String(from), context);
+    if (found) return found;
+    throw new AdapterError('redirect_not_found', `There is no redirect from ${from}.`);
+  },
+  async write({ action, before, fields }, context) {
+    const rules = requireRules(context);
+    await context.rest.request(
+      action === 'delete' ? fill(rules.delete, { id: before?.details.pluginId }) : fill(rules.create, fields),
+    );
+    return action === 'delete' ? {} : { after: await REDIRECTS.read(String(fields.from), context) };
+  },
+};
+
+/** Forwards the old address if it is broken, and removes a redirect that would lead visitors away from the new one. */
+export async function redirectSteps(
+  { from, to }: { readonly from: URL; readonly to: URL },
+  isBroken: boolean,
+  context: AbilityContext,
+): Promise<PlannedStep[]> {
+  if (!rulesIn(context)) return [];
+  const found = await Promise.all([from, to].map(({ pathname }) => findRedirect(pathname, context))).catch(
+    unlessMissing,
+  );
+  const [fromOld, fromNew] = found ?? [];
+  return [
+    ...(fromNew ? [deleteStep(fromNew)] : []),
+    ...(found && isBroken && !fromOld
+      ? [createStep(REDIRECTS, { from: from.pathname, to: to.pathname })]
+      : []),
+  ];
+}
+
+function rulesIn(context: AbilityContext): Rules | undefined {
+  const isUsable = (pack: ActivePack) =>
+    pack.redirects && !context.caller.isPluginOff(pack) && can(context, pack.redirects.capability);
+  return context.site.packs.findLast(isUsable)?.redirects;
+}
+
+function requireRules(context: AbilityContext): Rules {
+  const rules = rulesIn(context);
+  if (rules) return rules;
+  throw new AdapterError(
+    'ability_hidden',
+    'The plugin that keeps redirects is not active, or is switched off.',
+  );
+}
+
+async function findRedirect(
+  from: string,
+  context: AbilityContext,
+): Promise<StoredRecord<{ pluginId: unknown }> | undefined> {
+  const { find, fields } = requireRules(context);
+  const { body } = await context.rest.request(fill(find, { from }));
+  const item = Object.values(valueAt(body, fields.items) ?? []).find(
+    (each) => valueAt(each, fields.from) === from,
+  );
+  const details = { pluginId: valueAt(item, fields.id) };
+  return (
+    item && { type: REDIRECTS, id: from, title: '', fields: { from, to: valueAt(item, fields.to) }, details }
+  );
+}

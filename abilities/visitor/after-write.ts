@@ -1,0 +1,98 @@
+import { decodeHTML } from 'entities/decode';
+import type { WebResponse } from '../../src/site/web.js';
+import { within } from '../../src/util/waiting.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { StepOutcome } from '../../src/writes/plan.js';
+import { plainText } from '../support/text.js';
+import { clearCaches } from './caches.js';
+import { isFromCache, textOfResponse, visitUncached } from './fresh-copy.js';
+import { isPublic, type Sign, signOf, wordsOf } from './signs.js';
+
+/** The write has happened, and a slow page must not hold up its answer. */
+const LOOK_FOR_MS = 8000;
+const UNKNOWN_CACHE =
+  "A cache that cannot be cleared from here, such as the host's or a CDN's, has a stale copy.";
+
+/** Clears the caches that a call's changes have made stale, and then looks at one page. Gives what the agent must know. */
+export async function afterWrite(
+  outcomes: readonly StepOutcome[],
+  context: AbilityContext,
+): Promise<string[]> {
+  const changes = outcomes.filter(isPublic);
+  if (changes.length === 0) return [];
+  const { notCleared } = await clearCaches(
+    changes.some((each) => mayBeInBuilder(each, context)),
+    context,
+  );
+  const signs = changes.flatMap(
+    (each) => (each.status === 'done' && signOf(each, context.site.homeUrl)) || [],
+  );
+  const sign = signs.findLast(({ phrase }) => phrase) ?? signs.at(-1);
+  const isPlugins = changes.every(({ step }) => step.action === 'run' || step.type.undo?.hasHiddenEffects);
+  const timeLeft = (context.caller.deadline ?? Number.POSITIVE_INFINITY) - performance.now();
+  const seen =
+    sign &&
+    (await within(
+      Math.min(LOOK_FOR_MS, timeLeft / 2),
+      look(sign, isPlugins, context).catch(() => undefined),
+    ));
+  const next = `A person can clear it in ${context.site.adminUrl} or at the host.`;
+  if (seen === 'stale')
+    return [
+      `Visitors still see the old page at ${sign?.url}.`,
+      ...(notCleared.length > 0 ? notCleared : [UNKNOWN_CACHE]),
+      next,
+    ];
+  if (seen === 'missing' && sign?.ifMissing) return [sign.ifMissing];
+  // One page that is up to date says nothing of the others.
+  const isKnownFresh = seen === 'shown' && changes.length === 1 && sign?.url !== context.site.homeUrl;
+  return notCleared.length === 0 || isKnownFresh
+    ? []
+    : ['Visitors may still see the old page.', ...notCleared, next];
+}
+
+/** A builder caches its own posts, with the images and plugins' data in them. */
+function mayBeInBuilder({ step, before, after }: StepOutcome, { site }: AbilityContext): boolean {
+  if (!step.type.name.startsWith('post:'))
+    return !/^(comment|user|menu|menu-item|widget|template.*|styles)$/.test(step.type.name);
+  const keys = site.packs.flatMap(({ cache }) => (cache?.kind === 'builder' ? [cache.meta] : []));
+  // A builder's settings may be posts too, whose type is then not one that visitors open.
+  return keys.some(
+    (key) =>
+      !key ||
+      [before, after].some((post) =>
+        Object.entries(post?.fields ?? {}).some(
+          ([field, value]) => field.startsWith(`meta.${key}`) && Object.keys(value ?? '').length > 0,
+        ),
+      ),
+  );
+}
+
+/** Takes one request if the page shows the change. A second one tells a stale copy from a page that lacks it anyway. */
+async function look(
+  sign: Sign,
+  isPlugins: boolean,
+  context: AbilityContext,
+): Promise<'shown' | 'stale' | 'missing' | undefined> {
+  const web = await context.web();
+  const page = await web.visit(sign.url);
+  const isTellable = sign.phrase !== undefined || sign.url !== context.site.homeUrl || sign.isGone;
+  if (!isTellable || (!sign.phrase && !sign.isGone && page.status === 200))
+    return isFromCache(page) ? 'stale' : undefined;
+  if (shows(page, sign)) return 'shown';
+  // Much of what plugins store never shows on a page.
+  if (isPlugins && !isFromCache(page)) return undefined;
+  const fresh = await visitUncached(sign.url, web);
+  if (shows(fresh, sign)) return 'stale';
+  return fresh.status === 200 ? 'missing' : undefined;
+}
+
+function shows(page: WebResponse, { url, phrase, isGone = false, inBody }: Sign): boolean {
+  // WordPress redirects the address of a post that has gone to any other that starts the same.
+  const isThere = page.status === 200 && (!isGone || new URL(page.url).pathname === new URL(url).pathname);
+  if (phrase === undefined) return isThere !== isGone;
+  const html = textOfResponse(page);
+  const body = plainText(html.replace(/<(head|script|style)\b.*?<\/\1>/gis, ' '));
+  const has = (text: string) => ` ${wordsOf(text).join(' ')} `.includes(` ${phrase} `);
+  return isThere && (has(body) || (!inBody && has(decodeHTML(html)))) !== isGone;
+}

@@ -1,0 +1,140 @@
+import { decodeHTML } from 'entities/decode';
+import pLimit from 'p-limit';
+import type { Web } from '../../src/site/web.js';
+import { AdapterError } from '../../src/util/errors.js';
+import type { JsonObject } from '../../src/util/json.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { StoredRecord } from '../../src/writes/record-type.js';
+import { formatOf } from '../documents/formats.js';
+import type { Builtin } from '../support/builtin.js';
+import { defineAbility } from '../support/define.js';
+import { integer, list, object, string } from '../support/schema.js';
+import type { SiteModel } from '../support/site-model.js';
+import { textOfResponse } from './fresh-copy.js';
+import { mayAct, statusOf } from './links.js';
+import { nameRecord, visitRecords } from './site-records.js';
+
+const MOST_CHECKED = 5000;
+const AT_ONCE = 8;
+const USES_NAMED = 5;
+const TIME_TO_ANSWER_MS = 10_000;
+
+/** The places that use one address. */
+interface Uses {
+  readonly names: string[];
+  count: number;
+}
+
+export const checkLinks = (model: SiteModel): Builtin =>
+  defineAbility<{ skip?: number }>({
+    name: 'wp/check-links',
+    label: 'Check links',
+    description:
+      "Finds broken links and missing images across the whole site, and says where each is used. It checks the site's own addresses, not other sites'.",
+    category: 'wp-content',
+    effect: 'read',
+    capability: 'edit_posts',
+    input: { skip: integer('Goes on from the next_skip of an earlier call.', { minimum: 0 }) },
+    output: object({
+      checked: integer(),
+      items: list(
+        undefined,
+        object({ url: string(), status: integer(), error: string(), used_in: list(undefined, string()) }),
+      ),
+      next_skip: integer(`Present if the time or the limit of ${MOST_CHECKED} addresses was reached.`),
+      not_checked: list(undefined, string()),
+    }),
+    ai: {
+      use_when: 'You are asked whether any links or images on the site are broken.',
+      avoid_when: 'Only one page matters: use wp/view-page with check_links.',
+      examples: [{}],
+      keywords: ['broken', 'dead', '404', 'missing pictures', 'link checker', 'audit', 'site-wide'],
+    },
+    async run({ skip = 0 }, context) {
+      const web = await context.web();
+      const { uses, notRead } = await collectLinks(model, web, context);
+      const addresses = [...uses.keys()].filter((url) => !mayAct(url)).sort();
+      const { broken, checked } = await checkEach(addresses.slice(skip, skip + MOST_CHECKED), web, context);
+      const acting = uses.size - addresses.length;
+      const notChecked = [
+        ...notRead,
+        ...(acting > 0 ? [`${acting} addresses that may act when they are opened`] : []),
+      ];
+      return {
+        checked,
+        items: broken.map((item) => {
+          const { names, count } = uses.get(String(item.url)) as Uses;
+          return {
+            ...item,
+            used_in: [...names, ...(count > names.length ? [`and ${count - names.length} more`] : [])],
+          };
+        }),
+        next_skip: skip + checked < addresses.length ? skip + checked : undefined,
+        not_checked: notChecked.length > 0 ? notChecked : undefined,
+      };
+    },
+  });
+
+/** The site's own addresses in published content, and on the home page, which shows the theme's links too. */
+async function collectLinks(model: SiteModel, web: Web, context: AbilityContext) {
+  const { homeUrl } = context.site;
+  const uses = new Map<string, Uses>();
+  const add = (addresses: readonly string[], base: string, name: string) => {
+    const own = addresses.flatMap(
+      (each) =>
+        (/^[^#]/.test(each) && URL.canParse(each, base) && web.pageUrl(new URL(each, base).href)) || [],
+    );
+    for (const url of new Set(own)) {
+      const known = uses.get(url) ?? { names: [], count: 0 };
+      if (known.count++ < USES_NAMED) known.names.push(name);
+      uses.set(url, known);
+    }
+  };
+  const notRead = await visitRecords(model, 'publish', context, async (record) =>
+    add(await addressesIn(record), record.link ?? homeUrl, nameRecord(record)),
+  );
+  const [home, { readPage }] = await Promise.all([web.visit(homeUrl), import('./page-text.js')]);
+  const { links, images } = readPage(textOfResponse(home), home.url);
+  const shown = [...links.filter(({ isNofollow }) => !isNofollow).map(({ url }) => url), ...images];
+  add(
+    shown.filter((url) => !uses.has(web.pageUrl(url) ?? '')),
+    home.url,
+    'the home page',
+  );
+  return { uses, notRead };
+}
+
+async function addressesIn(record: StoredRecord): Promise<string[]> {
+  const found = typeof record.fields.url === 'string' ? [record.fields.url] : [];
+  const format = formatOf(record);
+  if (!format.fieldsOf(record)) return found;
+  // A document that cannot be read harms only itself.
+  const document = await format
+    .parse(record)
+    .catch((error) => (error instanceof AdapterError ? undefined : Promise.reject(error)));
+  document?.rewriteTexts((value, kind) => {
+    if (kind === 'address') found.push(value);
+    if (kind === 'html')
+      for (const [, , address = ''] of value.matchAll(/<[a-z][^<>]*?\s(?:href|src)\s*=\s*(["'])(.*?)\1/gi))
+        found.push(decodeHTML(address));
+    return value;
+  });
+  return found.map((address) => address.trim());
+}
+
+/** Checks the addresses in order, until the caller's time is nearly up. */
+async function checkEach(addresses: readonly string[], web: Web, { caller }: AbilityContext) {
+  const { deadline = Number.POSITIVE_INFINITY, onProgress } = caller;
+  const broken: JsonObject[] = [];
+  let [started, checked] = [0, 0];
+  const check = async (url: string) => {
+    if (started >= AT_ONCE && performance.now() > deadline - TIME_TO_ANSWER_MS) return;
+    started++;
+    const answer = await statusOf(url, web);
+    if (answer.status === undefined || answer.status >= 400) broken.push({ url, ...answer });
+    if (++checked % AT_ONCE === 0 || checked === addresses.length) onProgress?.(checked, addresses.length);
+  };
+  const limit = pLimit(AT_ONCE);
+  await Promise.all(addresses.map((url) => limit(check, url)));
+  return { broken: broken.sort((a, b) => String(a.url).localeCompare(String(b.url))), checked };
+}

@@ -1,0 +1,140 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { connectWriter, PIXEL, paragraph, useWorkshop } from '../abilities/support.js';
+import { mockServer } from '../pages/support.js';
+import { hasChromium } from '../support/browser.js';
+import { proxyTo } from '../support/proxy.js';
+
+const { site, agents, seed, seedMany, visit } = useWorkshop({});
+const upload = (filename: string) => agents.admin.must('upload-media', { data: PIXEL, filename });
+
+describe('a new address for a live page', () => {
+  it('updates the menu, says that the old one is a 404, and is undone as one change', async () => {
+    const id = await seed({ post_type: 'page', post_name: 'team' });
+    await agents.admin.must('save-menu-item', { title: 'Join us', url: `${site.url}/team/#jobs` });
+    const { result, change } = await agents.admin.change('update-content', { id, slug: 'bakers' });
+    expect(result.note).toMatch(/\/team\/ is now a 404.*menus have the new address/);
+    expect((await visit('/')).text).toContain('/bakers/#jobs');
+
+    expect((await agents.admin.undo(change)).result).toEqual({ undone: 2 });
+    expect((await visit('/')).text).toContain('/team/#jobs');
+  });
+
+  it("says nothing of a post's old address, which WordPress redirects", async () => {
+    const id = await seed({ post_name: 'first-loaf' });
+    expect((await agents.admin.must('update-content', { id, slug: 'second-loaf' })).note).toBeUndefined();
+  });
+});
+
+describe('files', () => {
+  it('lists those that nothing uses, and names where one is used before it is deleted', async () => {
+    const [logo, shown, featured, spare] = await Promise.all(
+      ['logo', 'shown', 'featured', 'spare'].map((name) => upload(`${name}.png`)),
+    );
+    await agents.admin.must('update-settings', { site_logo: logo.id });
+    await seed({
+      post_title: 'Ovens',
+      post_status: 'draft',
+      post_content: `<img src="${shown.source_url}">`,
+    });
+    await seed({ meta_input: { _thumbnail_id: featured.id } });
+    const { items, not_searched } = await agents.admin.must('list-media', { unused: true });
+    expect(items.map(({ id }) => id)).toEqual([spare.id]);
+    expect(not_searched.join()).toContain("plugins' and themes' own settings");
+
+    const ask = async ({ id }) =>
+      (
+        await agents.admin.call('run_destructive_ability', {
+          name: 'wp/delete-media',
+          input: { id, force: true },
+        })
+      ).text;
+    expect(await ask(logo)).toContain("the site's logo");
+    expect(await ask(shown)).toContain('Ovens');
+    expect(await ask(spare)).not.toContain('used in');
+  });
+});
+
+describe('the link check', () => {
+  it('requests each address once, and says where a broken one is used', async () => {
+    const content =
+      '<a href="/gone/">A</a> <a href="/sample-page/#top">B</a> <a href="https://example.invalid/">C</a> <a href="/?add-to-cart=1">D</a>';
+    const ids = await seedMany(Array(120).fill({ post_content: content }));
+    const image = await seed({
+      post_title: 'Crumb',
+      post_content: '<img src="/wp-content/uploads/lost.png">',
+    });
+    onTestFinished(() =>
+      site.php(`$GLOBALS['wpdb']->query( "DELETE FROM wp_posts WHERE ID >= ${ids[0]}" );`),
+    );
+    const heads: string[] = [];
+    const proxy = await proxyTo(site.url, ({ request, target, pass }) => {
+      if (request.method === 'HEAD') heads.push(target);
+      return pass();
+    });
+    const agent = await connectWriter({ site, url: proxy.url });
+    onTestFinished(agent.close);
+    heads.length = 0;
+    const { items, checked, not_checked } = await agent.must('check-links');
+    expect(items).toEqual([
+      { url: `${proxy.url}/gone/`, status: 404, used_in: expect.arrayContaining(['and 115 more']) },
+      { url: `${proxy.url}/wp-content/uploads/lost.png`, status: 404, used_in: [`post ${image} "Crumb"`] },
+    ]);
+    expect([heads.length, new Set(heads).size]).toEqual([checked, checked]);
+    expect([heads.join(), not_checked]).toEqual([
+      expect.not.stringContaining('add-to-cart'),
+      [expect.stringContaining('may act')],
+    ]);
+  });
+});
+
+describe.skipIf(!hasChromium)('screenshots', () => {
+  const shoot = async (html: string, input = {}) => {
+    const id = await seed({ post_content: `<!-- wp:html -->${html}<!-- /wp:html -->` });
+    const { result, content } = await agents.admin.change('view-page', { id, screenshot: true, ...input });
+    const png = Buffer.from(content[1].data, 'base64');
+    return { ...result, mimeType: content[1].mimeType, size: [png.readUInt32BE(16), png.readUInt32BE(20)] };
+  };
+  const ourBrowsers = () =>
+    readdirSync('/proc').filter((pid) => {
+      try {
+        return readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('wp-abilities-browser-');
+      } catch {
+        return false;
+      }
+    });
+
+  it('gives the top of a very tall page at the chosen width, and says how to go on', async () => {
+    const picture = await shoot(`${paragraph('Tall')}<div style="height:100000px"></div>`, { width: 390 });
+    expect(picture).toMatchObject({ mimeType: 'image/png', size: [390, 2000] });
+    expect(picture.note).toMatch(/is 10\d{4} pixels tall.*top to 2000/);
+  });
+
+  it("reaches no private address but the site's own", async () => {
+    const other = await mockServer((_, response) => response.end());
+    await shoot(`<img src="${other.url}/a"><iframe src="${other.url}/b"></iframe>
+      <script>new WebSocket('ws://127.0.0.1:${other.port}/c'); fetch('http://localhost:${other.port}/d');</script>`);
+    expect(other.seen).toEqual([]);
+  });
+
+  it('answers for a page that never finishes loading, and leaves no browser running', async () => {
+    const proxy = await proxyTo(site.url, ({ target, pass }) => target.endsWith('/endless.png') || pass());
+    const agent = await connectWriter({ site, url: proxy.url });
+    onTestFinished(agent.close);
+    const id = await seed({ post_content: '<iframe src="/endless.png" loading="eager"></iframe>' });
+    const { result, content } = await agent.change('view-page', { id, screenshot: true });
+    expect([result.note, content[1].type]).toEqual([
+      expect.stringContaining('not finished loading'),
+      'image',
+    ]);
+    await expect.poll(ourBrowsers).toEqual([]);
+  });
+
+  it('says what to install where the browser is missing', async () => {
+    const agent = await connectWriter({ site, settings: { browser: '/no/such/chrome' } });
+    onTestFinished(agent.close);
+    expect(await agent.refused('view-page', { screenshot: true })).toMatchObject({
+      code: 'browser_not_found',
+    });
+  });
+});
