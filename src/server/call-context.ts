@@ -1,6 +1,5 @@
 import type { Answer, CallContext } from '../calls/call.js';
 import type { QuestionForPerson } from '../calls/confirmation/confirmations.js';
-import { formatReview } from '../calls/confirmation/review.js';
 import { asObject, asStrings, isObject } from '../util/json.js';
 import { within } from '../util/waiting.js';
 import {
@@ -14,7 +13,6 @@ import {
 } from './sdk.js';
 
 const QUESTION = 'confirm';
-const MAX_SHOWN_LENGTH = 20_000;
 /** Clients give up on a call after a minute. The question stays open, and a later yes counts for the next try. */
 const WAIT_FOR_ANSWER_MS = 45_000;
 const QUESTION_OPEN_MS = 10 * 60_000;
@@ -65,7 +63,9 @@ export async function askPerson<Result>(
   { mcpReq }: ServerContext,
   repeat: (answer: Answer) => Promise<Result>,
 ): Promise<Result | InputRequiredResult> {
-  const params = { message: formatReview(review, MAX_SHOWN_LENGTH), requestedSchema: FORM };
+  // Loaded here, so that start-up does not wait for it.
+  const { formatQuestion } = await import('../calls/confirmation/question.js');
+  const params = { message: formatQuestion(review), requestedSchema: FORM };
   // In revision 2026-07-28 the client repeats the call itself.
   if (asObject(mcpReq.envelope)[CLIENT_CAPABILITIES_META_KEY])
     return inputRequired({

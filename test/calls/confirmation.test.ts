@@ -147,3 +147,56 @@ describe('with --require-human', () => {
     expect(shown).not.toContain('\u202e');
   });
 });
+
+describe('the first three lines of a question', () => {
+  async function ask(name: string, input: unknown, more = {}) {
+    let lines: string[] = [];
+    const person = (message: string) => {
+      lines = message.split('\n');
+      return 'decline';
+    };
+    await (await agentFor({ site, settings: { profile: 'supervised' }, person })).run(name, input, more);
+    return lines;
+  }
+
+  it('say what, how many, what is lost and that there is no undo, and the whole is short', async () => {
+    const ids = await site.php<number[]>(
+      `return array_map(fn ($n) => wp_insert_post(['post_title' => "Loaf $n", 'post_content' => 'Rye']), range(1, 12));`,
+    );
+    const lines = await ask('wp/delete-content', undefined, {
+      inputs: ids.map((id) => ({ id, force: true })),
+    });
+    expect(lines.slice(0, 3)).toEqual([
+      'Delete 12 posts: "Loaf 1", "Loaf 2" and 10 more',
+      expect.stringContaining('does not go to the trash'),
+      expect.stringMatching(/^It cannot be undone/),
+    ]);
+    expect(lines.length).toBeLessThan(20);
+    expect(lines.at(-1)).toContain('wp-abilities approve');
+  });
+
+  it('name the new values, and a change deep in a long text is shown', async () => {
+    const content = `${'Fresh bread. '.repeat(300)}Call 0100.`;
+    const { id } = (await site.rest('admin', '/wp/v2/posts', { body: { title: 'Shop', content } })).body;
+    const lines = await ask('wp/update-content', {
+      id,
+      slug: 'store',
+      edits: [{ find: '0100', replace: '0199' }],
+    });
+    expect(lines.slice(0, 3)).toEqual([
+      `Update post ${id} "Shop"`,
+      expect.stringContaining('slug: "store"'),
+      'It can be undone.',
+    ]);
+    expect(lines.join('\n')).toMatch(/^\+.*Call 0199/m);
+    expect(lines.join('\n').length).toBeLessThan(1000);
+  });
+
+  it("give the main values of a plugin's ability", async () => {
+    expect((await ask(NAME, { id: 41 })).slice(0, 3)).toEqual([
+      expect.stringContaining('id: 41'),
+      expect.stringContaining('does not say'),
+      'It cannot be undone.',
+    ]);
+  });
+});

@@ -5,7 +5,8 @@ import { diffOfSteps } from '../../writes/describe.js';
 import { redact } from '../audit/redact.js';
 import type { Call } from '../call.js';
 import { MAX_ITEMS } from '../items.js';
-import { cautionsOf } from './cautions.js';
+import { remarksOf } from './cautions.js';
+import { headlineOf } from './headline.js';
 
 /** What a person is shown before they approve a call. */
 export interface Review {
@@ -14,6 +15,8 @@ export interface Review {
   readonly ability: string;
   readonly label: string;
   readonly effect: Effect;
+  /** What it does, what is lost, and whether it can be undone. Calls that have waited since an earlier release lack it. */
+  readonly headline?: readonly string[];
   /** Exactly as it will be sent, but for secrets. */
   readonly input: unknown;
   /** Empty where the ability makes no plan. Calls that have waited since an earlier release lack these two. */
@@ -34,32 +37,40 @@ export function reviewOf({ site, view, ability, input, request, preview }: Call)
     ability: ability.name,
     label: ability.label,
     effect: ability.effect,
+    headline: headlineOf(ability.label, request.inputs ? (value as unknown[]) : [value], preview).map(scrub),
     input: value,
     targets: targets.map(targetOf),
-    notes: [...(preview?.approvals ?? []), ...cautionsOf(preview)],
+    notes: [...(preview?.approvals ?? []), ...remarksOf(preview)],
     diff: scrub(diffOfSteps(targets.slice(0, MAX_ITEMS))),
   };
 }
 
-/** Plain text, in which nothing is invisible. Past `maxLength`, the input and the diff say how much is left out. */
-export function formatReview(review: Review, maxLength = Number.POSITIVE_INFINITY): string {
-  const { site, user, ability, label, effect, input, targets = [], notes = [], diff } = review;
-  const section = (title: string, text: string) => {
-    const rest = text.length - maxLength;
-    return `${title}:\n${rest > 0 ? `${text.slice(0, maxLength)}\n[${rest} more characters are not shown]` : text}`;
-  };
+/** The whole review as plain text, in which nothing is invisible. */
+export function formatReview(review: Review): string {
+  const { headline = [], input, targets = [], diff } = review;
+  const section = (title: string, lines: readonly string[]) =>
+    lines.length > 0 && `${title}:\n${lines.join('\n')}`;
   const parts = [
-    `Run ${ability} (${JSON.stringify(label)}, ${effect}) on ${site}${user ? ` as ${user}` : ''}?`,
-    notes.length > 0 && section('Note', notes.join('\n')),
-    targets.length > 0 &&
-      section(
-        'Targets',
-        targets.map((target) => [describeTarget(target), target.link ?? []].flat().join(' ')).join('\n'),
-      ),
-    input === undefined ? 'It has no input.' : section('Input', formatInput(input)),
-    diff && section('Changes', diff),
+    headline.join('\n'),
+    formatCall(review),
+    section('Note', remainingNotes(review)),
+    section(
+      'Targets',
+      targets.map((target) => [describeTarget(target), target.link ?? []].flat().join(' ')),
+    ),
+    input === undefined ? 'It has no input.' : section('Input', [formatInput(input)]),
+    diff && section('Changes', [diff]),
   ];
   return revealHidden(parts.filter(Boolean).join('\n\n'));
+}
+
+export function formatCall({ site, user, ability, effect }: Review): string {
+  return `Run ${ability} (${effect}) on ${site}${user ? ` as ${user}` : ''}?`;
+}
+
+/** The notes that the headline does not hold in full. */
+export function remainingNotes({ headline = [], notes = [] }: Review): string[] {
+  return notes.filter((note) => !headline.some((line) => line.includes(note)));
 }
 
 /** The items of a batch get a line each. */
