@@ -5,7 +5,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { APP_ID } from '../../src/sources/wordpress/authorisation.js';
 import { hasChromium, launchChromium } from '../support/browser.js';
 import { cli, cliEnv, startCli } from '../support/cli.js';
-import { scratchDir, useSite } from '../support/lifetime.js';
+import { agentFor, scratchDir, useSite } from '../support/lifetime.js';
 
 const site = useSite({ fixture: false });
 const signedInAs = async (stateDir: string) =>
@@ -104,4 +104,27 @@ it('logs out of a site where the password is already revoked', async () => {
   await site.php(`$all = WP_Application_Passwords::get_user_application_passwords(${site.users.editor.id});
     WP_Application_Passwords::delete_application_password(${site.users.editor.id}, end($all)['uuid']);`);
   expect((await cli(['logout', '--json'], env)).json().revoked).toBe(true);
+});
+
+it('lets a running agent go on with the new login', async () => {
+  const stateDir = scratchDir();
+  const [first, second] = [await newPassword(APP_ID), await newPassword(APP_ID)];
+  await first.login(cliEnv(stateDir));
+  const agent = await agentFor({ settings: { stateDir, site: site.url } });
+  expect((await agent.run('wp/get-content', { id: 1 })).error).toBeUndefined();
+  await second.login(cliEnv(stateDir));
+  expect(await first.works()).toBe(false);
+  expect((await agent.run('wp/create-content', { title: 'Still here' })).error).toBeUndefined();
+});
+
+it.skipIf(process.platform === 'win32')('names the password to revoke when it is cancelled', async () => {
+  const login = startCli(['login', site.url, '--no-open'], cliEnv(scratchDir()));
+  let said = String(await once(login.stderr, 'data'));
+  const name = new URL(/http\S+success_url\S+/.exec(said)[0]).searchParams.get('app_name');
+  login.stderr.on('data', (text) => {
+    said += text;
+  });
+  login.kill('SIGINT');
+  await once(login, 'close');
+  expect(said).toContain(`revoke "${name}" at ${site.url}/wp-admin/profile.php`);
 });

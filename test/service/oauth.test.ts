@@ -130,6 +130,24 @@ describe.skipIf(!hasChromium)("OAuth, with the SDK's client and a browser", () =
     expect(await passwords()).toBe(before + 1);
   });
 
+  it('revokes the second password of someone who goes back and approves again, and keeps it out of the address', async () => {
+    const before = await passwords();
+    const { page, finish } = await begin(service.mcp);
+    const returned = page.waitForRequest('**/return?*');
+    await approveInWordPress(page);
+    const consent = page.url();
+    await page.goBack();
+    await page.locator('#approve').click();
+    await page.waitForURL('**/unused');
+    expect(await page.locator('main').innerText()).toContain('revoke');
+    // The first password is in use, so asking for its address again must not revoke it.
+    await page.goto((await returned).url());
+    expect(await passwords()).toBe(before + 1);
+    await page.goto(consent);
+    await finish('Deny');
+    expect(await passwords()).toBe(before);
+  });
+
   it('deletes the application passwords of an abandoned sign-in and of an expired grant', async () => {
     const before = await passwords();
     vi.useFakeTimers({ toFake: ['setInterval'] });

@@ -11,7 +11,8 @@ export interface LoginOptions {
   readonly open?: boolean;
 }
 
-export const APP_NAME = `wp-abilities on ${hostname()}`;
+/** The time tells this password from earlier ones in the user's profile. */
+export const APP_NAME = `wp-abilities on ${hostname()}, ${new Date().toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 
 /** Has a person approve this program on WordPress's own screen, which is at `endpoint`. */
 export async function obtainGrant(endpoint: string, context: CommandContext<LoginOptions>): Promise<Grant> {
@@ -19,6 +20,10 @@ export async function obtainGrant(endpoint: string, context: CommandContext<Logi
     ? await pasteFlow(endpoint, context)
     : await redirectFlow(endpoint, context);
   if (grant) return grant;
+  const profile = new URL('profile.php#application-passwords-section', endpoint);
+  context.terminal.warn(
+    `Close the browser tab without approving. If you do approve, WordPress makes a password that nothing uses: revoke "${APP_NAME}" at ${profile}`,
+  );
   throw new AdapterError('cancelled', 'No password was approved or given. Nothing was stored.');
 }
 

@@ -18,6 +18,7 @@ import { createProvider, GRANT_SECONDS, ROUTES, SIGN_IN_PATH } from './provider.
 import { ALL_SCOPES, effectsUpTo, highestEffectIn, profileIn, scopeOf } from './scopes.js';
 import { SignIn, signInExpired } from './sign-in.js';
 import { ModelStorage } from './storage.js';
+import { revokingUnused, showUnused } from './unused-password.js';
 
 const RESOURCE_METADATA = '/.well-known/oauth-protected-resource';
 const SERVER_METADATA = ['/.well-known/oauth-authorization-server', '/.well-known/openid-configuration'];
@@ -118,7 +119,11 @@ export class OAuthServer {
         });
       })
       .get(step, (request, response) => signIn.begin(request, response))
-      .get(`${step}/return`, (request, response) => signIn.comeBack(request, response))
+      .get(
+        `${step}/return`,
+        revokingUnused(this.#parts.host, (request, response) => signIn.comeBack(request, response)),
+      )
+      .get(`${step}/unused`, showUnused(base))
       .get(`${step}/consent`, (request, response) => signIn.askConsent(request, response))
       .post(`${step}/consent`, express.urlencoded({ limit: '4kb' }), (request, response) =>
         signIn.finish(request, response),
