@@ -89,10 +89,16 @@ describe.skipIf(!hasChromium)('Settings → AI Abilities, with over 1,000 abilit
     onTestFinished(() => site.php(`unlink(WPMU_PLUGIN_DIR . '/club.php');`));
     await page.reload();
     expect(await row('club/create-user').textContent()).toContain('Destructive');
+    await checkbox('Users').scrollIntoViewIfNeeded();
+    const places = () => Promise.all(['Users', 'Menus'].map((name) => checkbox(name).boundingBox()));
+    const before = await places();
     await checkbox('Users').uncheck();
     await saved();
-    expect(await page.locator('#wpac-overlaps').innerText()).toContain('club/create-user');
-    await page.getByRole('button', { name: 'Switch these off too' }).click();
+    expect(await places()).toEqual(before);
+    await row('wp-users').getByRole('link', { name: 'Others still do this job' }).click();
+    const own = page.locator('#wpac-overlaps :target');
+    expect(await own.innerText()).toMatch(/^Users is off.*club\/create-user/);
+    await own.getByRole('button', { name: 'Switch these off too' }).click();
     await saved();
     expect((await stored()).abilities).toContain('club/create-user');
     expect(await page.locator('#wpac-overlaps').innerText()).toBe('');

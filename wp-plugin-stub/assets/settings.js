@@ -42,6 +42,16 @@
   let listed = '';
   let queue = Promise.resolve();
   let pending = 0;
+  /** The switch that was flipped last. */
+  let flipped;
+
+  /** Redraws, and scrolls so that the last switch stays under the pointer even if text above it has wrapped. */
+  function holdingStill(redraw) {
+    const top = () => (flipped?.offsetParent ? flipped.getBoundingClientRect().top : 0);
+    const before = top();
+    redraw();
+    window.scrollBy({ top: top() - before, behavior: 'instant' });
+  }
 
   function readTable() {
     const known = new Map(groups.map((group) => [group.body, group]));
@@ -61,10 +71,12 @@
     const namespaces = namespacesInUse();
     if (namespaces.join() === listed) return;
     const html = await routeRows(namespaces);
-    for (const { body } of groups) if (body.dataset.source === 'derived') body.remove();
-    element('none').insertAdjacentHTML('beforebegin', html);
-    listed = namespaces.join();
-    readTable();
+    holdingStill(() => {
+      for (const { body } of groups) if (body.dataset.source === 'derived') body.remove();
+      element('none').insertAdjacentHTML('beforebegin', html);
+      listed = namespaces.join();
+      readTable();
+    });
   }
 
   function isOn(kind, name) {
@@ -138,7 +150,11 @@
             toggles = await post('turn', { kind: 'ability', name: names.join(), on: 0 });
           }),
       });
-      const notice = make('div', { className: 'notice notice-warning inline' });
+      const notice = make('div', {
+        id: `wpac-others-${slug}`,
+        className: 'notice notice-warning inline',
+        tabIndex: -1,
+      });
       notice.append(make('p', { textContent: text }));
       if (names.length > MAX_NAMES_SHOWN) {
         const rest = make('p', { textContent: names.slice(MAX_NAMES_SHOWN).join(', ') });
@@ -249,13 +265,15 @@
       .then(() => {
         if (--pending > 0) return;
         element('role').value = role;
-        showState();
+        holdingStill(showState);
         page.removeAttribute('aria-busy');
         if (element('error').hidden) wp.a11y.speak(element('summary').textContent);
       });
   }
 
-  page.addEventListener('change', ({ target: { dataset, value, checked } }) => {
+  page.addEventListener('change', ({ target }) => {
+    const { dataset, value, checked } = target;
+    flipped = target;
     if (!dataset.kind) return;
     enqueue(async () => {
       toggles = await post('turn', { kind: dataset.kind, name: value, on: Number(checked) });

@@ -28,7 +28,7 @@ $sources = array(
 		<th scope="rowgroup" colspan="2">
 			<button type="button" class="button-link" aria-expanded="false"><span class="dashicons dashicons-arrow-right" aria-hidden="true"></span><?php echo esc_html( $args['label'] ); ?></button>
 			<span class="wpac-source"><?php echo esc_html( $sources[ $args['source'] ] ?? '' ); ?></span>
-			<a href="#wpac-overlaps" class="wpac-others" hidden><?php esc_html_e( 'Others still do this job', 'wp-abilities-companion' ); ?></a>
+			<a href="<?php echo esc_attr( "#wpac-others-{$args['slug']}" ); ?>" class="wpac-others" hidden><?php esc_html_e( 'Others still do this job', 'wp-abilities-companion' ); ?></a>
 		</th>
 		<td class="wpac-status"></td>
 		<td class="wpac-tokens"></td>

@@ -24,7 +24,6 @@ defined( 'ABSPATH' ) || exit;
 	</div>
 	<div class="notice notice-error inline hide-if-js"><p><?php esc_html_e( 'This page needs JavaScript. WP-CLI can set the same switches: wp abilities-companion.', 'wp-abilities-companion' ); ?></p></div>
 	<div class="notice notice-error inline" id="wpac-error" role="alert" hidden><p></p></div>
-	<div id="wpac-overlaps" aria-live="polite"></div>
 
 	<div id="wpac-columns" hidden>
 		<div>
@@ -67,6 +66,7 @@ defined( 'ABSPATH' ) || exit;
 					<tr><td colspan="5"><?php esc_html_e( 'No abilities found.', 'wp-abilities-companion' ); ?></td></tr>
 				</tfoot>
 			</table>
+			<div id="wpac-overlaps" aria-live="polite"></div>
 			<p class="description"><?php esc_html_e( 'Built-in abilities and those from REST routes use the ordinary REST API, so their switches hold for the adapter, and not for other programs.', 'wp-abilities-companion' ); ?></p>
 			<p class="description"><?php esc_html_e( 'Tokens estimate the cost of listing abilities as separate tools. By default the adapter searches them instead, for a fixed cost of under 1,000 tokens.', 'wp-abilities-companion' ); ?></p>
 		</div>
