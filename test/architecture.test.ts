@@ -21,14 +21,15 @@ const MAY_IMPORT = {
   search: ['util', 'catalog'],
   sessions: CORE,
   results: CORE,
+  history: CORE,
   calls: CORE,
   surfaces: [...CORE, 'calls'],
   settings: [...CORE, 'config', 'surfaces'],
   adapter: [...SERVING, 'abilities'],
   server: SERVING,
   authoring: [...SERVING, 'embedded', 'server'],
-  console: [...SERVING, 'server', 'authoring'],
-  cli: [...SERVING, 'embedded', 'server', 'authoring', 'console'],
+  console: [...SERVING, 'history', 'server', 'authoring'],
+  cli: [...SERVING, 'embedded', 'server', 'authoring', 'history', 'console'],
 };
 
 const sources = ['src', 'abilities']

@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const BUNDLED = ['preact/LICENSE', 'd3-hierarchy/LICENSE', 'jsonc-parser/LICENSE.md'];
+const BUNDLED = ['preact/LICENSE', 'd3-hierarchy/LICENSE', 'jsonc-parser/LICENSE.md', 'diff/LICENSE'];
 
 const beside = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 

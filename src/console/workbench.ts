@@ -10,6 +10,7 @@ import type { SurfaceSession } from '../surfaces/session.js';
 import { type AdapterError, asAdapterError, SiteError } from '../util/errors.js';
 import { Analyses } from './analyses.js';
 import { CLIENT } from './api/endpoint.js';
+import { ChangeLog } from './change-log.js';
 import { RecentCalls } from './recent-calls.js';
 
 const RETRY_AFTER_MS = 15_000;
@@ -53,6 +54,7 @@ export class Workbench {
   readonly recentCalls: RecentCalls;
   readonly analyses = new Analyses();
   readonly #sessions = new Map<string | undefined, SurfaceSession>();
+  readonly #changeLogs = new Map<Site, ChangeLog>();
   readonly #retryAt = new Map<Site, number>();
   readonly #refusedDigests = new Set<string>();
   #known: readonly unknown[] = [];
@@ -103,6 +105,12 @@ export class Workbench {
       adapter.session(profile ? [profileRestriction(adapter.settings, profile)] : []);
     this.#sessions.set(profile, session);
     return session;
+  }
+
+  changeLog(site: Site): ChangeLog {
+    const log = this.#changeLogs.get(site) ?? new ChangeLog(this.adapter, site);
+    this.#changeLogs.set(site, log);
+    return log;
   }
 
   async look(viewpoint: Viewpoint): Promise<Sight> {

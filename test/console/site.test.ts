@@ -100,7 +100,7 @@ describe.skipIf(!hasChromium)('the console on a real site', () => {
     await soon(() => region(page, 'Result').innerText()).not.toContain('"id": 1,');
   });
 
-  it('sends a destructive call only once it is confirmed, with the input that was shown', async () => {
+  it('sends a destructive call only once it is confirmed, and withdraws the question when the input is edited', async () => {
     const { page, api } = await visit('#/abilities?name=lab/destructive-count&tab=run');
     const before = await runs();
     await page.getByLabel('id', { exact: true }).fill('7');
@@ -112,11 +112,13 @@ describe.skipIf(!hasChromium)('the console on a real site', () => {
     await button(page, 'Run').click();
     await button(page, 'Confirm').waitFor();
     await page.getByLabel('id', { exact: true }).fill('8');
+    await button(page, 'Confirm').waitFor({ state: 'detached' });
+    await button(page, 'Run').click();
     await button(page, 'Confirm').click();
     await region(page, 'Result').waitFor();
     expect(await runs()).toBe(before + 1);
     expect((await api('audit?limit=1')).records).toMatchObject([
-      { client: 'wp-abilities console', decision: 'approved', input: { id: 7 } },
+      { client: 'wp-abilities console', decision: 'approved', input: { id: 8 } },
     ]);
   });
 

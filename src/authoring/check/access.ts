@@ -1,6 +1,6 @@
+import { groupBy } from '../../util/group-by.js';
 import { canonicalJson } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';
-import { groupBy } from '../group-by.js';
 import { ADMINISTRATOR, type Run, type Trial } from './model.js';
 
 /** Who got in, with the inputs that were tried. A role in neither list never got as far as a permission check. */

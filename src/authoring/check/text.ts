@@ -1,5 +1,5 @@
+import { groupBy } from '../../util/group-by.js';
 import { oneLine } from '../../util/text.js';
-import { groupBy } from '../group-by.js';
 import { formatLintReport, type LintFormat } from '../lint/reporters.js';
 import type { CheckReport } from './check.js';
 import { CHECK_RULES } from './rules.js';

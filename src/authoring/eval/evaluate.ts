@@ -3,7 +3,7 @@ import { loadTokenCounter, toModelText } from '../../results/tokens.js';
 import { Connection } from '../../surfaces/connection.js';
 import type { SurfaceSession } from '../../surfaces/session.js';
 import { asAdapterError } from '../../util/errors.js';
-import { groupBy } from '../group-by.js';
+import { groupBy } from '../../util/group-by.js';
 import { mean, rankOf, type SearchMetrics, searchMetrics } from './metrics.js';
 import { type Search, searchFor } from './searches.js';
 import type { Task } from './task.js';

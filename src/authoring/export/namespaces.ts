@@ -1,7 +1,7 @@
 import { freeName } from '../../schema/dialects/pass.js';
 import { listWithin } from '../../schema/text.js';
 import type { ToolDefinition } from '../../surfaces/surface.js';
-import { groupBy } from '../group-by.js';
+import { groupBy } from '../../util/group-by.js';
 
 /** OpenAI loads a namespace whole, and advises fewer than ten functions in each. */
 const MAX_MEMBERS = 9;

@@ -2,8 +2,8 @@ import { nameWords } from '../../catalog/effect.js';
 import { freeName } from '../../schema/dialects/pass.js';
 import type { JsonSchema } from '../../schema/index.js';
 import { mapChildren, without } from '../../schema/tree.js';
+import { groupBy } from '../../util/group-by.js';
 import { canonicalJson } from '../../util/json.js';
-import { groupBy } from '../group-by.js';
 import type { Subject } from './subject.js';
 import { contentStems, effectOfVerb } from './wording.js';
 

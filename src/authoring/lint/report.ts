@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { namePattern } from '../../catalog/patterns.js';
-import { groupBy } from '../group-by.js';
+import { groupBy } from '../../util/group-by.js';
 import type { Baseline } from './baseline.js';
 import { type Finding, type Location, type Problem, type Rule, SEVERITIES, type Severity } from './model.js';
 

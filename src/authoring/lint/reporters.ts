@@ -1,5 +1,5 @@
+import { groupBy } from '../../util/group-by.js';
 import { oneLine, plural } from '../../util/text.js';
-import { groupBy } from '../group-by.js';
 import type { LintReport } from './lint.js';
 import { type Finding, type RuleDescription, SEVERITIES } from './model.js';
 import { LINT_RULES } from './rules/index.js';

@@ -1,8 +1,8 @@
 import type { JsonSchema } from '../../schema/index.js';
 import { distinct, pointerTo } from '../../schema/json.js';
 import { without } from '../../schema/tree.js';
+import { groupBy } from '../../util/group-by.js';
 import { clip } from '../../util/text.js';
-import { groupBy } from '../group-by.js';
 import { writable } from './fixes.js';
 import { assign, comment, place, unset } from './php.js';
 import { INPUT, type Subject } from './subject.js';

@@ -1,10 +1,7 @@
-import {
-  type Change,
-  describeCounts,
-  describeTarget,
-  summarizeChange,
-  targetOf,
-} from '../../writes/change.js';
+import { describeEdits, type Progress, progressAmong } from '../../history/describe.js';
+import { withNames } from '../../history/names.js';
+import { learnSiteUndos } from '../../history/site-client.js';
+import { type Change, describeTarget, summarizeChange, targetOf } from '../../writes/change.js';
 import { diffOfSteps } from '../../writes/describe.js';
 import type { CommandAction } from '../context.js';
 import { countOption, timeOption } from '../option-values.js';
@@ -22,50 +19,61 @@ export const changes: CommandAction<{ since?: string; limit?: string }> = async 
   const since = timeOption('--since', options.since) ?? 0;
   const limit = countOption('--limit', options.limit) ?? (options.json ? undefined : ON_SCREEN);
   const adapter = await open();
-  const history = adapter.services.journal.history(adapter.session().site().address, undefined);
+  const site = adapter.session().site();
+  const history = adapter.services.journal.history(site.address, undefined);
+  await learnSiteUndos(site, history, id);
+  const all = await history.list();
+  const progressOf = progressAmong(all);
   if (id) {
     const change = await history.read(id);
-    if (options.json) terminal.json({ ...asJson(change), steps: change.steps });
-    else printChange(change, terminal);
+    if (options.json) terminal.json({ ...asJson(change, progressOf(change)), steps: change.steps });
+    else printChange({ ...change, steps: await withNames(change.steps, site) }, progressOf(change), terminal);
     return 0;
   }
-  const listed = (await history.list()).filter(({ time }) => Date.parse(time) >= since).slice(0, limit);
-  if (options.json) terminal.json({ changes: listed.map(asJson) });
+  const listed = all.filter(({ time }) => Date.parse(time) >= since).slice(0, limit);
+  if (options.json) terminal.json({ changes: listed.map((change) => asJson(change, progressOf(change))) });
   else if (listed.length === 0) terminal.note('No changes are recorded that match.');
-  else terminal.table(listed.toReversed().map(row));
+  else terminal.table(listed.toReversed().map((change) => row(change, progressOf(change))));
   return 0;
 };
 
-function asJson(change: Change): object {
+function asJson(change: Change, { state }: Progress): object {
   const { changed, ...summary } = summarizeChange(change);
-  return { ...change, ...summary, targets: changed.slice(0, TARGETS_LISTED).map(targetOf), steps: undefined };
+  return {
+    ...change,
+    ...summary,
+    state,
+    targets: changed.slice(0, TARGETS_LISTED).map(targetOf),
+    steps: undefined,
+  };
 }
 
-function row(change: Change): Part[] {
-  const { id, time, user = '', client, ability } = change;
-  const summary = summarizeChange(change);
+function row(change: Change, { state, counts }: Progress): Part[] {
+  const { id, time, user = '', client, ability, effects = [] } = change;
   const {
-    state,
+    undoable,
     changed: [first],
-  } = summary;
-  const what = [first && describeTarget(first), describeCounts(summary)].filter(Boolean).join('; ');
+  } = summarizeChange(change);
+  const what = [effects.join(' ') || (first && describeTarget(first)), counts].filter(Boolean).join('; ');
   return [
     styled('bold', id),
     time.replace(/\.\d+Z$/, 'Z'),
     user,
     client,
     ability,
-    styled(summary.undoable ? 'green' : 'dim', state),
+    styled(undoable ? 'green' : 'dim', state),
     what,
   ];
 }
 
-function printChange(change: Change, terminal: Terminal): void {
-  terminal.table([row(change).slice(0, -1)]);
+function printChange(change: Change, progress: Progress, terminal: Terminal): void {
+  terminal.table([row(change, progress).slice(0, -1)]);
+  for (const line of [...(change.effects ?? []), ...describeEdits(change.steps.slice(0, TARGETS_LISTED))])
+    terminal.print(line);
   for (const step of change.steps) {
     terminal.print(
       styled('bold', describeTarget(step)),
-      ` (${step.status}) ${step.error ?? step.irreversible ?? step.link ?? ''}`,
+      ` (${step.status}) ${step.error ?? (step.recorded ? undefined : step.irreversible) ?? step.link ?? ''}`,
     );
     for (const line of diffOfSteps([step]).split('\n').filter(Boolean))
       terminal.print(styled(line[0] === '-' ? 'red' : line[0] === '+' ? 'green' : 'dim', `  ${line}`));

@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { ConsoleContext, useRead } from './data.js';
 import { Problem } from './parts/feedback.js';
+import { useScrollMemory } from './place.js';
 import { useRoute } from './route.js';
 import { Sidebar } from './sidebar.js';
 import { TopBar } from './top-bar.js';
@@ -15,7 +16,7 @@ export function App() {
   const { data: status, failure } = useRead(
     'status',
     { site },
-    { everyMs: STATUS_EVERY_MS, version: actions },
+    { everyMs: STATUS_EVERY_MS, version: actions, keepsLast: true },
   );
   const state = useMemo(
     () =>
@@ -32,8 +33,8 @@ export function App() {
   const main = useRef<HTMLElement>(null);
   useEffect(() => {
     document.title = `${view.title} · Abilities console`;
-    scrollTo(0, 0);
   }, [view]);
+  useScrollMemory(view.id);
 
   if (!state)
     return (

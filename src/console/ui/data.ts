@@ -27,15 +27,18 @@ interface ReadOptions {
   readonly everyMs?: number;
   /** Waits for typing to pause. */
   readonly delayMs?: number;
+  /** Shows the answer to an earlier input until the next is there, so that a list does not flicker while one types. */
+  readonly keepsLast?: boolean;
 }
 
-/** The last answer stays until the next one is there, so that nothing flickers. */
+/** An answer stays while the same input is read again. A new input has no data until its own answer is there. */
 export function useRead<Name extends ReadName>(
   name: Name,
   input: Input<Name>,
-  { version, everyMs, delayMs = 0 }: ReadOptions = {},
+  { version, everyMs, delayMs = 0, keepsLast }: ReadOptions = {},
 ): Reading<Output<Name>> {
-  const [reading, setReading] = useState<Reading<Output<Name>>>({});
+  const [reading, setReading] = useState<Reading<Output<Name>> & { key?: string }>({});
+  const key = keepsLast ? name : `${name} ${JSON.stringify(input)}`;
   const shared = useContext(ConsoleContext)?.version;
   useEffect(() => {
     const left = new AbortController();
@@ -49,7 +52,8 @@ export function useRead<Name extends ReadName>(
         );
         if (left.signal.aborted) return;
         const text = everyMs ? JSON.stringify(next) : '';
-        if (text !== last) setReading(({ data }) => ({ data, ...next }));
+        if (text !== last)
+          setReading((earlier) => ({ key, data: earlier.key === key ? earlier.data : undefined, ...next }));
         last = text;
       }
       if (everyMs) timer = setTimeout(ask, everyMs);
@@ -59,7 +63,7 @@ export function useRead<Name extends ReadName>(
       clearTimeout(timer);
     };
   }, [name, JSON.stringify(input), version, shared]);
-  return reading;
+  return reading.key === key ? reading : {};
 }
 
 export interface Action {

@@ -31,7 +31,7 @@ export function hrefWith(changes: Params): string {
  * reload and a copied link. No step is added to the history.
  */
 export function setParams(changes: Params): void {
-  history.replaceState(null, '', hrefWith(changes));
+  history.replaceState(history.state, '', hrefWith(changes));
   dispatchEvent(new Event('hashchange'));
 }
 

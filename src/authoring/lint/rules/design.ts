@@ -1,7 +1,7 @@
 import { EFFECTS } from '../../../catalog/ability.js';
 import { nameWords } from '../../../catalog/effect.js';
 import type { TokenCounter } from '../../../results/tokens.js';
-import { groupBy } from '../../group-by.js';
+import { groupBy } from '../../../util/group-by.js';
 import { type Family, familiesOf } from '../families.js';
 import { annotate } from '../fixes.js';
 import { eachAbility, type Problem, type Rule } from '../model.js';

@@ -1,6 +1,7 @@
 import { useEffect, useId, useState } from 'preact/hooks';
 import type { Action } from '../data.js';
 import { number } from '../format.js';
+import { useRemembered } from '../place.js';
 import { Icon } from './icon.js';
 
 interface SelectProps<T extends string> {
@@ -118,8 +119,12 @@ export function Switch({ label, on, disabled, onChange }: SwitchProps) {
 }
 
 /** The first items of a long list, and a button for more. A page stays quick by drawing only these. */
-export function usePaged<T>(items: readonly T[], pageSize: number, atLeast = 0) {
-  const [asked, setCount] = useState(pageSize);
+export function usePaged<T>(
+  items: readonly T[],
+  pageSize: number,
+  { atLeast = 0, rememberAs }: { atLeast?: number; rememberAs?: string } = {},
+) {
+  const [asked, setCount] = useRemembered(rememberAs, pageSize);
   const count = Math.max(asked, Math.ceil(atLeast / pageSize) * pageSize);
   const rest = items.length - count;
   const more = rest > 0 && (

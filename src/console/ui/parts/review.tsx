@@ -1,6 +1,8 @@
 import type { ComponentChildren } from 'preact';
+import { useMemo } from 'preact/hooks';
 import type { Review } from '../../../calls/confirmation/review.js';
 import { revealHidden } from '../../../util/text.js';
+import { excerptOf, markWords } from '../../../util/word-diff.js';
 import { describeTarget, type Target } from '../../../writes/change.js';
 import { sentence } from '../format.js';
 import { AbilityLink, EffectBadge } from './badges.js';
@@ -8,15 +10,48 @@ import { Json } from './json.js';
 
 const DIFF_CLASSES: Partial<Record<string, string>> = { '+': 'green', '-': 'red', '@': 'muted' };
 
-export function Diff({ text }: { text: string }) {
+/** With `isExcerpt`, unchanged text that is far from a change is left out. */
+export function Diff({ text, isExcerpt }: { text: string; isExcerpt?: boolean }) {
+  const lines = useMemo(() => markWords(text), [text]);
   return (
     <div class="diff">
-      {text.split('\n').map((line, at) => (
-        <div key={at} class={DIFF_CLASSES[line.charAt(0)]}>
-          {revealHidden(line)}
-        </div>
-      ))}
+      {(isExcerpt ? lines.map(excerptOf) : lines).map(({ sign, parts }, at) => {
+        const Mark = sign === '-' ? 'del' : 'ins';
+        return (
+          <div key={at} class={`${DIFF_CLASSES[sign] ?? ''}${parts.length > 1 ? ' marked' : ''}`}>
+            {sign}
+            {parts.map((part, index) =>
+              part.isChanged && part.text ? (
+                <Mark key={index}>{revealHidden(part.text)}</Mark>
+              ) : (
+                revealHidden(part.text)
+              ),
+            )}
+          </div>
+        );
+      })}
     </div>
+  );
+}
+
+/** Text in which the link to wp-admin's page of changes can be followed. `site` is the only site that it may lead to. */
+export function WithAdminLink({ text, site }: { text: string; site: string }) {
+  const pieces = revealHidden(text).split(
+    /(https?:\/\/\S+\/tools\.php\?page=wp-abilities-changes&change=\w+)/,
+  );
+  const isOwn = (piece: string) => URL.canParse(piece) && new URL(piece).host === site.split('/')[0];
+  return (
+    <span>
+      {pieces.map((piece, at) =>
+        at % 2 === 1 && isOwn(piece) ? (
+          <a key={at} href={piece} target="_blank" rel="noreferrer">
+            {piece}
+          </a>
+        ) : (
+          piece
+        ),
+      )}
+    </span>
   );
 }
 
@@ -43,7 +78,8 @@ interface Props {
 
 /** A call as a person sees it before they decide. Nothing in it is invisible. */
 export function ReviewCard({ review, origin = '', children }: Props) {
-  const { ability, effect, site, user, input, targets = [], notes = [], diff } = review;
+  const { ability, effect, site, user, input, headline = [], targets = [], notes = [], diff } = review;
+  const remarks = [...headline, ...notes.filter((note) => !headline.some((line) => line.includes(note)))];
   return (
     <article class="decision" aria-label={`Call of ${ability}`}>
       <div class="decision-head">
@@ -53,7 +89,7 @@ export function ReviewCard({ review, origin = '', children }: Props) {
         </div>
         <div class="buttons">{children}</div>
       </div>
-      {notes.map((note) => (
+      {remarks.map((note) => (
         <p key={note}>
           <strong>{revealHidden(note)}</strong>
         </p>

@@ -12,6 +12,7 @@ import { Empty, Loaded, Problem } from '../parts/feedback.js';
 import { Icon } from '../parts/icon.js';
 import { Json } from '../parts/json.js';
 import { Page, Table } from '../parts/layout.js';
+import { useRemembered } from '../place.js';
 import { hrefTo, type Params, setParams } from '../route.js';
 
 const EVERY_MS = 1000;
@@ -46,14 +47,18 @@ function startOf(span: string | undefined): number | undefined {
 export function Audit({ params }: { params: Params }) {
   const { ability = '', user = '', target = '', effect, outcome, span } = params;
   const set = (name: string) => (value: string | undefined) => setParams({ [name]: value || undefined });
-  const [limit, setLimit] = useState(RECORDS_AT_ONCE);
+  const [limit, setLimit] = useRemembered('records', RECORDS_AT_ONCE);
   const since = useMemo(() => startOf(span), [span]);
   const kind = {
     effect: EFFECTS.find((each) => each === effect),
     changes: effect === 'changes' || undefined,
   };
   const filter = { ability: asPattern(ability), user: asPattern(user), target, ...kind, outcome, since };
-  const reading = useRead('audit', { ...filter, limit }, { everyMs: EVERY_MS, delayMs: TYPING_PAUSE_MS });
+  const reading = useRead(
+    'audit',
+    { ...filter, limit },
+    { everyMs: EVERY_MS, delayMs: TYPING_PAUSE_MS, keepsLast: true },
+  );
   const { failure, attempt } = useAction();
   const exporting = (
     <button type="button" class="button" onClick={() => attempt(() => download(filter))}>

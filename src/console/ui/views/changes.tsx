@@ -1,29 +1,32 @@
 import { useState } from 'preact/hooks';
 import { revealHidden } from '../../../util/text.js';
-import { describeTarget } from '../../../writes/change.js';
 import { act, type Output } from '../api.js';
 import { useAction, useConsole, useRead } from '../data.js';
-import { matcher, moment, number } from '../format.js';
+import { moment, number } from '../format.js';
 import { AbilityLink, Badge } from '../parts/badges.js';
 import { onSingleClick, SearchBox, useHasMoved, usePaged } from '../parts/controls.js';
 import { Empty, Loaded, Notice, Problem } from '../parts/feedback.js';
 import { Page } from '../parts/layout.js';
-import { Diff, ReviewCard, TargetList, TargetName } from '../parts/review.js';
+import { Diff, ReviewCard, TargetList, TargetName, WithAdminLink } from '../parts/review.js';
+import { useRemembered } from '../place.js';
 import { type Params, setParams } from '../route.js';
 
 type Change = Output<'changes'>['changes'][number];
 
 const EVERY_MS = 2000;
+const TYPING_PAUSE_MS = 200;
 const CARDS_AT_ONCE = 30;
 const STEPS_AT_ONCE = 20;
 
 export function Changes({ params: { q = '' } }: { params: Params }) {
-  const reading = useRead('changes', { site: useConsole().viewpoint.site }, { everyMs: EVERY_MS });
-  const matches = matcher(q);
-  const found = (reading.data?.changes ?? []).filter(({ id, ability, user = '', client, targets }) =>
-    matches(id, ability, user, client, ...targets.map(describeTarget)),
+  const { site } = useConsole().viewpoint;
+  const reading = useRead(
+    'changes',
+    { site, q },
+    { everyMs: EVERY_MS, delayMs: q ? TYPING_PAUSE_MS : 0, keepsLast: true },
   );
-  const [shown, more] = usePaged(found, CARDS_AT_ONCE);
+  const found = reading.data?.changes ?? [];
+  const [shown, more] = usePaged(found, CARDS_AT_ONCE, { rememberAs: 'changes' });
   const moving = useHasMoved(shown.map(({ id }) => id));
   return (
     <Page title="Changes" lead="What agents have changed on this site in the last 30 days, newest first.">
@@ -54,9 +57,13 @@ function ChangeCard({
   isOnlyOne: boolean;
   isMoving: boolean;
 }) {
-  const { id, time, user, client, ability, targets, state, counts, irreversible } = change;
-  const { viewpoint } = useConsole();
-  const [isOpen, setOpen] = useState(isOnlyOne);
+  const { id, time, user, client, ability, targets, moreTargets, state, counts, irreversible, notUndone } =
+    change;
+  const { viewpoint, status } = useConsole();
+  const [wasOpened, setOpen] = useRemembered<boolean | undefined>(`open ${id}`, undefined);
+  const [beganAlone] = useState(isOnlyOne);
+  const isOpen = wasOpened ?? beganAlone;
+  const happened = [...change.effects, ...change.edits];
   const [outcome, setOutcome] = useState<Output<'undoChange'>>();
   const action = useAction();
   const question = outcome?.question;
@@ -64,7 +71,7 @@ function ChangeCard({
     setOutcome(undefined);
     setOutcome(
       await act('undoChange', {
-        ...viewpoint,
+        site: viewpoint.site,
         id,
         answer: question && { ticket: question.ticket, accepted: true },
       }),
@@ -84,22 +91,24 @@ function ChangeCard({
           <button type="button" class="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
             {isOpen ? 'Hide details' : 'Show details'}
           </button>
-          {change.undoable && state !== 'running' ? (
-            <button
-              type="button"
-              class="button"
-              disabled={action.busy || isMoving || !!question}
-              onClick={undo}
-            >
+          {change.undoable && state !== 'running' && !action.busy ? (
+            <button type="button" class="button" disabled={isMoving || !!question} onClick={undo}>
               Undo
             </button>
           ) : (
-            <Badge>{state}</Badge>
+            <Badge>{action.busy ? 'running' : state}</Badge>
           )}
         </div>
       </div>
-      {isOpen ? <Steps id={id} version={counts} /> : <TargetList targets={targets} />}
-      {irreversible && !isOpen && <p class="muted">{revealHidden(irreversible)}</p>}
+      <Problem failure={action.failure} />
+      {notUndone.length > 0 && (
+        <Notice>
+          <strong>The last undo left this as it was:</strong>
+          {notUndone.map((line) => (
+            <WithAdminLink key={line} text={line} site={status.source.address} />
+          ))}
+        </Notice>
+      )}
       {question && (
         <ReviewCard review={question.review}>
           <button type="button" class="button" onClick={() => setOutcome(undefined)}>
@@ -110,17 +119,23 @@ function ChangeCard({
           </button>
         </ReviewCard>
       )}
-      {outcome?.left?.map((line) => (
-        <Notice key={line}>{revealHidden(line)}</Notice>
-      ))}
-      <Problem failure={action.failure} />
+      {happened.length > 0 && (
+        <ul class="edits" aria-label="What changed">
+          {happened.map((line) => (
+            <li key={line}>{revealHidden(line)}</li>
+          ))}
+        </ul>
+      )}
+      {isOpen ? <Steps id={id} version={counts} /> : <TargetList targets={targets} />}
+      {moreTargets > 0 && !isOpen && <p class="muted">And {number(moreTargets)} more.</p>}
+      {irreversible && !isOpen && state !== 'running' && <p class="muted">{revealHidden(irreversible)}</p>}
     </article>
   );
 }
 
 function Steps({ id, version }: { id: string; version: string }) {
   const reading = useRead('changeSteps', { site: useConsole().viewpoint.site, id }, { version });
-  const [shown, more] = usePaged(reading.data?.steps ?? [], STEPS_AT_ONCE);
+  const [shown, more] = usePaged(reading.data?.steps ?? [], STEPS_AT_ONCE, { rememberAs: `steps ${id}` });
   return (
     <Loaded reading={reading}>
       {({ total, steps }) => (
@@ -132,7 +147,7 @@ function Steps({ id, version }: { id: string; version: string }) {
                 {step.status !== 'done' && <Badge tone="amber">{step.status}</Badge>}
               </p>
               {step.remark && <p class="muted">{revealHidden(step.remark)}</p>}
-              {step.diff && <Diff text={step.diff} />}
+              {step.diff && <Diff text={step.diff} isExcerpt />}
             </div>
           ))}
           {more ||

@@ -33,7 +33,9 @@ function Report({ report, filters }: { report: Output<'findings'>; filters: Para
     .filter((finding) => (!severity || finding.severity === severity) && (!rule || finding.rule === rule))
     .filter(({ ability }) => matches(ability))
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
-  const [shown, more] = usePaged([...Map.groupBy(matching, ({ ability }) => ability)], ABILITIES_AT_ONCE);
+  const [shown, more] = usePaged([...Map.groupBy(matching, ({ ability }) => ability)], ABILITIES_AT_ONCE, {
+    rememberAs: 'lint',
+  });
   const rules = [...Map.groupBy(findings, (finding) => finding.rule)]
     .map(([id, { length }]) => [id, `${id} (${number(length)})`] as const)
     .sort();

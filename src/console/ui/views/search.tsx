@@ -41,7 +41,7 @@ export function Search({ params }: { params: Params }) {
 }
 
 function Results({ request }: { request: Input<'search'> }) {
-  const reading = useRead('search', request, { delayMs: TYPING_PAUSE_MS });
+  const reading = useRead('search', request, { delayMs: TYPING_PAUSE_MS, keepsLast: true });
   return (
     <Loaded reading={reading} waiting="Searching…">
       {({ noMatch, notes, evidence, answer }) => (

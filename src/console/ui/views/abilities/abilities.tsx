@@ -29,7 +29,7 @@ function Browser({ rows, params }: { rows: readonly Row[]; params: Params }) {
             key={`${name} ${selected}`}
             name={selected}
             tab={tab}
-            findings={findings.get(selected) ?? []}
+            findings={report && (findings.get(selected) ?? [])}
           />
         ) : (
           <Empty title="This source has no abilities" />

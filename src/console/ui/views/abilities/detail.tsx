@@ -15,7 +15,8 @@ const TABS = { overview: 'Overview', schema: 'Schema', run: 'Run' };
 interface Props {
   name: string;
   tab: string | undefined;
-  findings: readonly Finding[];
+  /** Undefined while lint is running. */
+  findings: readonly Finding[] | undefined;
 }
 
 export function Detail({ name, tab = 'overview', findings }: Props) {
@@ -61,7 +62,7 @@ export function Detail({ name, tab = 'overview', findings }: Props) {
             ) : tab === 'run' ? (
               <Run ability={ability} />
             ) : (
-              <Overview ability={ability} findings={findings} />
+              <Overview ability={ability} findings={findings ?? []} />
             )}
           </>
         )}

@@ -50,3 +50,6 @@ export function writeDraft(draft: Draft, indent = ''): string {
   const [open, close] = isObject(draft) ? '{}' : '[]';
   return members.length > 0 ? `${open}\n${members.join(',\n')}\n${indent}${close}` : `${open}${close}`;
 }
+
+/** Whether a value is sent although its control looks empty. */
+export const isSentEmpty = (draft: Draft): boolean => /^(""|\[\]|\{\})$/.test(writeDraft(draft));

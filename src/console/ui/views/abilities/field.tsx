@@ -6,10 +6,20 @@ import {
   type DraftObject,
   isList,
   isObject,
+  isSentEmpty,
   isTyped,
   writeDraft,
 } from './draft.js';
-import { choicesOf, controlFor, type Field, fieldsOf, itemsOf, takesOwnKeys, typesOf } from './fields.js';
+import {
+  choicesOf,
+  controlFor,
+  type Field,
+  fieldsOf,
+  itemsOf,
+  takesOwnKeys,
+  typedInto,
+  typesOf,
+} from './fields.js';
 
 interface Props {
   /** Such as `lines 2 quantity`, for those who cannot see the nesting. */
@@ -41,7 +51,7 @@ function ScalarEditor({ label, schema, draft, onChange, id, required }: Props) {
     'aria-describedby': id && `${id}-help`,
     'aria-required': required,
     onInput: ({ currentTarget: { value } }: { currentTarget: { value: string } }) =>
-      onChange(value ? { typed: value, isText: control === 'text' } : undefined),
+      onChange(value ? typedInto(schema, draft, value) : undefined),
   };
   if (control === 'number') return <input {...shared} inputMode="decimal" placeholder={fallback} />;
   if (control !== 'choice') {
@@ -109,7 +119,7 @@ function ListEditor({ label, schema, draft, onChange, id }: Props) {
 
 function ObjectEditor({ label, schema, draft, onChange }: Props) {
   const members: DraftObject = isObject(draft) ? draft : new Map();
-  const declared = fieldsOf(schema, []);
+  const declared = fieldsOf(schema);
   const set = (name: string, member: Draft) => {
     const next = new Map(members).set(name, member);
     if (!member && declared.some((field) => field.name === name)) next.delete(name);
@@ -117,7 +127,7 @@ function ObjectEditor({ label, schema, draft, onChange }: Props) {
   };
   return (
     <div class={label ? 'fields nested' : 'fields'}>
-      {fieldsOf(schema, members.keys()).map((field) => (
+      {fieldsOf(schema, members).map((field) => (
         <FieldRow
           key={field.name}
           parent={label}
@@ -160,6 +170,19 @@ function FieldRow({
       </div>
       <div>
         <ValueEditor label={`${parent} ${name}`.trim()} {...{ schema, draft, onChange, id, required }} />
+        {isSentEmpty(draft) && (
+          <p class="cleared amber">
+            It is sent empty, so a stored value will be cleared.
+            <button
+              type="button"
+              class="button"
+              aria-label={`Leave out ${name}`}
+              onClick={() => onChange(undefined)}
+            >
+              Leave out
+            </button>
+          </p>
+        )}
         {!isWide && help}
       </div>
     </div>

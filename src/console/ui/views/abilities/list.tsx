@@ -41,7 +41,7 @@ export function AbilityList({ rows, findings, selected, filters }: Props) {
     );
   }, [rows, findings, text, plugin, group, effect, state]);
   const position = matching.findIndex(({ name }) => name === selected);
-  const [shown, more] = usePaged(matching, ROWS_AT_ONCE, position + 1);
+  const [shown, more] = usePaged(matching, ROWS_AT_ONCE, { atLeast: position + 1, rememberAs: 'abilities' });
   const tabStop = shown[position] ?? shown[0];
   const filter = (key: string, label: string, options: readonly string[]) => (
     <Select

@@ -1,6 +1,6 @@
-import { useState } from 'preact/hooks';
-import { act, type Input, type Output } from '../../api.js';
-import { useAction, useConsole } from '../../data.js';
+import { useEffect } from 'preact/hooks';
+import type { Output } from '../../api.js';
+import { useConsole } from '../../data.js';
 import { counted } from '../../format.js';
 import { Choice } from '../../parts/controls.js';
 import { Empty, Problem } from '../../parts/feedback.js';
@@ -10,38 +10,35 @@ import { ReviewCard } from '../../parts/review.js';
 import { ValueEditor } from './field.js';
 import { controlFor } from './fields.js';
 import { useInput } from './input.js';
-
-/** The request is kept with its outcome, so that a confirmation is for the input that was shown. The profile is always the current one. */
-type Outcome = Partial<Output<'run'>> & { request: Input<'run'> };
+import { useRun } from './run-state.js';
 
 export function Run({ ability }: { ability: Output<'ability'> }) {
-  const { status, viewpoint } = useConsole();
+  const { status } = useConsole();
   const entered = useInput(ability.name);
-  const [outcome, setOutcome] = useState<Outcome>();
-  const { busy, failure, attempt } = useAction();
+  const {
+    request,
+    question,
+    page,
+    busy = false,
+    failure,
+    run,
+    answer,
+    withdrawQuestion,
+    readOn,
+  } = useRun(ability.name);
   const isForm = entered.json === undefined;
+  const isOutdated = question && request?.input !== entered.text;
+  useEffect(() => {
+    if (isOutdated) withdrawQuestion();
+  }, [isOutdated]);
 
-  const send = (request: Input<'run'>) => {
-    setOutcome(undefined);
-    return attempt(async () => setOutcome({ request, ...(await act('run', request)) }));
-  };
   const submit = (event: Event) => {
     event.preventDefault();
-    if (!busy) void send({ ...viewpoint, name: ability.name, input: entered.text });
+    run(entered.text);
   };
 
   if (status.source.kind === 'snapshot')
     return <Empty title="A snapshot cannot run abilities">Start the console with --site or --plugin.</Empty>;
-  const { request, question, page } = outcome ?? {};
-  const answer = (accepted: boolean) =>
-    request &&
-    question &&
-    send({ ...request, profile: viewpoint.profile, answer: { ticket: question.ticket, accepted } });
-  const readOn = (cursor: string) =>
-    attempt(async () => {
-      const next = await act('readOn', { profile: request?.profile, cursor });
-      setOutcome(request && { request, page: next });
-    });
   const modes = (
     <Choice
       label="Enter as"
@@ -91,9 +88,9 @@ export function Run({ ability }: { ability: Output<'ability'> }) {
         </form>
       </Panel>
 
-      <div class="outcome" aria-live="polite" ref={outcome || failure ? reveal : undefined}>
+      <div class="outcome" aria-live="polite" ref={question || page || failure ? reveal : undefined}>
         <Problem failure={failure} />
-        {question && (
+        {question && !isOutdated && (
           <Panel title="Confirm this call">
             <ReviewCard review={question.review}>
               <button type="button" class="button" onClick={() => answer(false)}>

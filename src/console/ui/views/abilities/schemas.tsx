@@ -49,10 +49,10 @@ function unlistedRemark(pointer: string): Remark {
   return { pointer, content };
 }
 
-export function Schemas({ name, findings }: { name: string; findings: readonly Finding[] }) {
+export function Schemas({ name, findings }: { name: string; findings: readonly Finding[] | undefined }) {
   const { status, viewpoint, dialect } = useConsole();
   const reading = useRead('schema', { ...viewpoint, name, dialect });
-  const linted = findingRemarks(findings);
+  const linted = findingRemarks(findings ?? []);
   return (
     <>
       <Choice
@@ -67,7 +67,7 @@ export function Schemas({ name, findings }: { name: string; findings: readonly F
             <div class="pair">
               <Panel
                 title="Original"
-                aside={`${isAsWritten ? 'As written' : 'As listed'} · ${counted(repairs.length, 'repair')} · ${counted(linted.length, 'finding')}`}
+                aside={`${isAsWritten ? 'As written' : 'As listed'} · ${counted(repairs.length, 'repair')} · ${findings ? counted(linted.length, 'finding') : 'loading findings…'}`}
               >
                 <Json
                   value={original}

@@ -65,7 +65,7 @@ function Switchboard({ access }: { access: Output<'access'> }) {
   const listed = groups
     .map((group) => ({ group, members: matching.filter((row) => row.groups.includes(group.name)) }))
     .filter(({ members }) => members.length > 0);
-  const [shown, more] = usePaged(listed, GROUPS_AT_ONCE);
+  const [shown, more] = usePaged(listed, GROUPS_AT_ONCE, { rememberAs: 'groups' });
   const isFiltered = matching.length < abilities.length;
 
   return (

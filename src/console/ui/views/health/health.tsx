@@ -52,7 +52,7 @@ export function Health() {
 
 function Reports({ reports }: { reports: readonly Report[] }) {
   const worstFirst = reports.toSorted((a, b) => trouble(b) - trouble(a) || b.calls - a.calls);
-  const [shown, more] = usePaged(worstFirst, ROWS_AT_ONCE);
+  const [shown, more] = usePaged(worstFirst, ROWS_AT_ONCE, { rememberAs: 'health' });
   const { failure, attempt } = useAction();
   if (reports.length === 0)
     return (
