@@ -31,6 +31,7 @@ const SITE_EDITOR = {
     'wp/*-text',
     'wp/list-themes',
     'wp/*-theme-settings',
+    ...writesKnownFor('site'),
     ...UNDO,
   ],
   exclude: [aboutExceptThemeSettings(`${CODE_AND_ACCOUNTS} ${SITE_CONFIGURATION} ${VISITORS_DATA}`)],

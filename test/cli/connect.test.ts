@@ -53,6 +53,32 @@ it("updates the same entry, keeps its limits, and leaves other servers' and site
   expect(await call('site_info')).toMatchObject({ allow: 'read', user: { login: 'admin' } });
 });
 
+it('proposes a profile that reaches the footer and the menu, and says what a client still needs', async () => {
+  const user = newHome();
+  user.install('codex', '[mcp_servers.wordpress]\ncommand = "wp-abilities"\nenabled = false\n');
+  user.install('gemini');
+  const { stdout } = await user.run(['connect', other.url, '--paste'], pasted(other.users.admin));
+  expect(stdout).toMatch(/profile site-editor/);
+  expect(stdout).toMatch(/Codex waits only 1 second.*trust the folder/s);
+  expect(user.servers('codex').wordpress.enabled).toBe(true);
+
+  const call = await user.start(user.servers('codex').wordpress);
+  const write = async (name, input, _confirm?: string) => {
+    const { error } = await call('run_destructive_ability', { name, input, _confirm });
+    return error?.confirm ? write(name, input, error.confirm) : error;
+  };
+  expect(
+    await write('wp/replace-text', { find: 'Designed with', replace: '1 Mill Lane. Designed with' }),
+  ).toBeUndefined();
+  expect(await (await fetch(other.url)).text()).toContain('1 Mill Lane');
+  expect(await write('wp/save-menu', { name: 'Main' })).toBeUndefined();
+  expect((await write('wp/update-settings', { title: 'Mine' })).code).toBe('ability_hidden');
+
+  user.install('gemini', '{"mcp": {"excluded": ["wordpress"]}}');
+  const excluded = await user.run(['connect', other.url, '--yes', '--client', 'gemini']);
+  expect([excluded.code, excluded.stdout]).toEqual([1, expect.stringContaining('mcp.excluded')]);
+});
+
 it('says what stops it, and sets up the clients that it can', async () => {
   const user = newHome();
   expect(await user.run(['connect', site.url, '--yes'])).toMatchObject({

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Adapter } from '../../adapter/adapter.js';
 import { type Finding, failure } from '../diagnosis.js';
+import { adviceFor, whyNotStarted } from './advice.js';
 import { namesNoSite, type OwnEntry, ownEntries } from './entries.js';
 import { knownClients } from './known.js';
 import { tryLaunch } from './try-launch.js';
@@ -33,6 +34,8 @@ async function checkEntry(entry: OwnEntry, stateDir: string, signal: AbortSignal
   });
   const gone = [launch.command, launch.args[0] ?? ''].find((path) => isAbsolute(path) && !existsSync(path));
   if (gone) return finding('warning', `${gone} does not exist.`, RECONNECT);
+  const obstacle = whyNotStarted(client, name);
+  if (obstacle) return finding('warning', obstacle);
   if (entry.stateDir !== stateDir)
     return finding('ok', 'it has another state folder, so it was not started.');
   if (flags.has('--plugin')) return finding('ok', 'it runs an embedded site, which was not started.');
@@ -41,7 +44,7 @@ async function checkEntry(entry: OwnEntry, stateDir: string, signal: AbortSignal
     const { user, tools } = await tryLaunch(launch, AbortSignal.any([signal]));
     return namesNoSite(entry)
       ? finding('warning', 'it names no site, so it works only while you have one login.', RECONNECT)
-      : finding('ok', `it starts with ${tools} tools${user ? `, as ${user}` : ''}.`);
+      : finding('ok', `it starts with ${tools} tools${user ? `, as ${user}` : ''}.`, adviceFor(client, name));
   } catch (error) {
     const { message, hint } = failure(error, 'client');
     return finding('warning', message, hint ?? RECONNECT);

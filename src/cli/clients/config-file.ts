@@ -11,9 +11,12 @@ import type { McpClient } from './known.js';
 /** Claude Code keeps its history in the same file. */
 const MAX_MEGABYTES = 128;
 
+/** Throws if the config is broken. */
+export const readConfig = (client: McpClient): JsonObject => parse(client, textOf(client));
+
 /** A client's servers, by name. Throws if its config is broken. */
 export function readEntries(client: McpClient): JsonObject {
-  return asObject(parse(client, textOf(client))[client.section]);
+  return asObject(readConfig(client)[client.section]);
 }
 
 /** Sets one server's entry, and leaves the rest of the file. Returns the path of the backup, if it made one. */

@@ -111,6 +111,7 @@ export function entryFor(client: McpClient, launch: Launch, earlier?: OwnEntry):
   return {
     ...(client.hasType && { type: 'stdio' }),
     ...stored,
+    ...(stored.enabled === false && { enabled: true }),
     command: launch.command,
     args: [...launch.args, ...kept],
     ...((Object.keys(env).length > 0 || 'env' in stored) && { env }),

@@ -7,6 +7,7 @@ import { nameOption } from '../clients/entries.js';
 import { launchFor, warnOfSecrets } from '../clients/launch.js';
 import { pinEntries } from '../clients/pin.js';
 import { Installer, type Outcome } from '../connect/install.js';
+import { AUTO, findRoutedPlugins } from '../connect/plugins.js';
 import { Prompts } from '../connect/prompts.js';
 import { askClients, askFolders, askProfile, askRoutes } from '../connect/questions.js';
 import { firstPrompt, printNextSteps, printOutcome } from '../connect/report.js';
@@ -40,17 +41,23 @@ export const connect: CommandAction<Options> = async (context) => {
   const installer = new Installer(adapter, site, name, signal);
   const earlier = (flag: string, among = clients) =>
     among.flatMap((client) => installer.earlier(client)?.flags.get(flag) ?? []);
+  const plugins = flags.profile && flags.routes ? [] : await findRoutedPlugins(context, site);
   const profile = flags.profile
     ? String(settings.profile)
-    : await askProfile(prompts, settings, earlier('--profile')[0]);
-  const routesSoFar = [...(settings.routes ?? []), ...earlier('--routes').flatMap(splitList)];
-  const routes = flags.routes
-    ? namespacesNamed(routesSoFar, namespaces)
-    : await askRoutes(prompts, namespaces, routesSoFar);
+    : await askProfile(prompts, settings, plugins, earlier('--profile')[0]);
+  const soFar = routesNamed(
+    [...(settings.routes ?? []), ...earlier('--routes').flatMap(splitList)],
+    namespaces,
+  );
+  const isNew = clients.every((client) => !installer.earlier(client));
+  const routes = flags.routes ? soFar : await askRoutes(prompts, plugins, { profile, soFar, isNew });
   const files = flags.files
     ? (settings.files ?? [])
     : await askFolders(prompts, [...new Set([...earlier('--files'), ...(settings.files ?? [])])]);
-  saveRoutes(adapter, context, namespaces, routes);
+  // Every entry reads the config file, so routes that were proposed for these entries must not reach the others.
+  const saved = routesNamed(settings.routes ?? [], namespaces);
+  const isOwnChoice = !flags.routes && routes.join() !== saved.join() && installer.hasOthersThan(clients);
+  if (!isOwnChoice || routes.length === 0) saveRoutes(adapter, context, namespaces, routes);
 
   warnOfSecrets(adapter.env, terminal);
   const outcomes: Outcome[] = [];
@@ -64,7 +71,13 @@ export const connect: CommandAction<Options> = async (context) => {
     };
     const outcome = await installer.install(
       client,
-      launchFor(context, adapter, { site, profile, files, routes: undefined, ...own }),
+      launchFor(context, adapter, {
+        site,
+        profile,
+        files,
+        routes: isOwnChoice && routes.length > 0 ? [...routes] : undefined,
+        ...own,
+      }),
     );
     outcomes.push({ ...outcome, profile: own.profile ?? profile });
     if (!options.json) printOutcome(terminal, outcome);
@@ -94,9 +107,18 @@ async function signIn(siteLogin: SiteLogin, context: CommandContext<Options>): P
   return siteLogin.save(await obtainGrant(await siteLogin.endpoint(), context));
 }
 
+const isAuto = (typed: string): boolean => typed.trim().toLowerCase() === AUTO;
+
+/** The values of `--routes` that mean something on this site, as the site spells them. */
+function routesNamed(typed: readonly string[], namespaces: readonly string[]): string[] {
+  return [...(typed.some(isAuto) ? [AUTO] : []), ...namespacesNamed(typed, namespaces)];
+}
+
 function assertRoutesExist(typed: unknown, namespaces: readonly string[]): void {
   const available = availableNamespaces(namespaces);
-  const unknown = splitList(String(typed ?? '')).find((name) => !findNamespace(name, available));
+  const unknown = splitList(String(typed ?? '')).find(
+    (name) => !isAuto(name) && !findNamespace(name, available),
+  );
   if (unknown)
     throw new UsageError(
       `The site has no routes ${unknown} to turn on.`,
@@ -117,5 +139,6 @@ function saveRoutes(
     env,
     flags: { stateDir: adapter.settings.stateDir },
   });
-  for (const name of availableNamespaces(namespaces)) switches.set('routes', name, on.includes(name));
+  for (const name of [AUTO, ...availableNamespaces(namespaces)])
+    switches.set('routes', name, on.includes(name));
 }

@@ -1,9 +1,10 @@
 import type { Adapter } from '../../adapter/adapter.js';
 import { Logins } from '../../settings/logins.js';
-import { asAdapterError } from '../../util/errors.js';
+import { AdapterError, asAdapterError } from '../../util/errors.js';
+import { adviceFor, whyNotStarted } from '../clients/advice.js';
 import { writeEntry } from '../clients/config-file.js';
 import { entryFor, type OwnEntry, ownEntries, placeFor } from '../clients/entries.js';
-import type { McpClient } from '../clients/known.js';
+import { knownClients, type McpClient } from '../clients/known.js';
 import type { Launch } from '../clients/launch.js';
 import { type Started, tryLaunch } from '../clients/try-launch.js';
 
@@ -14,6 +15,7 @@ export interface Outcome {
   name?: string;
   backup?: string | undefined;
   started?: Started;
+  advice?: string | undefined;
   error?: { readonly message: string; readonly hint?: string | undefined };
 }
 
@@ -21,12 +23,14 @@ export interface Outcome {
 export class Installer {
   readonly #site: string;
   readonly #naming: Parameters<typeof placeFor>[2];
+  readonly #env: Adapter['env'];
   readonly #signal: AbortSignal;
   readonly #tried = new Map<string, Promise<Started>>();
 
-  constructor({ settings }: Adapter, site: string, name: string | undefined, signal: AbortSignal) {
+  constructor({ settings, env }: Adapter, site: string, name: string | undefined, signal: AbortSignal) {
     this.#site = site;
     this.#naming = { name, firstLogin: new Logins(settings.stateDir).all()[0]?.site };
+    this.#env = env;
     this.#signal = signal;
   }
 
@@ -40,12 +44,28 @@ export class Installer {
     }
   }
 
+  /** Whether any client has an entry of this server that installing for `clients` would leave as it is. */
+  hasOthersThan(clients: readonly McpClient[]): boolean {
+    return knownClients(this.#env).some((client) => {
+      const updated = clients.some(({ id }) => id === client.id) ? this.earlier(client)?.name : undefined;
+      try {
+        return ownEntries(client).some(({ name }) => name !== updated);
+      } catch {
+        // A config that cannot be read may hold one.
+        return true;
+      }
+    });
+  }
+
   async install(client: McpClient, launch: Launch): Promise<Outcome> {
     const outcome: Outcome = { client };
     try {
       const { name, earlier } = placeFor(client, this.#site, this.#naming);
       outcome.backup = writeEntry(client, name, entryFor(client, launch, earlier));
       outcome.name = name;
+      const obstacle = whyNotStarted(client, name);
+      if (obstacle) throw new AdapterError('launch_failed', `"${name}" is written, but ${obstacle}`);
+      outcome.advice = adviceFor(client, name);
       // The test is of what the file now says.
       const stored = ownEntries(client).find((entry) => entry.name === name) as OwnEntry;
       outcome.started = await this.#try(stored.launch);

@@ -70,7 +70,8 @@ export class Prompts {
       if (prompt === 'One number' && words.length !== 1) return undefined;
       if (prompt !== 'One number' && words.join() === 'none') return [];
       const names = words.map(
-        (word) => (choices[Number(word) - 1] ?? choices.find(({ name }) => name === word))?.name,
+        (word) =>
+          (choices[Number(word) - 1] ?? choices.find(({ name }) => name.toLowerCase() === word))?.name,
       );
       return names.every((name) => name !== undefined) ? [...new Set(names)] : undefined;
     };

@@ -3,13 +3,14 @@ import { allProfiles } from '../../config/profiles.js';
 import { absolute, type Environment } from '../../config/resolve.js';
 import type { Settings } from '../../config/schema.js';
 import { splitList } from '../../config/values.js';
-import { availableNamespaces, namespacesNamed, newestVersions } from '../../sources/routes/namespaces.js';
 import { UsageError } from '../../util/errors.js';
 import { findClient, isInstalled, knownClients, type McpClient } from '../clients/known.js';
+import { AUTO, type RoutedPlugin } from './plugins.js';
 import type { Prompts } from './prompts.js';
 
 /** It cannot touch users, plugins or settings. */
-export const FIRST_PROFILE = 'content-editor';
+export const FIRST_PROFILE = 'site-editor';
+const FIRST_PROFILE_OF_SHOP = 'site-and-store';
 
 export async function askClients(
   prompts: Prompts,
@@ -37,26 +38,47 @@ export async function askClients(
 export function askProfile(
   prompts: Prompts,
   settings: Settings,
+  plugins: readonly RoutedPlugin[],
   earlier: string | undefined,
 ): Promise<string> {
   const profiles = allProfiles(settings);
-  const names = [...new Set([FIRST_PROFILE, ...profiles.keys()])];
+  const hasShop = plugins.some((plugin) => plugin.isShop && plugin.isShownBy(FIRST_PROFILE_OF_SHOP));
+  const names = [
+    ...new Set([FIRST_PROFILE, ...(hasShop ? [FIRST_PROFILE_OF_SHOP] : []), ...profiles.keys()]),
+  ];
   const choices = names.map((name) => ({ name, about: profiles.get(name)?.description }));
-  return prompts.one('What may the agent do?', choices, earlier ?? settings.profile ?? FIRST_PROFILE);
+  const proposed = hasShop ? FIRST_PROFILE_OF_SHOP : FIRST_PROFILE;
+  return prompts.one('What may the agent do?', choices, earlier ?? settings.profile ?? proposed);
 }
 
-/** `named` are the namespaces that are on so far, as they were typed. */
+/**
+ * Asks by the plugins' names, and gives the values of `--routes`. `soFar` are the values that are on already. Only a
+ * new entry is proposed more than those.
+ */
 export async function askRoutes(
   prompts: Prompts,
-  ofSite: readonly string[],
-  named: readonly string[],
+  plugins: readonly RoutedPlugin[],
+  { profile, soFar, isNew }: { profile: string; soFar: readonly string[]; isNew: boolean },
 ): Promise<readonly string[]> {
-  const available = availableNamespaces(ofSite);
-  const on = namespacesNamed(named, ofSite);
-  const choices = [...new Set([...newestVersions(available), ...on])].sort().map((name) => ({ name }));
-  return choices.length > 0
-    ? prompts.several("Which plugins' REST routes should it get as abilities?", choices, on)
-    : [];
+  const shown = plugins.filter((plugin) => plugin.isShownBy(profile));
+  const isOn = ({ namespace }: RoutedPlugin) => soFar.includes(AUTO) || soFar.includes(namespace);
+  if (shown.length === 0) return soFar;
+  const names = await prompts.several(
+    'Which plugins should the agent also work with?',
+    shown.map(({ name }) => ({ name })),
+    shown.filter((plugin) => isNew || isOn(plugin)).map(({ name }) => name),
+  );
+  if (shown.every((plugin) => names.includes(plugin.name) === isOn(plugin))) return soFar;
+  const on = plugins.filter((plugin) =>
+    shown.includes(plugin) ? names.includes(plugin.name) : isOn(plugin),
+  );
+  const kept = soFar.filter(
+    (value) => value !== AUTO && !plugins.some((each) => each.namespace === value && !on.includes(each)),
+  );
+  // `auto` stands for every plugin, so it is right only if none is declined or hidden.
+  return [
+    ...new Set([...kept, ...(on.length === plugins.length ? [AUTO] : on.map(({ namespace }) => namespace))]),
+  ];
 }
 
 export function askFolders(prompts: Prompts, earlier: readonly string[]): Promise<readonly string[]> {

@@ -5,6 +5,7 @@ import { plural } from '../../util/text.js';
 import type { Started } from '../clients/try-launch.js';
 import { styled, type Terminal } from '../terminal.js';
 import type { Outcome } from './install.js';
+import { AUTO } from './plugins.js';
 
 /** By the group that each needs. None of them changes the site. */
 const FIRST_PROMPTS = [
@@ -20,7 +21,10 @@ export function firstPrompt(site: string, started: Started | undefined): string 
   );
 }
 
-export function printOutcome(terminal: Terminal, { client, name, backup, started, error }: Outcome): void {
+export function printOutcome(
+  terminal: Terminal,
+  { client, name, backup, started, advice, error }: Outcome,
+): void {
   const detail = (text: string) => terminal.print(styled('dim', `  ${text}`));
   if (started) {
     const offers =
@@ -29,6 +33,7 @@ export function printOutcome(terminal: Terminal, { client, name, backup, started
         : plural(started.abilities, 'ability', 'abilities');
     terminal.print(styled('green', '✓ '), `${client.title}: "${name}" starts, with ${offers}.`);
   } else terminal.print(styled('red', '✗ '), `${client.title}: ${error?.message}`);
+  if (started && advice) terminal.print(styled('yellow', `  ${advice}`));
   if (error?.hint) detail(error.hint);
   detail(
     name
@@ -60,7 +65,8 @@ export function printNextSteps(
     );
   }
   const hidden = routes.filter(
-    (name) => started?.abilities && !started.groups.some((group) => group.startsWith(slug(name))),
+    (name) =>
+      name !== AUTO && started?.abilities && !started.groups.some((group) => group.startsWith(slug(name))),
   );
   if (hidden.length > 0) terminal.warn(`This profile shows none of the routes of ${hidden.join(', ')}.`);
   terminal.print(`Restart ${titlesOf(working)}, and try:\n`);

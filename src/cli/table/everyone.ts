@@ -34,7 +34,7 @@ export const FOR_EVERYONE: readonly CommandSpec[] = [
       ...EMBEDDED_SITE_AS_ROLE,
     },
     examples: [
-      '--site https://example.com --profile content-editor',
+      '--site https://example.com --profile site-editor',
       'serve --http --site https://example.com',
       'serve --plugin ./shop --as editor',
     ],
