@@ -134,6 +134,16 @@ export function undoCases(site: RecordingSite) {
     ).toEqual([false, Date.UTC(2099, 0) / 1000]);
   });
 
+  it('says that a job which the write queued is not cancelled', async () => {
+    const notesAfter = async (code: string) => (await site.undoStep((await site.write(code)).change)).notes;
+    expect(
+      await notesAfter(
+        `update_option('campaign', 'on'); wp_schedule_single_event(time() + 3600, 'acme_send')`,
+      ),
+    ).toEqual([expect.stringContaining('background jobs')]);
+    expect(await notesAfter(`update_option('campaign', 'on')`)).toBeUndefined();
+  });
+
   it('never brings back a password or key', async () => {
     const id = await site.php(`$id = wp_create_user('leaver', 'old password', 'leaver@example.com');
       WP_Application_Passwords::create_new_application_password($id, ['name' => 'Key']); return $id;`);

@@ -103,6 +103,11 @@ export const recordingSections = {
     .describe(
       'A write moves money when it creates a record of this kind, or changes one and also calls another server. It is then not undone by rows.',
     ),
+  job_hooks: values
+    .optional()
+    .describe(
+      'The actions that fire when it queues a background job. An undo says that such jobs are not cancelled.',
+    ),
   destroys: z
     .array(z.strictObject({ ability: z.string(), inputs: values }))
     .optional()

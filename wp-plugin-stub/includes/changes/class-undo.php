@@ -107,6 +107,10 @@ final class Undo {
 			}
 			$reason           ??= Permission::objection( $step, $rows );
 			$results[ $number ] = $reason ? new Result( 'left', $reason ) : $handle( $step, $rows );
+			// A queue may merge jobs, so cancelling one could drop work that a later write depends on.
+			if ( 'restored' === $results[ $number ]->status && ! empty( $step->summary->counts['jobs'] ) ) {
+				$results[ $number ]->notes[] = __( 'The change queued background jobs. They are not cancelled, and what they do is not undone.', 'wp-abilities-companion' );
+			}
 		}
 		return $results;
 	}

@@ -7,13 +7,19 @@
 
 namespace WP_Abilities_Companion\Recordings;
 
+use WP_Abilities_Companion\Packs\Packs;
+
 /**
- * Counts the mail, the outgoing requests and the deleted files of a recorded request.
+ * Counts the mail, the outgoing requests, the deleted files and the queued jobs of a recorded request.
  */
 final class Outside {
 
+	/** WordPress's own events for a post, which do nothing once the post has been put back. */
+	const POST_EVENTS = array( 'publish_future_post', 'do_pings' );
+
 	public int $emails = 0;
 	public int $files  = 0;
+	public int $jobs   = 0;
 
 	/** @var array<string, int> The number of requests to each host. */
 	public array $requests = array();
@@ -34,7 +40,8 @@ final class Outside {
 			'deleted_plugin'          => array( $this, 'see_changed_code' ),
 			'deleted_theme'           => array( $this, 'see_changed_code' ),
 			'upgrader_install_package_result' => array( $this, 'see_changed_code' ),
-		);
+			'schedule_event'          => array( $this, 'see_event' ),
+		) + array_fill_keys( Packs::all( 'job_hooks' ), array( $this, 'see_job' ) );
 	}
 
 	/**
@@ -70,6 +77,27 @@ final class Outside {
 			$this->requests[ $host ] = ( $this->requests[ $host ] ?? 0 ) + 1;
 		}
 		return $answer;
+	}
+
+	/**
+	 * Counts an event of WP-Cron that is about to be scheduled.
+	 *
+	 * @param mixed $event The event, or false if another plugin has stopped it.
+	 * @return mixed
+	 */
+	public function see_event( $event ) {
+		return isset( $event->hook ) && ! in_array( $event->hook, self::POST_EVENTS, true ) ? $this->see_job( $event ) : $event;
+	}
+
+	/**
+	 * Counts a background job.
+	 *
+	 * @param mixed $value The hook's first argument.
+	 * @return mixed
+	 */
+	public function see_job( $value ) {
+		++$this->jobs;
+		return $value;
 	}
 
 	/**

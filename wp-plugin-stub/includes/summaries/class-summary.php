@@ -34,7 +34,7 @@ final class Summary {
 	/** @var array<string, array{kind: string, id: int|string, title: string, created: bool}> By `kind:id`. */
 	public array $targets = array();
 
-	/** @var array<string, int> The number of emails, of deleted files, and of requests that are not fully known. */
+	/** @var array<string, int> The number of emails, of deleted files, of queued jobs, and of requests that are not fully known. */
 	public array $counts = array();
 
 	/** @var array<string, int> The number of outgoing requests to each host. */
@@ -63,6 +63,7 @@ final class Summary {
 		$summary->counts      = array(
 			'emails' => $outside->emails,
 			'files'  => $outside->files,
+			'jobs'   => $outside->jobs,
 		);
 		$summary->cannot_undo = ( $summary->changed ? $log->flaw : null ) ?? $outside->obstacle ?? $summary->money_moved() ?? self::credentials_lost( $changes );
 		return $summary;
