@@ -2,14 +2,17 @@ import type { Row } from './database.js';
 
 // Everything that the sweep leaves out when it compares two databases. The manual states the same list.
 
-/** Job queues, logs, sessions and caches, and the companion's own record of changes. */
-const TABLES = /actionscheduler_|_(logs?|sessions|cache)$|abilities_companion/;
-/** Transients, locks, job queues, and what WordPress computes again when it is missing. */
+/**
+ * Job queues, logs, sessions and caches, and the companion's own record of changes. WooCommerce's reports have an index
+ * of categories, from which WooCommerce itself never removes a deleted category.
+ */
+const TABLES = /actionscheduler_|_(logs?|sessions|cache)$|abilities_companion|wc_category_lookup/;
+/** Transients, locks, job queues, the times at which caches expire, and what WordPress computes again when it is missing. */
 const OPTIONS =
-  /^_(site_)?transient_|(^|[_.-])lock([_.-]|$)|^(cron|rewrite_rules|recently_activated)$|_children$|^action_scheduler_|^wp_calendar_block_has_published_posts$/;
-/** Edit locks, queued pings, redirects from earlier addresses, the trash's notes, and the time of a user's last use. */
+  /^_(site_)?transient_|(^|[_.-])lock([_.-]|$)|^(cron|rewrite_rules|recently_activated)$|_children$|^action_scheduler_|^wp_calendar_block_has_published_posts$|^tribe_last_/;
+/** Edit locks, queued pings, redirects from earlier addresses, the trash's notes, and the times of the last use or edit. */
 const META =
-  /^(_edit_(lock|last)|_pingme|_encloseme|_wp_old_(slug|date)|_wp_trash_meta_\w+|_wp_desired_post_slug|_application_passwords|session_tokens)$|last_(active|update)$|^product_count_/;
+  /^(_edit_(lock|last)|_pingme|_encloseme|_wp_old_(slug|date)|_wp_trash_meta_\w+|_wp_desired_post_slug|_application_passwords|session_tokens)$|last_(active|update)$|^product_count_|^_tribe_modified_fields$/;
 /** The time of the last save, and cached counts. */
 const COLUMNS = /modified|(^|_)updated(_|$)|^(comment_)?count$/;
 
@@ -27,11 +30,17 @@ export function dataOf(table: string, row: Row): Row | undefined {
   // WordPress stores a menu link's position 0 as 1, and fills in a commenter's empty address with the sender's.
   if (row.post_type === 'nav_menu_item') data.menu_order ||= 1;
   if (row.comment_author_IP === '') data.comment_author_IP = '127.0.0.1';
+  // WordPress writes & as &#038; in a post's guid whenever it saves the post again.
+  if (row.guid) data.guid = String(row.guid).replaceAll('&#038;', '&');
+  if (row.option_name === 'active_plugins') data.option_value = withoutIndexes(String(row.option_value));
   if (row.post_type === 'wp_global_styles') data.post_content = withoutEmptyParts(String(row.post_content));
   return Object.fromEntries(
     Object.entries(data).filter(([column]) => !COLUMNS.test(column) && column !== floating),
   );
 }
+
+/** Deactivating a plugin leaves a gap in the indexes of the serialised list. */
+const withoutIndexes = (list: string): string => list.replace(/i:\d+;(?=s:)/g, '');
 
 /** WordPress saves a theme's styles with an empty list for each part that has none. */
 function withoutEmptyParts(json: string): string {

@@ -3,6 +3,8 @@ import { type Difference, describeDifference } from './compare.js';
 import type { Result } from './sweep.js';
 
 const ROWS_SHOWN = 6;
+/** The reasons that the companion gives for a write that is not undone by design. */
+const MONEY_OR_FILES = /moved money|deleted uploaded files|changed the files of a plugin/;
 
 function describe({ ability, args, fault }: Result, heading: string, answer: string, rows: Difference[]) {
   const more = rows.length - ROWS_SHOWN;
@@ -32,6 +34,8 @@ export function countsOf(results: Result[]) {
     'abilities that changed something': abilitiesIn(changed),
     'writes tried': results.length,
     'changed something': changed.length,
+    'moved money or deleted files': changed.filter(({ undoAnswer = '' }) => MONEY_OR_FILES.test(undoAnswer))
+      .length,
     'undone to an equal database': changed.filter(({ left }) => left.length === 0).length,
     'false claims': results.flatMap(({ falseClaims }) => falseClaims).length,
   };
