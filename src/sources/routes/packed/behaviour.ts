@@ -34,7 +34,10 @@ export function packedBehaviour(known: KnownRoute): Behaviour {
         const schema = argumentOf(ability, name) ?? {};
         if (merges) return changesFor(value, stored[name], asObject(merges));
         if (value === null) return always ? undefined : (none ?? toArgument(value, stored[name], schema));
-        return typeof value === 'number' && schema.type === 'string' ? String(value) : value;
+        // A route may give as a number or a boolean what it takes only as text.
+        return ['number', 'boolean'].includes(typeof value) && schema.type === 'string'
+          ? String(value)
+          : value;
       });
     },
     losses: (step, context) => packedLosses(known, step, context),
