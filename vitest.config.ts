@@ -1,8 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-/** Long runs of random faults and killed processes. `npm run test:soak` runs them, and so does `.ci/run`. */
-const SOAKS = ['test/calls/faults.test.ts', 'test/store/kill.test.ts', 'test/abilities/concurrent.test.ts'];
+/** Long runs of faults, broken updates and killed processes. `npm run test:soak` runs them, and so does `.ci/run`. */
+const SOAKS = [
+  'test/code/faults.test.ts',
+  'test/calls/faults.test.ts',
+  'test/store/kill.test.ts',
+  'test/abilities/concurrent.test.ts',
+];
 
 export default defineConfig(({ mode }) => ({
   test: {

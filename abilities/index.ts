@@ -2,6 +2,8 @@ import { TEMPLATE_ABILITIES } from './appearance/templates.js';
 import { WIDGET_ABILITIES } from './appearance/widgets.js';
 import { listChanges } from './changes/list.js';
 import { undoChange } from './changes/undo.js';
+import { CODE_ABILITIES } from './code/abilities.js';
+import { PLUGIN_RELEASES, THEME_RELEASES } from './code/releases.js';
 import { COMMENT_ABILITIES } from './comments.js';
 import { copyContent } from './content/copy.js';
 import { createContent } from './content/create.js';
@@ -93,6 +95,7 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
     ...SETTINGS_ABILITIES,
     ...PERMALINK_ABILITIES,
     ...PLUGIN_ABILITIES,
+    ...CODE_ABILITIES,
     ...THEME_ABILITIES,
     ...TEMPLATE_ABILITIES,
     ...WIDGET_ABILITIES,
@@ -117,6 +120,8 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
       SETTINGS,
       PERMALINKS,
       PLUGINS,
+      PLUGIN_RELEASES,
+      THEME_RELEASES,
       STYLES,
       TEMPLATES,
       TEMPLATE_PARTS,

@@ -52,9 +52,13 @@ export const PLUGIN_ABILITIES: readonly Builtin[] = [
     output: object(PLUGIN),
     ai: {
       use_when: 'A plugin should be turned on or off.',
-      side_effects: "It runs the plugin's own code, can break the site, and can add or remove abilities.",
+      side_effects:
+        "It runs the plugin's own code, and can add or remove abilities. An activation that breaks the site is taken back.",
       examples: [{ plugin: 'hello', status: 'inactive' }],
-      errors: { plugin_protected: 'The companion plugin cannot be changed from here.' },
+      errors: {
+        plugin_protected: 'The companion plugin cannot be changed from here.',
+        site_broken: 'A page that worked failed afterwards. The message has the PHP error.',
+      },
       keywords: ['activate', 'deactivate', 'enable', 'disable', 'turn on', 'turn off'],
     },
     async plan({ plugin, status }, context) {

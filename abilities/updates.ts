@@ -31,7 +31,7 @@ export const listUpdates: Builtin = defineAbility<Record<never, never>>({
   }),
   ai: {
     use_when: 'You are asked what is out of date.',
-    avoid_when: 'You want to install an update, which takes wp-admin.',
+    avoid_when: 'You want to install one: use wp/update-plugin or wp/update-theme.',
     examples: [{}],
     keywords: ['outdated', 'new version', 'upgrade', 'pending', 'available'],
   },

@@ -22,6 +22,7 @@ const MODULES: Record<string, BuildOptions> = {
   'server/http/prometheus': { banner: { js: REQUIRE } },
   'server/sdk': { external: ['zod'], minify: false, minifyWhitespace: true, lineLimit: 200 },
   'util/lru-cache': {},
+  'util/unzip': { banner: { js: REQUIRE } },
 };
 
 /** Replaces those compiled modules with bundles, so that users need not install the packages. */

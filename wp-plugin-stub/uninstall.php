@@ -32,3 +32,10 @@ if ( is_multisite() ) {
 } else {
 	forget_site();
 }
+
+// This file runs without the plugin's autoloader.
+foreach ( array( 'archive', 'backups', 'guard-file' ) as $wp_abilities_companion_class ) {
+	require_once __DIR__ . "/includes/code/class-$wp_abilities_companion_class.php";
+}
+array_map( 'unlink', Code\Guard_File::all() );
+Code\Archive::delete( Code\Backups::FOLDER );

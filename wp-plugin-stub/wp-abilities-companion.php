@@ -59,6 +59,7 @@ function start(): void {
 	( new Html_Filter() )->add_hooks();
 	( new Comment_Status() )->add_hooks();
 	( new Updates_Route() )->add_hooks();
+	( new Code\Code_Route() )->add_hooks();
 	( new Permalinks_Route() )->add_hooks();
 	( new Visitors\Page_Caches() )->add_hooks();
 	( new Visitors\Previews() )->add_hooks();

@@ -52,24 +52,31 @@ export async function findLocalFile(typed: string, folders: readonly string[]): 
 }
 
 /** Reads the file as it was found, if it is media. */
-export async function readLocalFile({ typed, path, stats }: LocalFile): Promise<MediaFile> {
+export async function readLocalFile(file: LocalFile): Promise<MediaFile> {
+  const unusable = notUsable(file.typed);
+  if ((file.stats?.size ?? 0) > MAX_MEGABYTES * 1024 * 1024) throw unusable;
+  const bytes = await readAsFound(file, unusable);
+  const extension = await mediaExtension(bytes);
+  if (!extension) throw unusable;
+  return { filename: withExtension(basename(file.path), extension), bytes };
+}
+
+/** Reads the file, unless it has changed since it was found. Throws `unusable` if it is no file that can be read. */
+export async function readAsFound({ typed, path, stats }: LocalFile, unusable: Error): Promise<Buffer> {
   if (!stats)
     throw new AdapterError('file_not_usable', `There is no file ${typed}.`, { hint: 'Check its spelling.' });
-  if (!stats.isFile() || stats.size > MAX_MEGABYTES * 1024 * 1024) throw notUsable(typed);
+  if (!stats.isFile()) throw unusable;
   // Should a pipe or a link have taken its place, it is neither waited for nor followed.
   const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW).catch(
     () => {
-      throw notUsable(typed);
+      throw unusable;
     },
   );
   try {
     const { ino, size, mtimeMs } = await file.stat();
     if (ino !== stats.ino || size !== stats.size || mtimeMs !== stats.mtimeMs)
       throw new AdapterError('file_changed', `${typed} changed after it was checked.`);
-    const bytes = await file.readFile();
-    const extension = await mediaExtension(bytes);
-    if (!extension) throw notUsable(typed);
-    return { filename: withExtension(basename(path), extension), bytes };
+    return await file.readFile();
   } finally {
     await file.close();
   }

@@ -4,6 +4,8 @@ import type { JsonObject } from '../../src/util/json.js';
 import { nearest } from '../../src/util/text.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import type { RecordType, StoredRecord } from '../../src/writes/record-type.js';
+import { checkInstall, type Installation, install } from '../code/install.js';
+import { refuseCompanion } from '../support/companion.js';
 import { fetchList, fetchRecord } from '../support/rest.js';
 import { string } from '../support/schema.js';
 import { decoded } from '../support/text.js';
@@ -11,22 +13,21 @@ import { decoded } from '../support/text.js';
 const ROUTE = '/wp/v2/plugins';
 const SHAPE = { plugin: string(), name: string(), version: string(), status: string(), textdomain: string() };
 
-/** The companion is known by its text domain, since its folder can have any name. */
-export const COMPANION_TEXT_DOMAIN = 'wp-abilities-companion';
-
 export const PLUGINS: RecordType<JsonObject> = {
   name: 'plugin',
   label: 'plugin',
-  access: { read: 'wp/list-plugins', update: 'wp/set-plugin-status', delete: 'wp/delete-plugin' },
+  access: {
+    read: 'wp/list-plugins',
+    create: 'wp/install-plugin',
+    update: 'wp/set-plugin-status',
+    delete: 'wp/delete-plugin',
+  },
   // One option lists all the active plugins.
   sending: { lock: 'plugins' },
   read: (id, context) => findPlugin(String(id), context),
-  async check({ action, before }) {
-    if (before?.details.textdomain === COMPANION_TEXT_DOMAIN)
-      throw new AdapterError(
-        'plugin_protected',
-        'That plugin enforces the limits on agents, so only a person in wp-admin can change it.',
-      );
+  async check({ action, before, options }) {
+    if (action === 'create') return checkInstall(options as unknown as Installation);
+    refuseCompanion(before?.details.textdomain);
     if (action === 'delete' && before?.fields.status !== 'inactive')
       throw new AdapterError('rest_cannot_delete_active_plugin', 'An active plugin cannot be deleted.', {
         hint: 'Deactivate it first.',
@@ -37,11 +38,36 @@ export const PLUGINS: RecordType<JsonObject> = {
       notes: isNetworkWide ? ['It is active for the whole network, so this turns it off on every site.'] : [],
     };
   },
-  async write({ action, id, fields }, { rest }) {
+  async write({ action, id, before, fields, options }, context) {
+    const { rest } = context;
+    const read = async (plugin: string) =>
+      (await listPlugins(rest)).filter((each) => `${each.plugin}/`.startsWith(`${plugin}/`)).map(toRecord)[0];
+    if (action === 'create') return install(options as unknown as Installation, read, context);
     // The route matches no name with a dot, as in acme-1.2.0/acme. The parameter, which wins over it, takes any.
     const request = { route: `${ROUTE}/${String(id).replaceAll('.', '-')}`, query: { plugin: id } };
     if (action === 'delete') return rest.request({ ...request, method: 'DELETE' }).then(() => ({}));
-    return { after: toRecord(await fetchRecord(rest, SHAPE, { ...request, method: 'POST', body: fields })) };
+    const setStatus = async (status: unknown, client = rest) =>
+      toRecord(await fetchRecord(client, SHAPE, { ...request, method: 'POST', body: { status } }));
+    if (before?.fields.status !== 'inactive') return { after: await setStatus(fields.status) };
+
+    const { changeAndCheck } = await import('../code/checked-change.js');
+    const activation = {
+      target: { action: 'activate', type: 'plugin', id: String(id) },
+      description: `Activating ${JSON.stringify(before.title)}`,
+      whenTakenBack: 'It is inactive again. What it wrote to the database stays.',
+      apply: (client: RestClient) => setStatus(fields.status, client),
+      read: () => read(String(id)),
+      isApplied: (record: StoredRecord) => record.fields.status !== 'inactive',
+      takeBackUnguarded: (client: RestClient) => setStatus('inactive', client),
+    } as const;
+    return changeAndCheck(activation, context);
+  },
+  // An install names these for the person who approves it. Core's route takes no version, so it may get a newer one.
+  judge({ field, planned, after: { details } }) {
+    if (field !== 'name' && field !== 'version') return undefined;
+    return field === 'version' && details.version !== planned
+      ? { is: 'harmless', text: `The installed version is ${details.version}, not ${planned}.` }
+      : { is: 'implied' };
   },
 };
 

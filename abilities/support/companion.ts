@@ -3,6 +3,17 @@ import type { AbilityContext } from '../../src/writes/context.js';
 
 export const COMPANION_ROUTE = '/wp-abilities-companion/v1';
 
+/** The companion is known by its text domain, since its folder can have any name. */
+export const COMPANION_TEXT_DOMAIN = 'wp-abilities-companion';
+
+export function refuseCompanion(textDomain: unknown): void {
+  if (textDomain !== COMPANION_TEXT_DOMAIN) return;
+  throw new AdapterError(
+    'plugin_protected',
+    'That plugin enforces the limits on agents, so only a person in wp-admin can change it.',
+  );
+}
+
 /** An older companion has fewer features, and none lists one that it lacks. */
 export function hasCompanion({ site: { companion } }: AbilityContext, feature: string): boolean {
   return companion.includes(feature);

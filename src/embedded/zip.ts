@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { unzipSync } from 'fflate';
 import { messageOf, UsageError } from '../util/errors.js';
+import { unzipSync } from '../util/unzip.js';
 
 const MAX_MEGABYTES = 512;
 /** Folders, and what macOS adds to an archive. */

@@ -14,6 +14,8 @@ export interface RestRequest {
   readonly headers?: Readonly<Record<string, string>>;
   /** Integers in the answer that a JavaScript number would round arrive as strings of digits. */
   readonly exactIntegers?: boolean;
+  /** It ends a write that was already allowed. It does not wait for wp-admin's switches, which a broken site cannot give. */
+  readonly endsWrite?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 

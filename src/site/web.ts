@@ -22,11 +22,19 @@ export interface Screenshot {
   readonly isLoaded: boolean;
 }
 
+export interface ProbeOptions {
+  readonly method: 'GET' | 'POST';
+  readonly headers: Readonly<Record<string, string>>;
+  readonly timeoutMs: number;
+}
+
 /** Requests that carry no credentials. */
 export interface Web {
   /** A page of the site, by its address or path. A redirect to another origin is given, not followed. */
   visit(url: string, method?: 'GET' | 'HEAD'): Promise<WebResponse>;
   screenshot(url: string, options: ScreenshotOptions): Promise<Screenshot>;
+  /** As `visit`, but also for the login page and wp-admin. It is for our own checks, never for an address from an agent. */
+  probe(url: string, options: ProbeOptions): Promise<WebResponse>;
   /** A file at a public address. */
   download(url: string): Promise<WebResponse>;
   /** The full address of a page of the site. Undefined if `visit` would refuse it. */

@@ -3,7 +3,14 @@ import type { SiteMemory } from '../site/memory.js';
 import { asAdapterError, isSiteFailing } from '../util/errors.js';
 import { canonicalJson, type JsonObject, pickFields } from '../util/json.js';
 import type { AbilityContext } from './context.js';
-import { changesNothing, type Plan, type PlannedStep, type Planner, stepsToSend } from './plan.js';
+import {
+  approvalsOf,
+  changesNothing,
+  type Plan,
+  type PlannedStep,
+  type Planner,
+  stepsToSend,
+} from './plan.js';
 import { recordsWrites } from './recording.js';
 
 const LOSSES_KEPT_MS = 3_600_000;
@@ -57,7 +64,7 @@ export function hashTargets(plans: readonly Plan[]): string {
   const hash = createHash('sha256');
   for (const step of plans.flatMap(stepsToSend))
     hash.update(canonicalJson([step.action, step.type.name, step.id, step.losses, plannedOn(step)]));
-  for (const plan of plans) hash.update(plan.approval ?? '');
+  for (const approval of plans.flatMap(approvalsOf)) hash.update(approval);
   return hash.digest('hex');
 }
 

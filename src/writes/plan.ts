@@ -115,6 +115,10 @@ export const changesNothing = ({ action, fields }: PlannedStep): boolean =>
 export const stepsToSend = ({ steps }: Plan): PlannedStep[] =>
   steps.filter((step) => !step.refusal && !changesNothing(step));
 
+/** All that a person must approve before the plan is sent. */
+export const approvalsOf = (plan: Plan): string[] =>
+  [plan, ...stepsToSend(plan)].flatMap(({ approval }) => approval ?? []);
+
 export function isTrashing({ type, action, fields }: PlannedStep): boolean {
   const trash = Object.entries(type.undo?.trashFields ?? {});
   return action === 'update' && trash.length > 0 && trash.every(([field, value]) => fields[field] === value);

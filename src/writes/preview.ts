@@ -1,7 +1,7 @@
 import type { ChangeStep } from './change.js';
 import { hashTargets } from './check.js';
 import { describePlanned } from './describe.js';
-import { type Plan, stepsToSend } from './plan.js';
+import { approvalsOf, type Plan, stepsToSend } from './plan.js';
 
 /** What a write would do, for a dry run and for whoever confirms it. */
 export interface Preview {
@@ -18,7 +18,7 @@ export function previewOf(plans: readonly Plan[]): Preview {
   return {
     steps: plans.flatMap(stepsToSend).map(describePlanned),
     notes: [...new Set(plans.flatMap((plan) => [plan.summary ?? [], plan.notes ?? []].flat()))],
-    approvals: plans.flatMap((plan) => plan.approval ?? []),
+    approvals: plans.flatMap(approvalsOf),
     hash: hashTargets(plans),
   };
 }

@@ -29,6 +29,8 @@ export interface Remarks {
   readonly irreversible?: string | undefined;
   /** It deletes files or moves money, so putting the database's rows back would not undo it either. */
   readonly outsideDatabase?: boolean | undefined;
+  /** What a person must approve first, whatever config says and whichever ability planned the step. */
+  readonly approval?: string | undefined;
 }
 
 /** A field whose stored value is not the planned one. */

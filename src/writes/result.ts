@@ -3,6 +3,7 @@ import { isObject } from '../util/json.js';
 import { nameTarget, type StepStatus, type Target, targetOf } from './change.js';
 import { describeOutcome, describePlanned } from './describe.js';
 import { changesNothing, hasChanged, type Plan, type StepOutcome } from './plan.js';
+import { SettledError } from './settle.js';
 
 const TARGETS_NAMED = 3;
 const UNCHANGED = 'Nothing was changed.';
@@ -62,6 +63,7 @@ export function failuresOf(outcomes: readonly StepOutcome[]): string[] {
 function explain(error: AdapterError, outcomes: readonly StepOutcome[]): AdapterError {
   if (outcomes.some(({ status }) => status === 'unknown'))
     return error.withHint(error.hint, { may_have_happened: true });
+  if (error instanceof SettledError) return error;
   const remaining = outcomes.filter(hasChanged);
   const left = remaining.map((outcome) => describeRemains(outcome, outcomes.length > 1)).join(' ');
   const ending = remaining.length > 0 ? left : claimOfNoChange(error, outcomes);

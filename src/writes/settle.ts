@@ -1,4 +1,4 @@
-import { type AdapterError, SiteError } from '../util/errors.js';
+import { AdapterError, SiteError } from '../util/errors.js';
 import { asObject, asStrings } from '../util/json.js';
 import { BatchError } from './batch.js';
 import { rememberLosses } from './check.js';
@@ -11,6 +11,19 @@ import { verify } from './verify.js';
 
 const TO_ACCEPT_LOSSES =
   'If the user accepts that loss, repeat the call with the destructive tool, which has it confirmed first.';
+
+/**
+ * A record type has found out by itself how its write ended, where reading the record would not tell. The message says
+ * what state the site is in, so nothing is added to it.
+ */
+export class SettledError extends AdapterError {
+  readonly status: 'failed' | 'unknown';
+
+  constructor(status: SettledError['status'], code: string, message: string, hint?: string) {
+    super(code, message, { hint });
+    this.status = status;
+  }
+}
 
 /** What is known of a failed step, besides its recording. */
 export interface Evidence {
@@ -33,6 +46,7 @@ export async function settle(
   takeBack: TakeBack,
 ): Promise<StepOutcome> {
   const { step, error, recording } = outcome;
+  if (error instanceof SettledError) return { ...outcome, status: error.status };
   if (error instanceof NotAsPlannedError)
     return offerLosses(await takeBack(outcome, error.reset), error.sideLosses, context);
   if (error?.code === 'would_destroy_data')

@@ -30,6 +30,9 @@ export interface SweepOptions {
   setup?: string;
 }
 
+/** An undo is part of every trial. The others change files, which a sweep does not restore, and may ask wordpress.org. */
+const NOT_SWEPT = /^wp\/(undo-change|install-plugin|update-plugin|update-theme)$/;
+
 export type Result = Trial & Verdict;
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
@@ -58,7 +61,7 @@ export async function* sweep(plugin: string | undefined, options: SweepOptions):
     const known = plugin ? {} : await seedBuiltIns(site, client);
     const records = plugin ? await seedRecords(client, offered, options.seed) : new Records();
     const writes = offered.filter(
-      ({ name, effect }) => effect !== 'read' && name !== 'wp/undo-change' && options.only.test(name),
+      ({ name, effect }) => effect !== 'read' && !NOT_SWEPT.test(name) && options.only.test(name),
     );
     const run = await trialRunner(site, client);
     for (const ability of writes) {

@@ -28,7 +28,7 @@ final class Catalog_Route {
 	/**
 	 * What this plugin can do for the adapter's built-in abilities.
 	 */
-	const FEATURES = array( 'posts', 'html-filter', 'comments', 'updates', 'permalinks', 'recordings', 'seo', 'languages', 'previews' );
+	const FEATURES = array( 'posts', 'html-filter', 'comments', 'updates', 'code', 'permalinks', 'recordings', 'seo', 'languages', 'previews' );
 
 	/**
 	 * The site's abilities.

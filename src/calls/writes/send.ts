@@ -3,7 +3,7 @@ import { BUILT_IN } from '../../catalog/origin.js';
 import { AdapterError, SiteError } from '../../util/errors.js';
 import { asStrings, type JsonObject } from '../../util/json.js';
 import { describePlanned } from '../../writes/describe.js';
-import { type Plan, type StepOutcome, stepsToSend } from '../../writes/plan.js';
+import { approvalsOf, type Plan, type StepOutcome, stepsToSend } from '../../writes/plan.js';
 import { type ItemResult, withNotes } from '../../writes/result.js';
 import type { Write } from '../../writes/write.js';
 import { contextOf } from '../ability-context.js';
@@ -91,7 +91,7 @@ async function reachVisitors(
 
 /** Throws unless a plan that was made again needs no more than the call was given. */
 function requireAdmitted(plan: Plan, call: Call): void {
-  const isApproved = !plan.approval || call.preview?.approvals.includes(plan.approval);
+  const isApproved = approvalsOf(plan).every((approval) => call.preview?.approvals.includes(approval));
   if (isApproved && !exceeds(withStepEffects(call, [plan]).ability.effect, call.ability.effect)) return;
   throw new AdapterError('edit_conflict', 'It has changed since the call was checked. Nothing was sent.', {
     hint: 'Repeat the call.',

@@ -6,7 +6,8 @@ const MAX_REDIRECTS = 5;
 
 export interface GetOptions {
   readonly dispatcher: Dispatcher;
-  readonly method?: 'GET' | 'HEAD' | undefined;
+  readonly method?: 'GET' | 'HEAD' | 'POST' | undefined;
+  readonly headers?: Readonly<Record<string, string>> | undefined;
   readonly maxMegabytes: number;
   readonly signal: AbortSignal;
   /** Where to go for a redirect. Undefined gives the redirect itself. */
@@ -19,7 +20,7 @@ export async function get(start: URL, options: GetOptions): Promise<WebResponse>
   const { dispatcher, method, signal, maxMegabytes, follow } = options;
   let url = start;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const headers = { 'user-agent': 'wp-abilities' };
+    const headers = { 'user-agent': 'wp-abilities', ...options.headers };
     const response = await fetch(url, { method, headers, redirect: 'manual', signal, dispatcher });
     const location = /^30[12378]$/.test(String(response.status)) && response.headers.get('location');
     const next = location && URL.canParse(location, url.href) ? follow(new URL(location, url)) : undefined;

@@ -1,5 +1,5 @@
 import { unescape as decode } from 'node:querystring';
-import type { Screenshot, ScreenshotOptions, Web, WebResponse } from '../../site/web.js';
+import type { ProbeOptions, Screenshot, ScreenshotOptions, Web, WebResponse } from '../../site/web.js';
 import { AdapterError } from '../../util/errors.js';
 import type { SiteHttpOptions } from '../wordpress/http.js';
 import { networkError } from '../wordpress/network-errors.js';
@@ -29,10 +29,8 @@ export class Visitor implements Web {
   }
 
   pageUrl(address: string): string | undefined {
-    const { home, publicHome, restRoot } = this.#options;
-    const ownHosts = [home, publicHome].flatMap((each) =>
-      URL.canParse(String(each)) ? new URL(each).host : [],
-    );
+    const { home, restRoot } = this.#options;
+    const ownHosts = this.#ownHosts();
     const text = address.trim();
     const full = ownHosts.includes(text.split('/')[0] ?? '') ? `${home.protocol}//${text}` : text;
     if (!URL.canParse(full, home.href)) return undefined;
@@ -74,6 +72,17 @@ export class Visitor implements Web {
     return takeScreenshot(url, options, this.#options.signal);
   }
 
+  async probe(address: string, { timeoutMs, ...options }: ProbeOptions): Promise<WebResponse> {
+    const { home, network, limit } = this.#options;
+    const follow = ({ host, pathname, search }: URL) =>
+      this.#ownHosts().includes(host) ? new URL(home.origin + pathname + search) : undefined;
+    const url = follow(new URL(address, home));
+    if (!url) throw new AdapterError('url_not_allowed', `Only ${home.origin} can be checked.`);
+    const { dispatcher } = await network.open();
+    const common = { ...options, dispatcher, follow, maxMegabytes: MAX_MEGABYTES };
+    return limit(() => get(url, { ...common, signal: AbortSignal.timeout(timeoutMs) }));
+  }
+
   async download(url: string): Promise<WebResponse> {
     const { download } = await import('./download.js');
     return download(url, { signal: this.#deadline() });
@@ -89,6 +98,11 @@ export class Visitor implements Web {
         hint: 'Give the link of a page, or a path such as /about/. wp-admin and the REST API are not pages.',
       },
     );
+  }
+
+  #ownHosts(): string[] {
+    const { home, publicHome } = this.#options;
+    return [home, publicHome].flatMap((each) => (URL.canParse(String(each)) ? new URL(each).host : []));
   }
 
   #deadline(): AbortSignal {

@@ -14,6 +14,8 @@ export interface HttpRequest {
   readonly method?: string;
   readonly headers?: Readonly<Record<string, string>>;
   readonly body?: string | Uint8Array | undefined;
+  /** As in `RestRequest`. */
+  readonly endsWrite?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -62,7 +64,8 @@ export class SiteHttp {
   }
 
   async send(request: HttpRequest): Promise<HttpResponse> {
-    const guard = /^(GET|OPTIONS)$/.test(request.method ?? 'GET') ? undefined : writeGuard.getStore();
+    const isRead = /^(GET|OPTIONS)$/.test(request.method ?? 'GET');
+    const guard = isRead || request.endsWrite ? undefined : writeGuard.getStore();
     if (guard)
       return sendGuarded(request, guard, this.#options.timeoutMs, (...args) => this.#exchange(...args));
     return (await this.#exchange(request, Number.POSITIVE_INFINITY)) as HttpResponse;

@@ -57,6 +57,7 @@ export class WordPressRest implements RestClient {
     query,
     body,
     headers,
+    endsWrite,
     signal,
   }: RestRequest): Promise<HttpResponse> {
     this.#apiFetch ??= loadApiFetch();
@@ -87,6 +88,7 @@ export class WordPressRest implements RestClient {
           method: options.method,
           headers: options.headers,
           body: isJson ? JSON.stringify(body) : (body as Uint8Array | undefined),
+          endsWrite,
           signal,
         }),
     });

@@ -40,6 +40,7 @@ final class Outside {
 			'deleted_plugin'          => array( $this, 'see_changed_code' ),
 			'deleted_theme'           => array( $this, 'see_changed_code' ),
 			'upgrader_install_package_result' => array( $this, 'see_changed_code' ),
+			'wp_abilities_companion_changing_code' => array( $this, 'see_changed_code' ),
 			'schedule_event'          => array( $this, 'see_event' ),
 		) + array_fill_keys( Packs::all( 'job_hooks' ), array( $this, 'see_job' ) );
 	}
