@@ -75,7 +75,7 @@ describe('with the companion', () => {
     const { error, text } = await update(slug);
     expect(error).toMatchObject({ code, message: expect.stringContaining('that it had before') });
     expect(text).not.toContain('s3cret');
-    expect(readdirSync(content('upgrade'))).toEqual([]);
+    expect(existsSync(content('upgrade')) ? readdirSync(content('upgrade')) : []).toEqual([]);
     await expectRunning(slug, '1.0');
   });
 
@@ -307,6 +307,17 @@ describe('with the companion', () => {
     for (const profile of [undefined, ...allProfiles({}).keys()]) {
       const isMeant = [undefined, 'full', 'supervised', 'site-maintainer'].includes(profile);
       expect([profile, await offers(profile)]).toEqual([profile, isMeant ? 3 : 0]);
+    }
+  });
+
+  it('installs a zip without a folder under its own name, and no id leads out of the plugins folder', async () => {
+    const path = zipFile({ 'main.php': '<?php // Plugin Name: Café' }, 'café (1).zip');
+    expect((await (await approving()).run('wp/install-plugin', { path })).result.plugin).toBe(
+      'café (1)/main',
+    );
+    for (const id of ['../x', 'a/../../x', 'a\\..\\../x', '/x', 'x']) {
+      const { body } = await site.rest('admin', `${CODE}/install`, { body: { id, sha256: '0'.repeat(64) } });
+      expect([id, body.code]).toEqual([id, 'rest_invalid_param']);
     }
   });
 

@@ -7,6 +7,7 @@ import { plugin, readFiles, toolsFor, UPDATABLE, zipFile, zipOf } from './suppor
 // The slower cases are in faults.test.ts.
 const site = useSite(UPDATABLE);
 const { content, have, offer, approving, expectRunning, home } = toolsFor(site);
+const hashOf = (path: string) => createHash('sha256').update(readFileSync(path)).digest('hex');
 
 it('updates a plugin once a person has approved, and undoes that without touching rows', async () => {
   const migrate = `add_action( 'init', fn() => update_option( 'lamp_schema', 2 ) );`;
@@ -59,8 +60,7 @@ it('installs a zip, shows its hash first, and leaves it inactive', async () => {
   const agent = await approving();
   const { result } = await agent.run('wp/install-plugin', { path });
   expect(result).toMatchObject({ plugin: 'kite/kite', version: '1.0', status: 'inactive' });
-  const hash = createHash('sha256').update(readFileSync(path)).digest('hex');
-  expect(agent.asked[0]).toContain(`"The kite" 1.0 from the zip with SHA-256 ${hash}`);
+  expect(agent.asked[0]).toContain(`"The kite" 1.0 from the zip with SHA-256 ${hashOf(path)}`);
   expect(readFiles(content('plugins'), 'kite')).toEqual(plugin('kite', '1.0'));
   expect(await home()).not.toContain('[kite');
   expect((await agent.run('wp/install-plugin', { path })).error.code).toBe('folder_exists');
@@ -79,6 +79,22 @@ it("takes no agent's own confirmation for code", async () => {
 });
 
 describe('the plan', () => {
+  it('shows the person every hash of a batch, and installs nothing after a no', async () => {
+    const paths = ['a', 'b', 'c', 'd', 'e'].map((slug) => zipFile(plugin(slug, '1.0')));
+    let question = '';
+    const person = (text: string) => {
+      question = text;
+      return 'decline';
+    };
+    const inputs = paths.map((path) => ({ path }));
+    const { error } = await (await agentFor({ site, person })).run('wp/install-plugin', undefined, {
+      inputs,
+    });
+    expect(error.code).toBe('confirmation_declined');
+    for (const path of paths) expect(question).toContain(hashOf(path));
+    expect(readdirSync(content('plugins'))).not.toContain('a');
+  });
+
   it('refuses what cannot or may not be installed, before anyone is asked', async () => {
     await have('horn', { active: false });
     await offer('horn', '2.0', plugin('horn', '2.0'), { requires_php: '99.0' });

@@ -23,6 +23,8 @@ export interface Review {
   readonly targets?: readonly Target[];
   /** What else to know first, such as that it cannot be undone. */
   readonly notes?: readonly string[];
+  /** Those of the notes that are the reason why only a person can approve, such as the code that it installs. */
+  readonly approvals?: readonly string[] | undefined;
   /** What the call would change, as a unified diff. Empty where the source cannot tell. */
   readonly diff: string;
 }
@@ -41,6 +43,7 @@ export function reviewOf({ site, view, ability, input, request, preview }: Call)
     input: value,
     targets: targets.map(targetOf),
     notes: [...(preview?.approvals ?? []), ...remarksOf(preview)],
+    approvals: preview?.approvals,
     diff: scrub(diffOfSteps(targets.slice(0, MAX_ITEMS))),
   };
 }

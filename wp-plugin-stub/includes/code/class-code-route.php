@@ -52,7 +52,8 @@ final class Code_Route {
 			'id'   => $required,
 		);
 		$install  = array(
-			'id'     => $required + array( 'pattern' => '^\w[\w .()+-]*/\w[\w .+-]*$' ),
+			// One folder and one file. Neither starts with a dot, so the path cannot leave the plugins folder.
+			'id'     => $required + array( 'pattern' => '^(?!\.)[^/\\\\:\x00-\x1f]+/(?!\.)[^/\\\\:\x00-\x1f]+\z' ),
 			'sha256' => $hash,
 		);
 		$update   = $item + array(
