@@ -246,9 +246,10 @@ describe.each(BOTH_WAYS)('%s', (_, companion) => {
   it('edits a page of an unnamed type in few requests that wait on each other, and reads no rendered text', async () => {
     let [rounds, open] = [0, 0];
     const targets: string[] = [];
-    const proxy = await proxyTo(site.url, async ({ target, forward, response }) => {
+    const proxy = await proxyTo(site.url, async ({ request, target, forward, response }) => {
       targets.push(target);
-      if (open++ === 0) rounds++;
+      // The look at the page as a visitor is counted in test/visitors.
+      if (open++ === 0 && request.headers.authorization) rounds++;
       const [answer] = await Promise.all([forward(), new Promise((resolve) => setTimeout(resolve, 300))]);
       open--;
       response.writeHead(answer.status, answer.headers).end(answer.body);

@@ -19,6 +19,26 @@ export function php(value: unknown): string {
   return members.length === 0 ? 'array()' : `array( ${members.join(', ')} )`;
 }
 
+/** Code that `phpLines` writes as it is. */
+export class PhpCode {
+  constructor(readonly code: string) {}
+}
+
+/** A JSON value as WordPress's coding standards lay it out, for a place that is indented by `depth` tabs. */
+export function phpLines(value: unknown, depth: number): string {
+  if (value instanceof PhpCode) return value.code;
+  const members = isContainer(value) ? Object.entries(value) : [];
+  const isList = Array.isArray(value);
+  if (members.every(([, member]) => !isContainer(member)) && (isList || members.length <= 1))
+    return php(value);
+  const width = Math.max(...members.map(([key]) => [...quote(key)].length));
+  const lines = members.map(([key, member]) => {
+    const label = isList ? '' : `${quote(key)}${' '.repeat(width - [...quote(key)].length)} => `;
+    return `${'\t'.repeat(depth + 1)}${label}${phpLines(member, depth + 1)},\n`;
+  });
+  return `array(\n${lines.join('')}${'\t'.repeat(depth)})`;
+}
+
 /** The place in an ability's `$args` that a pointer into its definition names. */
 export function place(pointer: string): string {
   const keys = pointerKeys(pointer).map((key) => (/^(0|[1-9]\d{0,8})$/.test(key) ? key : quote(key)));

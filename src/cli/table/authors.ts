@@ -59,6 +59,13 @@ export const FOR_AUTHORS: readonly CommandSpec[] = [
     load: async () => (await import('../commands/diff.js')).diff,
   },
   {
+    usage: 'scaffold <dir>',
+    summary: "Write a plugin that registers a plugin's REST routes as abilities, in PHP",
+    options: EMBEDDED_SITE,
+    examples: ['scaffold ./shop-abilities --plugin ./shop --routes shop/v1'],
+    load: async () => (await import('../commands/scaffold.js')).scaffold,
+  },
+  {
     usage: 'export [site]',
     summary: "Print abilities as tools in the request format of --dialect's provider",
     options: {
