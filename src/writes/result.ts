@@ -72,7 +72,7 @@ function explain(error: AdapterError, outcomes: readonly StepOutcome[]): Adapter
   const explained = error.withHint(error.hint, made?.after && { id: made.after.id });
   return !ending || /Nothing was (changed|sent)\.$/.test(message)
     ? explained
-    : explained.withMessage(`${message} ${ending}`);
+    : explained.withMessage(`${message.replace(/[\p{L}\p{N}]$/u, '$&.')} ${ending}`);
 }
 
 function describeRemains(outcome: StepOutcome, isOneOfMany: boolean): string {
