@@ -22,8 +22,9 @@ const NO_DATE = '0000-00-00 00:00:00';
 export function dataOf(table: string, row: Row): Row | undefined {
   if (TABLES.test(table) || row.post_type === 'revision') return undefined;
   if (OPTIONS.test(String(row.option_name ?? '')) || META.test(String(row.meta_key ?? ''))) return undefined;
-  // WordPress reads an empty custom field and a missing one alike.
+  // WordPress reads an empty custom field and a missing one alike, and so too a featured image of 0.
   if ('meta_key' in row && (row.meta_value ?? '') === '') return undefined;
+  if (row.meta_key === '_thumbnail_id' && row.meta_value === '0') return undefined;
   // A draft without a date of its own shows the time of its last save.
   const floating = row.post_date_gmt === NO_DATE ? 'post_date' : undefined;
   const data = { ...row };

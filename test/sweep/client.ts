@@ -38,7 +38,8 @@ export async function connectClient(site: Site, routes: string[], packs?: string
       [nextFault, writesSent] = [fault, 0];
       let tool = `run_${effect}_ability`;
       let answer = await agent.call(tool, { name, ...args });
-      if (writesSent === 0 && answer.error?.hint?.includes('run_destructive_ability')) {
+      const wasHeldBack = writesSent === 0 || answer.error?.code === 'wrong_tool';
+      if (wasHeldBack && answer.error?.hint?.includes('run_destructive_ability')) {
         tool = 'run_destructive_ability';
         answer = await agent.call(tool, { name, ...args });
       }

@@ -87,6 +87,8 @@ export async function* sweep(plugin: string | undefined, options: SweepOptions):
 
 /** Every trial starts from the site as it is now. */
 async function trialRunner(site: Site, client: Client) {
+  // WordPress stores a default menu and theme settings when the site is first viewed.
+  await (await fetch(site.url)).text();
   const restore = await saveSite(site);
   const before = await readTables(site);
   return async (trial: Trial): Promise<Result> => {

@@ -68,7 +68,9 @@ export async function runTrial(site: Site, client: Client, before: Tables, trial
     const stillLost = left.filter((row) => isLoss(row) && lost.has(`${row.table} ${row.key}`));
     check('needs no confirmation', answer, stillLost);
   }
-  const needsRestart = wasSent && Boolean(trial.fault || wasConfirmed || answer.error?.may_have_happened);
+  // Only the undo of a built-in makes a deleted item again, and remembers its new id.
+  const mayHaveNewIds = wasConfirmed && trial.ability.name.startsWith('wp/');
+  const needsRestart = wasSent && Boolean(trial.fault || mayHaveNewIds || answer.error?.may_have_happened);
   const changed = written.length > 0;
   return { answer: answer.text, wasSent, needsRestart, changed, left, undoAnswer, falseClaims };
 }

@@ -3,9 +3,16 @@
  * Finishes the plugin's set-up, and makes a plain redirect and one with a pattern and a title.
  */
 
-require dirname( __DIR__, 2 ) . '/plugins/seeds.php';
+require_once dirname( REDIRECTION_FILE ) . '/database/database.php';
+Red_Database::get_latest_database()->install();
+( new Red_Database_Status() )->finish();
 
-foreach ( array( array( 'url' => '/old-menu' ), array( 'url' => '^/shop/(.*)', 'regex' => true, 'title' => 'Old shop' ) ) as $fields ) {
+$pattern = array(
+	'url'   => '^/shop/(.*)',
+	'regex' => true,
+	'title' => 'Old shop',
+);
+foreach ( array( array( 'url' => '/old-menu' ), $pattern ) as $fields ) {
 	Red_Item::create(
 		$fields + array(
 			'group_id'    => 1,

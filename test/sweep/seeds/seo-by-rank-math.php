@@ -3,7 +3,6 @@
  * Finishes the plugin's set-up, and switches on its redirects.
  */
 
-require dirname( __DIR__, 2 ) . '/plugins/seeds.php';
-
+update_option( 'rank_math_registration_skip', true );
 RankMath\Helper::update_modules( array( 'redirections' => 'on' ) );
 RankMath\Installer::create_tables( array( 'redirections' ) );
