@@ -106,6 +106,20 @@ describePlugins(['the-events-calendar'], { plugins: [CLASSIC_THEME] }, (site) =>
     expect((await undo(agent, moved)).text).toContain('{"undone":1}');
   });
 
+  it('a venue moves and keeps its map hidden, and undoing a new event trashes it', async () => {
+    const agent = await agentOn(site);
+    const venue = (await agent.run('tribe-events-v1/create-venue', { venue: 'Mill', show_map: 'false' }))
+      .result.id;
+    expect(
+      (await agent.run('tribe-events-v1/update-venue', { id: venue, city: 'York' })).error,
+    ).toBeUndefined();
+    expect(await stored(venue)).toMatchObject({ _VenueCity: 'York', _VenueShowMap: 'false' });
+    const times = { start_date: '2031-08-05 19:00', end_date: '2031-08-05 21:00' };
+    const made = await agent.run('tribe-events-v1/create-event', { title: 'Fair', venue, ...times });
+    expect((await undo(agent, made)).result).toEqual({ undone: 1 });
+    expect(await stored(made.result.id)).toMatchObject({ status: 'trash' });
+  });
+
   it('a cost in pounds reaches visitors, and an end that would be lost is not', async () => {
     const agent = await agentOn(site);
     const times = { start_date: '2031-07-05 19:00:00', end_date: '2031-07-05 21:00:00' };

@@ -26,8 +26,9 @@ describePlugins(PLUGINS, { setupFile }, (site) => {
     const described = packs.flatMap(({ routes }) =>
       Object.values(routes?.operations ?? {}).flatMap(({ description }) => description ?? []),
     );
-    const offered = abilities.filter(({ meta }) => meta.route).map(({ card }) => card.purpose);
-    expect([offered.toSorted(), facts.warnings]).toEqual([described.toSorted(), []]);
+    // One description can serve two routes, as for a language by its id and by its code.
+    const offered = new Set(abilities.filter(({ meta }) => meta.route).map(({ card }) => card.purpose));
+    expect([offered, facts.warnings]).toEqual([new Set(described), []]);
   });
 
   it("WPForms' own switch is named, and turning it on shows its abilities", async () => {
@@ -48,7 +49,7 @@ describePlugins(PLUGINS, { setupFile }, (site) => {
 
   it.each([
     ['semantic', 90],
-    ['lexical', 0],
+    ['lexical', 85],
   ])(
     'with the %s ranker, the right ability is in the top three for %i of 100 jobs',
     async (ranker, floor) => {

@@ -28,6 +28,13 @@ for (const companion of [false, true])
       expect(renamed.error.message).toMatch(/remove <h2>, <p> from description/);
       expect((await agent.run(UPDATE, { id, regular_price: '£5' })).error.code).toBe('invalid_arguments');
 
+      const [cake] = await read('products?search=Honey');
+      const stray = await agent.run('wc-v3/create-product-variation', {
+        product_id: cake.id,
+        regular_price: '5',
+      });
+      expect(stray.error.message).toContain('Honey cake is not a variable product');
+
       const [order] = await read('orders');
       const phone = { id: order.id, billing: { phone: '555-0199' } };
       expect(await questionFor(agent, 'wc-v3/update-order', phone)).toContain(
