@@ -1,14 +1,11 @@
 import { type JsonObject, valueAt } from '../../src/util/json.js';
-import { clip } from '../../src/util/text.js';
+import { excerpt, positionOf } from '../documents/excerpt.js';
 import type { OutlineFilter } from '../documents/format.js';
 import { fold } from '../support/fold.js';
 import { parseDocument } from './document.js';
 import { attribute, elementsIn, findElement, type HtmlNode, parseHtml, textOf } from './html.js';
 import { Refs } from './refs.js';
 import { attributesOf, type Block, childrenOf, fullName, ownHtml, serialize, walk } from './tree.js';
-
-const TEXT_LENGTH = 60;
-const LEAD_IN = 15;
 
 /** The blocks of some content as a flat list, in document order. */
 export function outline(content: string, { search, name, withMarkup }: OutlineFilter = {}): JsonObject[] {
@@ -22,13 +19,13 @@ export function outline(content: string, { search, name, withMarkup }: OutlineFi
     if (name && fullName(name) !== block.name && !(level && fullName(name) === 'core/heading')) return [];
     const text = ownText(block, nodes);
     const url = addressOf(block, nodes);
-    const at = wanted?.map((each) => fold(text).indexOf(each)).find((index) => index >= 0);
+    const at = positionOf(search, text);
     if (wanted && at === undefined && !wanted.some((each) => url?.toLowerCase().includes(each))) return [];
     const end = level ? sectionEnd(block, level, ancestors.at(-1) ?? root) : undefined;
     return {
       ref: refs.of(block),
       name: block.name,
-      text: excerpt(text, at ?? 0),
+      text: excerpt(text, at),
       level,
       url,
       ...storedElsewhere(block),
@@ -41,11 +38,6 @@ export function outline(content: string, { search, name, withMarkup }: OutlineFi
       markup: withMarkup ? serialize(block) : undefined,
     };
   });
-}
-
-function excerpt(text: string, at: number): string {
-  const start = at < TEXT_LENGTH / 2 ? 0 : text.lastIndexOf(' ', at - LEAD_IN) + 1;
-  return (start > 0 ? '…' : '') + clip(text.slice(start), TEXT_LENGTH);
 }
 
 /** Blocks that WordPress renders keep their text in attributes. */

@@ -1,6 +1,7 @@
 import { type JsonObject, pickFields } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { createStep, type Plan, recordAfter, updateStep } from '../../src/writes/plan.js';
+import { builderOf, fieldsOfBuilder } from '../documents/builders.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { isMapMember, type Post, TEXT_FIELDS } from '../records/posts/record.js';
 import { withSeoIfExact } from '../seo/posts.js';
@@ -93,10 +94,12 @@ async function planMerge(
     throw invalid('With into, id is a draft, and into is another item of its type');
   const known = await context.site.memory.get(keyOf(draft, original));
   const baseline: Baseline | undefined = known && JSON.parse(known);
+  const ofBuilder = [draft, original].flatMap((post) => builderOf(post) ?? []).flatMap(fieldsOfBuilder);
   const fields = pickFields(
     copiedFields(draft),
     (value, field) =>
       field in TEXT_FIELDS ||
+      ofBuilder.includes(field) ||
       (field !== 'language' && baseline !== undefined && digestOf(value) !== baseline.draft[field]),
   );
   if (expected !== undefined)

@@ -1,4 +1,5 @@
 import { createStep, recordAfter } from '../../src/writes/plan.js';
+import { asBuilderPage } from '../documents/builders.js';
 import { type LanguageInput, languageFields, languageInput, translationInput } from '../languages/inputs.js';
 import { postRecords } from '../records/posts/index.js';
 import { seoFields } from '../seo/posts.js';
@@ -68,10 +69,15 @@ export const createContent = (model: SiteModel): Builtin =>
         model,
         context,
       );
-      const all = { status: 'draft', ...given, ...text, ...seo.fields, ...ofLanguage };
+      const type = seo.type ?? postRecords(model, post_type);
+      const all = await asBuilderPage(
+        type,
+        { status: 'draft', ...given, ...text, ...seo.fields, ...ofLanguage },
+        context,
+      );
       const fields = await settleStatus(all, undefined, context);
       return {
-        steps: [createStep(seo.type ?? postRecords(model, post_type), fields)],
+        steps: [createStep(type, fields)],
         result: ([outcome]) => summaryOf(recordAfter(outcome), context),
       };
     },

@@ -1,6 +1,8 @@
-import { asObject, type JsonObject, valueAt } from '../../src/util/json.js';
+import { asObject, type JsonObject, pickFields, valueAt } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { presentTemplate } from '../appearance/templates.js';
+import { builderOf } from '../documents/builders.js';
+import { readableDocument } from '../documents/formats.js';
 import { documentReference, namesTemplate } from '../editor/documents.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { postIdOf } from '../records/posts/lookup.js';
@@ -83,13 +85,30 @@ async function readItem(
       pluginFieldsOf(post, context),
       presentSeo(post, context),
     ]);
-    const all: JsonObject = { ...gatherMaps(post.fields), ...summary, plugin_fields, seo };
+    const all: JsonObject = { ...gatherMaps(await shownFields(post)), ...summary, plugin_fields, seo };
     const meta = withoutDefaults(asObject(all.meta), post.details.postType);
-    return lean({ ...all, meta, protected: post.details.hasPassword || undefined }, postShape(model));
+    const item = lean({ ...all, meta, protected: post.details.hasPassword || undefined }, postShape(model));
+    const builder = builderOf(post)?.name;
+    return builder
+      ? {
+          ...item,
+          note: `${builder} builds this page, and the text here is a plain copy. Edit it with wp/get-outline and wp/edit-blocks.`,
+        }
+      : item;
   } catch (error) {
     if (!hasCode(error, /^rest_forbidden_context$/)) throw error;
     return readAsVisitor(model, reference, context);
   }
+}
+
+/** A builder's JSON is thousands of tokens, and its stored plain copy may be stale. A fresh copy stands for both. */
+async function shownFields(post: Post): Promise<JsonObject> {
+  const field = builderOf(post)?.field;
+  // Data that cannot be read is shown as it is stored.
+  const document = field && (await readableDocument(post));
+  return document
+    ? { ...pickFields(post.fields, (_, name) => name !== field), ...document.copies?.() }
+    : post.fields;
 }
 
 /** A record has only those that can be written, since the others can be slow to make. */

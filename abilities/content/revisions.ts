@@ -3,11 +3,15 @@ import type { JsonObject } from '../../src/util/json.js';
 import { pickFields } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { changesNothing, recordAfter, updateStep } from '../../src/writes/plan.js';
+import { isEmpty } from '../../src/writes/verify.js';
+import { builderOf, fieldsOfBuilder } from '../documents/builders.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { type Post, spreadMaps, TEXT_FIELDS } from '../records/posts/record.js';
 import type { Builtin } from '../support/builtin.js';
+import { digestOf } from '../support/custom-fields.js';
 import { defineAbility } from '../support/define.js';
 import { fetchPage, PAGING, type Paging, pageOf } from '../support/paging.js';
+import { notApplicable } from '../support/refusal.js';
 import { advise, fetchRecord } from '../support/rest.js';
 import { boolean, id, integer, map, object, string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';
@@ -79,6 +83,11 @@ export const restoreRevision = (model: SiteModel): Builtin =>
         ? fetchRecord(context.rest, RESTORED, { route: `${routeOf(post)}/${revision_id}` })
         : previousRevision(post, context)
       ).catch(withoutRevisions);
+      if (lacksPage(revision, post))
+        throw notApplicable(
+          `That version does not hold the page that ${builderOf(post)?.name} builds`,
+          'Choose a later one.',
+        );
       return {
         steps: [updateStep(post, fieldsOf(revision, post))],
         async result([outcome]) {
@@ -92,9 +101,26 @@ export const restoreRevision = (model: SiteModel): Builtin =>
     },
   });
 
-/** A revision has only the meta that WordPress keeps versions of, such as footnotes. */
+/**
+ * WordPress answers with every meta key, and gives its default for those that revisions do not keep. So only the
+ * footnotes, a builder's page and the keys that hold something else than their default are the revision's own.
+ */
 function fieldsOf({ id, slug, meta, ...texts }: JsonObject, post: Post): JsonObject {
-  return pickFields({ ...texts, ...spreadMaps({ meta }) }, (_, field) => field in post.fields);
+  const always = ['meta.footnotes', ...[builderOf(post) ?? []].flat().flatMap(fieldsOfBuilder)];
+  const defaults = post.details.postType.customFields?.meta ?? {};
+  const kept = pickFields(
+    spreadMaps({ meta }),
+    (value, field) =>
+      always.includes(field) ||
+      (!isEmpty(value) && digestOf(value) !== defaults[field.slice('meta.'.length)]?.default),
+  );
+  return pickFields({ ...texts, ...kept }, (_, field) => field in post.fields);
+}
+
+/** Restoring a version from before the builder would change only the plain copy, or erase the page. */
+function lacksPage({ meta }: JsonObject, post: Post): boolean {
+  const field = builderOf(post)?.field;
+  return field !== undefined && !spreadMaps({ meta })[field];
 }
 
 /** A step back saves a copy of an earlier revision. The next step goes on from the original, or it would redo. */
@@ -104,7 +130,7 @@ async function previousRevision(post: Post, context: AbilityContext): Promise<Js
     const query = { page, per_page: READ_AT_ONCE };
     const { items, next_page } = await fetchPage(context.rest, RESTORED, routeOf(post), query);
     for (const revision of items.filter(({ slug }) => !/autosave/.test(String(slug)))) {
-      if (Number(revision.id) > newest) continue;
+      if (Number(revision.id) > newest || lacksPage(revision, post)) continue;
       if (!changesNothing(updateStep(post, fieldsOf(revision, post)))) return revision;
       newest = Number((await context.site.memory.get(restoreKey(revision.id))) ?? newest);
     }

@@ -1,7 +1,7 @@
 import { AdapterError } from '../../src/util/errors.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { type PlannedStep, recordAfter, updateStep } from '../../src/writes/plan.js';
-import { formatOf } from '../documents/formats.js';
+import { builderOf, withCopies } from '../documents/builders.js';
 import { homePageId } from '../records/posts/check.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { postIdOf } from '../records/posts/lookup.js';
@@ -126,6 +126,12 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: AbilityCon
   ]);
   const stored = String(post.fields.content ?? '');
   if (expected) requireExpected(post, expected);
+  const builder = builderOf({ ...post, fields: { ...post.fields, ...fields, content: stored } });
+  if (builder && (edits ?? given.content ?? markdown) !== undefined && fields[builder.field] === undefined)
+    throw notApplicable(
+      `${builder.name} builds this page. Its content is only a plain copy, which visitors do not see`,
+      `Get the refs of its widgets with wp/get-outline {"id":${id},"search":"some of the text"}, and change them with wp/edit-blocks.`,
+    );
   const { content: whole, ...footnotes } = await contentFrom(
     given,
     post.details.postType,
@@ -133,14 +139,17 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: AbilityCon
     context,
   );
   if (whole !== undefined && !drop_rest) requireNotCut(whole, stored, context);
-  if ((edits ?? whole) !== undefined && formatOf(post).fieldsOf(post)?.slice(1).includes('content'))
-    throw notApplicable('Its content is only a copy, which visitors do not see', 'Use wp/edit-blocks.');
   const content = edits ? applyEdits(stored, edits) : whole;
   const seo = seoFields(given.seo, post.details.postType, model, context);
   return updateStep(
     seo.type ? await context.records.read(seo.type, id) : post,
     await settleStatus(
-      { ...withStoredKeys(fields, post.fields), ...footnotes, ...seo.fields, content },
+      await withCopies(post, {
+        ...withStoredKeys(fields, post.fields),
+        ...footnotes,
+        ...seo.fields,
+        content,
+      }),
       post,
       context,
     ),

@@ -4,14 +4,28 @@ import type { StoredRecord } from '../../src/writes/record-type.js';
 
 /** One way in which a page's layout and text are stored, such as blocks or a page builder's JSON. */
 export interface DocumentFormat {
+  /** Set if a page builder keeps the document beside the post's content. */
+  readonly builder?: Builder;
   /** The field that holds a record's document, then any that hold a copy. Undefined if the record is not its own. */
   fieldsOf(record: StoredRecord): readonly [document: string, ...copies: string[]] | undefined;
   /** Import the code that reads the format here, to keep it out of start-up. */
   parse(record: StoredRecord): Promise<Document>;
 }
 
+export interface Builder {
+  readonly name: string;
+  /** The field that holds a page as JSON. WordPress's search does not look there. */
+  readonly field: string;
+  /** How a post says that the builder makes its page. */
+  readonly mark: { readonly field: string; readonly value: string };
+  /** Other fields that belong to the page, and that its revisions keep. */
+  readonly settings: readonly string[];
+}
+
 /** One record's document. Its methods change only what `serialize` gives, and save nothing. */
 export interface Document {
+  /** What the agent should know of the edits so far. */
+  readonly notes?: readonly string[];
   /** Its parts in order, each with the `ref` that operations take. */
   outline(filter?: OutlineFilter): JsonObject[];
   /** Gives the new refs of the parts that were added or changed. */
@@ -20,6 +34,8 @@ export interface Document {
   rewriteTexts(rewrite: Rewrite): void;
   /** Changes the alt text of an image wherever it is empty or `from`. */
   setAltText(change: AltChange): void;
+  /** The fields that hold a copy of it, as they should be. */
+  copies?(): JsonObject;
   /** The fields to store, copies included. What was not changed keeps its bytes. */
   serialize(): JsonObject;
 }
@@ -37,7 +53,7 @@ export interface OutlineFilter {
 }
 
 export interface Operation {
-  action: 'insert' | 'replace' | 'move' | 'remove' | 'set';
+  action: 'insert' | 'replace' | 'copy' | 'move' | 'remove' | 'set';
   ref?: string;
   through?: string;
   before?: string;

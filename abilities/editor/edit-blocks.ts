@@ -15,26 +15,25 @@ const MAX_OPERATIONS = 200;
 const MOST_REFS_GIVEN = 5;
 
 const OPERATION = {
-  action: choice("What to do. To reword a block, use set: replace drops the block's styling.", [
-    'insert',
-    'replace',
-    'move',
-    'remove',
-    'set',
-  ]),
-  ref: string('The block to replace, move, remove or set.'),
+  action: choice(
+    'What to do. set rewords a block and copy adds one like it. Both keep its styling, and replace drops it.',
+    ['insert', 'replace', 'copy', 'move', 'remove', 'set'],
+  ),
+  ref: string('The block to replace, copy, move, remove or set.'),
   through: string('With ref, the last block of a run, such as a section_end.'),
-  before: string('The ref to insert or move before.'),
-  after: string('The ref to insert or move after.'),
-  into: string('The ref of a container to insert or move into.'),
+  before: string('The ref to put it before.'),
+  after: string('The ref to put it after. A copy without a place follows its original.'),
+  into: string('The ref of a container to put it into.'),
   at: choice('Which end of into, or of the whole text. Without a place, insert adds at the end.', [
     'start',
     'end',
   ]),
-  markdown: string("The new text. For set, the block's own text."),
+  markdown: string("The new text. For set and copy, the block's own text."),
   markup: string('New blocks as block markup, for what Markdown lacks, such as buttons or columns.'),
   pattern: string('A name from wp/list-patterns.'),
-  attributes: map('For set, such as level, ordered, text, url or alt.'),
+  attributes: map(
+    'For set and copy: such as level, ordered, text, url or alt, or the names that the outline gives.',
+  ),
 };
 
 export const editBlocks = (model: SiteModel): Builtin =>
@@ -42,7 +41,7 @@ export const editBlocks = (model: SiteModel): Builtin =>
     name: 'wp/edit-blocks',
     label: 'Edit blocks',
     description:
-      "Inserts, replaces, moves, removes or changes blocks in a post, page, template, synced pattern, or a block theme's header or footer. The operations are one save, and other blocks stay as they are.",
+      "Inserts, replaces, copies, moves, removes or changes blocks or Elementor widgets in a post, page, template, synced pattern, or a block theme's header or footer. The operations are one save, and other blocks stay as they are.",
     category: 'wp-content',
     effect: 'write',
     capability: 'edit_posts',
@@ -80,6 +79,8 @@ export const editBlocks = (model: SiteModel): Builtin =>
         'layout',
         'gutenberg',
         'site editor',
+        'page builder',
+        'accordion',
       ],
     },
     async plan({ operations, ...reference }, context) {
@@ -94,6 +95,7 @@ export const editBlocks = (model: SiteModel): Builtin =>
       return {
         steps: [updateStep(record, document.serialize())],
         delegated: true,
+        notes: document.notes,
         async result([outcome]) {
           const after = recordAfter(outcome);
           const { id, link } = after;

@@ -2,7 +2,7 @@ import { formatOf } from '../documents/formats.js';
 import type { PostReference } from '../records/posts/index.js';
 import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
-import { boolean, integer, list, object, string } from '../support/schema.js';
+import { boolean, integer, list, map, object, string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';
 import { documentReference, readDocument } from './documents.js';
 
@@ -19,7 +19,7 @@ export const getOutline = (model: SiteModel): Builtin =>
     name: 'wp/get-outline',
     label: 'Get an outline of blocks',
     description:
-      'Lists the blocks of a post, page, template, template part, synced pattern or navigation in order, each with the start of its text and the ref that wp/edit-blocks takes.',
+      'Lists the blocks or Elementor widgets of a post, page, template, template part, synced pattern or navigation in order, each with the start of its text and the ref that wp/edit-blocks takes.',
     category: 'wp-content',
     effect: 'read',
     capability: 'edit_posts',
@@ -40,6 +40,8 @@ export const getOutline = (model: SiteModel): Builtin =>
         object({
           ...BLOCK_REF,
           text: string(),
+          text_in: string('The setting of a widget that holds its text.'),
+          attributes: map('Its other texts, links and images, by the names that set takes.'),
           level: integer(),
           url: string(),
           id: { type: ['integer', 'string'], description: 'Where the content that it shows is edited.' },
@@ -54,7 +56,7 @@ export const getOutline = (model: SiteModel): Builtin =>
     ai: {
       use_when: 'You are about to add, move, change or remove a block, or want the structure of a long text.',
       examples: [{ id: 42, search: 'Opening hours' }, { id: 'twentytwentyfive//footer' }],
-      keywords: ['structure', 'sections', 'headings', 'paragraph', 'button', 'gutenberg'],
+      keywords: ['structure', 'sections', 'headings', 'paragraph', 'button', 'gutenberg', 'page builder'],
     },
     async run({ search, name, markup, ...reference }, context) {
       const record = await readDocument(model, reference, context);

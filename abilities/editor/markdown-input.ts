@@ -50,14 +50,10 @@ export function markdownFields(
   footnotes: readonly Footnote[],
   { fields, postType }: Target,
 ): { content: string; [FOOTNOTES]?: string } {
-  const known = localAddressesIn(String(fields.content ?? ''));
-  const html = content + footnotes.map((each) => each.content).join();
-  const added = [...localAddressesIn(html)].filter((address) => !known.has(address));
-  if (added.length > 0)
-    throw invalid(
-      `These addresses in the Markdown would lead nowhere on the site: ${oneLine(added.join(', '), 300)}`,
-      'Upload each file with wp/upload-media, and use the address that it gives. Link to a page by its full address, or by a path that starts with a slash.',
-    );
+  requireWorkingAddresses(
+    content + footnotes.map((each) => each.content).join(),
+    String(fields.content ?? ''),
+  );
   if (footnotes.length === 0) return { content };
   if (
     !hasDelimiter(content) ||
@@ -69,6 +65,17 @@ export function markdownFields(
     );
   const placed = placeFootnotes(content, [...JSON.parse(String(fields[FOOTNOTES] || '[]')), ...footnotes]);
   return { content: placed.content, [FOOTNOTES]: placed.meta };
+}
+
+/** Refuses an address of a local file, unless the stored HTML has it already. */
+export function requireWorkingAddresses(html: string, stored: string): void {
+  const known = localAddressesIn(stored);
+  const added = [...localAddressesIn(html)].filter((address) => !known.has(address));
+  if (added.length > 0)
+    throw invalid(
+      `These addresses in the Markdown would lead nowhere on the site: ${oneLine(added.join(', '), 300)}`,
+      'Upload each file with wp/upload-media, and use the address that it gives. Link to a page by its full address, or by a path that starts with a slash.',
+    );
 }
 
 function localAddressesIn(html: string): Set<string> {

@@ -2,7 +2,7 @@ import type { AbilityContext } from '../../src/writes/context.js';
 import { changesNothing, type PlannedStep, updateStep } from '../../src/writes/plan.js';
 import type { StoredRecord } from '../../src/writes/record-type.js';
 import type { AltChange } from '../documents/format.js';
-import { formatOf } from '../documents/formats.js';
+import { formatOf, readableDocument } from '../documents/formats.js';
 import { surveySite } from '../support/site-model.js';
 import { findCandidates } from '../text/places.js';
 
@@ -13,8 +13,8 @@ const MOST_SEARCHES = 3;
 export async function altTextSteps(change: AltChange, context: AbilityContext): Promise<PlannedStep[]> {
   const steps: PlannedStep[] = [];
   for (const record of await findShowing(change.id, context)) {
-    if (!formatOf(record).fieldsOf(record)) continue;
-    const document = await formatOf(record).parse(record);
+    const document = formatOf(record).fieldsOf(record) && (await readableDocument(record));
+    if (!document) continue;
     document.setAltText(change);
     steps.push(updateStep(record, document.serialize()));
   }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
-import { BlockTree, type Place } from '../blocks/edit/block-tree.js';
+import { BlockTree } from '../blocks/edit/block-tree.js';
 import {
   attributesOf,
   type Block,
@@ -14,6 +14,7 @@ import {
   walk,
   writeDelimiters,
 } from '../blocks/tree.js';
+import type { Place } from '../documents/operations.js';
 import { placeLink } from './order.js';
 
 const LINK = /^core\/(navigation-(link|submenu)|home-link)$/;
@@ -109,7 +110,7 @@ export class NavigationLinks {
     const [previous, next] = [-1, 1].map(
       (step) => links[(siblings[siblings.indexOf(own) + step]?.id ?? 0) - 1]?.block,
     );
-    const place: Place = next
+    const place: Place<Block> = next
       ? { before: next }
       : previous
         ? { after: previous }

@@ -21,3 +21,27 @@ export function kindOfValue(path: readonly (string | number)[], value: string, i
   if (isCore ? !CORE_PLAIN.test(name) : BLOCK_NAME.test(value)) return 'setting';
   return /<[a-z][^<>]*>|&#?\w+;/i.test(value) ? 'html' : 'plain';
 }
+
+/** Matched against the words of a name. */
+const TEXT_NAMES =
+  /(^|_)(title|text|content|description|label|caption|name|heading|subtitle|message|body|subject|price|phone|address|placeholder|alt|copyright|html|editor)(_\d+)?$/;
+/** Such as `yes`, `flex-start`, `h3`, `12px` and a colour. */
+const KEYWORD = /^([a-z\d_.%-]*[a-z%][a-z\d_%-]*|\d{1,3}|#[\da-fA-F]{3,8}|(rgba?|hsla?|var)\(.*\))$/;
+const DOMAIN = /^[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}$/;
+
+/**
+ * What a string in a plugin's or a theme's own data is. One word in lower case is mostly a choice from a list, which
+ * a replacement would break, so it counts as text only under a name that says so.
+ */
+export function kindOfData(path: readonly (string | number)[], value: string): ValueKind {
+  const names = path
+    .filter((key) => !/^\d+$/.test(String(key)))
+    .map((key) => identifierWords(String(key)).join('_'));
+  const [name = '', parent = ''] = names.toReversed();
+  if (/^(value|library|desktop|tablet|mobile)$/.test(name) && SETTING_NAMES.test(parent)) return 'setting';
+  const kind = kindOfValue(path.filter((key) => !/^\d+$/.test(String(key))).slice(-1), value, false);
+  if (/^(__|style$)/.test(String(path[0])) || SETTING_NAMES.test(name.replace(/_(tablet|mobile)$/, '')))
+    return 'setting';
+  if (kind === 'setting') return kind;
+  return KEYWORD.test(value) && !DOMAIN.test(value) && !TEXT_NAMES.test(name) ? 'setting' : kind;
+}

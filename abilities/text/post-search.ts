@@ -1,7 +1,8 @@
 import { AdapterError } from '../../src/util/errors.js';
-import type { JsonObject } from '../../src/util/json.js';
+import { type JsonObject, valueAt } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import type { StoredRecord } from '../../src/writes/record-type.js';
+import { BUILDERS } from '../documents/builders.js';
 import { MEDIA_FILES, MEDIA_ROUTE } from '../records/media.js';
 import { postRecords, queryPosts } from '../records/posts/index.js';
 import { fetchAll, fetchPage } from '../support/paging.js';
@@ -11,6 +12,7 @@ import { type PostType, type SiteModel, slugsOf } from '../support/site-model.js
 
 /** Reading this many items is cheaper than a search for each spelling, and misses none. */
 const FEW_ITEMS = 300;
+const MOST_CHECKED_FOR_BUILDER = 2000;
 
 /** What WordPress's own search is asked for. */
 export interface SearchTerms {
@@ -25,6 +27,7 @@ export class PostSearch {
   readonly #terms: SearchTerms;
   readonly #context: AbilityContext;
   readonly #searchedByPhrase: string[] = [];
+  readonly #partlyChecked: string[] = [];
   #inSiteSearch: Promise<JsonObject[]> | undefined;
 
   constructor(model: SiteModel, terms: SearchTerms, context: AbilityContext) {
@@ -43,9 +46,13 @@ export class PostSearch {
   /** A plugin may leave items out of its type's list, as a calendar does past events. The site's search still has them. */
   async posts(type: PostType): Promise<StoredRecord[]> {
     const { slug, route, editing } = type;
-    const listed = await this.#search(slug, route, { status: 'any' }, (query) =>
-      queryPosts(this.#model, slug, query, this.#context),
-    );
+    const found = await Promise.all([
+      this.#search(slug, route, { status: 'any' }, (query) =>
+        queryPosts(this.#model, slug, query, this.#context),
+      ),
+      this.#builderPages(type),
+    ]);
+    const listed = [...new Map(found.flat().map((post) => [post.id, post])).values()];
     if (!isFromPlugin(type) || !editing || !can(this.#context, editing.othersCapability)) return listed;
     this.#inSiteSearch ??= this.#searchSite();
     const ids = new Set(listed.map(({ id }) => id));
@@ -62,9 +69,34 @@ export class PostSearch {
     return [
       this.#searchedByPhrase.length > 0 &&
         `rare spellings of it, such as with a line break inside, in the many items of ${this.#searchedByPhrase.sort().join(', ')}`,
+      this.#partlyChecked.length > 0 &&
+        `what only a page builder's own data holds, in all but the ${MOST_CHECKED_FOR_BUILDER} last saved items of ${this.#partlyChecked.sort().join(', ')}`,
       fromPlugins.length > 0 &&
         `any items of ${fromPlugins.join(', ')} that their plugin does not list and the site's search does not find, such as drafts of past events`,
     ];
+  }
+
+  /** WordPress searches only the plain copy of a builder's page, which can be stale and lacks some texts. So all are read. */
+  async #builderPages({ slug, route, customFields }: PostType): Promise<StoredRecord[]> {
+    const marks = BUILDERS.map(({ mark }) => mark).filter(({ field }) => valueAt(customFields, field));
+    if (marks.length === 0) return [];
+    const query = {
+      status: 'any',
+      orderby: 'modified',
+      _fields: ['id', ...marks.map(({ field }) => field)].join(),
+    };
+    const { items, total } = await fetchAll(
+      this.#context.rest,
+      { id: integer(), meta: {} },
+      route,
+      query,
+      MOST_CHECKED_FOR_BUILDER,
+    );
+    if (Number(total) > MOST_CHECKED_FOR_BUILDER) this.#partlyChecked.push(slug);
+    const pages = items.filter((item) => marks.some(({ field, value }) => valueAt(item, field) === value));
+    return Promise.all(
+      pages.map(({ id }) => this.#context.records.read(postRecords(this.#model, slug), Number(id))),
+    );
   }
 
   async #searchSite(): Promise<JsonObject[]> {

@@ -3,7 +3,7 @@ import { asStrings, type JsonObject } from '../../src/util/json.js';
 import { nameTarget } from '../../src/writes/change.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import type { StoredRecord } from '../../src/writes/record-type.js';
-import { formatOf } from '../documents/formats.js';
+import { formatOf, readableDocument } from '../documents/formats.js';
 import { MENU_ITEMS } from '../records/menus.js';
 import type { SiteModel } from '../support/site-model.js';
 import { plainText } from '../support/text.js';
@@ -82,7 +82,8 @@ async function replaceIn(record: StoredRecord, replacer: Replacer, keepsTitle: b
   for (const [field, value] of Object.entries(record.fields))
     if (typeof value === 'string' && !inDocument?.includes(field) && !(keepsTitle && field === 'title'))
       fields[field] = replace(value, kindOfField(record, field));
-  const document = inDocument && (await formatOf(record).parse(record));
+  const document = inDocument && (await readableDocument(record));
+  if (inDocument && !document) replace(String(record.fields[inDocument[0]]), 'code');
   document?.rewriteTexts(replace);
   return { record, fields: { ...fields, ...document?.serialize() }, matches, skipped };
 }

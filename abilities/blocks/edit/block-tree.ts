@@ -1,13 +1,9 @@
+import { anchorOf, type Place } from '../../documents/operations.js';
 import { notApplicable } from '../../support/refusal.js';
 import { classicBlock } from '../document.js';
 import { isBlockLevel, parseHtml } from '../html.js';
 import { type Block, blocksIn, CLASSIC, childrenOf, isBlock, ownHtml, type Part, spaced } from '../tree.js';
 import { fitInto, openSlot } from './nesting.js';
-
-export type Place =
-  | { readonly before: Block }
-  | { readonly after: Block }
-  | { readonly into: Block; readonly at: 'start' | 'end' };
 
 const GAP = '\n\n';
 const isGap = (part: Part | undefined): boolean => typeof part === 'string' && part.trim() === '';
@@ -38,7 +34,7 @@ export class BlockTree {
   }
 
   /** Gives the blocks as they were put in. */
-  insert(blocks: readonly Block[], place: Place): Block[] {
+  insert(blocks: readonly Block[], place: Place<Block>): Block[] {
     if ('before' in place) return this.#put(blocks, place);
     const [followers, key] =
       'after' in place ? [this.#followers.after, place.after] : [this.#followers.start, place.into];
@@ -61,8 +57,8 @@ export class BlockTree {
     return fitted;
   }
 
-  move(blocks: readonly Block[], place: Place): void {
-    const anchor = 'before' in place ? place.before : 'after' in place ? place.after : place.into;
+  move(blocks: readonly Block[], place: Place<Block>): void {
+    const anchor = anchorOf(place);
     if (blocks.some((block) => block === anchor || blocksIn(block).includes(anchor)))
       throw notApplicable('A block cannot be moved to a place beside or inside itself');
     this.remove(blocks);
@@ -94,7 +90,7 @@ export class BlockTree {
     for (const [{ parts }, placeholder] of this.#emptied) parts.splice(parts.indexOf(placeholder), 1);
   }
 
-  #put(blocks: readonly Block[], place: Place): Block[] {
+  #put(blocks: readonly Block[], place: Place<Block>): Block[] {
     if ('into' in place) return this.#putInto(blocks, place.into, place.at);
     const anchor = 'before' in place ? place.before : place.after;
     const parent = this.#parentOf(anchor);

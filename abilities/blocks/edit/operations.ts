@@ -1,30 +1,20 @@
-import { AdapterError } from '../../../src/util/errors.js';
 import type { Operation } from '../../documents/format.js';
-import { invalid, notApplicable, refusal } from '../../support/refusal.js';
+import { applyInOrder, hasChanges, type Place, placeOf, staleRef } from '../../documents/operations.js';
+import { invalid, notApplicable } from '../../support/refusal.js';
 import { isBareParagraph, parseDocument } from '../document.js';
 import { childNodes, parseHtml } from '../html.js';
 import { parseForWriting, writeInline } from '../inline.js';
 import { type Editor, type Lookups, markdownToBlocks, markupToBlocks } from '../markdown/to-blocks.js';
 import { Refs } from '../refs.js';
 import { type Block, blocksIn, CLASSIC, childrenOf, hasDelimiter, ownHtml, serialize } from '../tree.js';
-import { BlockTree, type Place } from './block-tree.js';
-import { setAttributes } from './set.js';
+import { BlockTree } from './block-tree.js';
+import { dropAnchor, setAttributes } from './set.js';
 
 export interface EditContext extends Lookups {
   /** The editor of an empty document. Any other stays with the one that it was written in. */
   readonly editor: Editor;
   readonly isMenu?: boolean;
 }
-
-const PLACE = ['before', 'after', 'into', 'at'] as const;
-const SOURCE = ['markdown', 'markup', 'pattern'] as const;
-const TAKES: Record<Operation['action'], readonly (keyof Operation)[]> = {
-  insert: [...PLACE, ...SOURCE],
-  replace: ['ref', 'through', ...SOURCE],
-  move: ['ref', 'through', ...PLACE],
-  remove: ['ref', 'through'],
-  set: ['ref', 'attributes', 'markdown'],
-};
 
 /**
  * Applies the operations in order. Every ref is read against `content`, so no operation spoils another's.
@@ -40,17 +30,7 @@ export async function editBlocks(
   const isClassic = content.trim() !== '' && !hasDelimiter(content);
   const editor = isClassic ? 'classic' : content.trim() === '' ? context.editor : 'block';
   const edit = new Edit(root, { ...context, editor });
-  const touched = new Set<Block>();
-  for (const [index, operation] of operations.entries()) {
-    try {
-      for (const block of await edit.apply(operation)) touched.add(block);
-    } catch (error) {
-      if (!(error instanceof AdapterError)) throw error;
-      const { code, message, hint, details } = error;
-      const text = `operations[${index}]: ${message.replace(' Nothing was changed.', '')} Nothing was changed.`;
-      throw new AdapterError(code, text, { hint, details, cause: error });
-    }
-  }
+  const touched = await applyInOrder(operations, (operation) => edit.apply(operation));
   edit.tree.finish();
   const edited = serialize(root);
   if (isClassic && hasDelimiter(edited)) requireOwnParagraphs(root);
@@ -85,32 +65,38 @@ class Edit {
   /** Gives the blocks that it added or changed. */
   async apply(operation: Operation): Promise<Block[]> {
     const { action } = operation;
-    const extra = Object.keys(operation).find(
-      (key) => key !== 'action' && !TAKES[action].includes(key as keyof Operation),
-    );
-    if (extra) throw invalid(`${action} takes no ${extra}`, `It takes ${TAKES[action].join(', ')}.`);
-    if (action === 'insert')
-      return this.tree.insert(await this.#newBlocks(operation), this.#place(operation));
-    if (action === 'set') return [await this.#set(operation)];
+    const given = placeOf(operation, this.tree.root, (ref) => this.#find(ref));
+    const place = given ?? { into: this.tree.root, at: 'end' };
+    if (action === 'insert') return this.tree.insert(await this.#newBlocks(operation), place);
+    if (action === 'set') return [await this.#set(this.#find(operation.ref), operation)];
     const blocks = this.#range(operation);
+    if (action === 'copy') return this.#copy(blocks, given ?? { after: blocks.at(-1) as Block }, operation);
     if (action === 'replace') return this.tree.replace(blocks, await this.#newBlocks(operation));
     if (action === 'remove') this.tree.remove(blocks);
-    else if (PLACE.some((key) => key in operation)) this.tree.move(blocks, this.#place(operation));
-    else throw invalid('move needs a place: before, after, into or at');
+    else this.tree.move(blocks, place);
     return [];
   }
 
-  #find(ref: string | undefined, mustBeWhole = false): Block {
-    if (ref === undefined) throw invalid('It needs the ref of a block', 'wp/get-outline gives the refs.');
+  async #copy(originals: readonly Block[], place: Place<Block>, operation: Operation): Promise<Block[]> {
+    const copies = structuredClone(originals);
+    const all = copies.flatMap((copy) => [copy, ...blocksIn(copy)]);
+    if (all.some((block) => ownHtml(block).includes('data-fn=')))
+      throw notApplicable(
+        'It has a footnote, which can stand in one place only',
+        'Insert the text as markdown.',
+      );
+    for (const block of all) dropAnchor(block);
+    if (hasChanges(operation)) await this.#set(copies[0] as Block, operation);
+    return this.tree.insert(copies, place);
+  }
+
+  #find(ref = '', mustBeWhole = false): Block {
     const found = this.#refs.find(ref);
     if (!found || (mustBeWhole && !found.isWhole)) {
-      const fault = found
-        ? `The blocks inside ${ref} have changed`
-        : `No block has the ref ${ref}: it has changed or gone`;
-      throw refusal(
-        'stale_ref',
-        `${fault} since the outline was read`,
-        'Get its new ref from wp/get-outline.',
+      throw staleRef(
+        found
+          ? `The blocks inside ${ref} have changed`
+          : `No block has the ref ${ref}: it has changed or gone`,
       );
     }
     if (!this.tree.holds(found.block)) throw invalid(`An earlier operation removed or replaced ${ref}`);
@@ -122,17 +108,7 @@ class Edit {
     return through === undefined ? [first] : this.tree.range(first, this.#find(through, action !== 'move'));
   }
 
-  #place({ before, after, into, at }: Operation): Place {
-    if ([before, after, into ?? at].filter((each) => each !== undefined).length > 1)
-      throw invalid('Give one place: before, after or into');
-    if (before !== undefined) return { before: this.#find(before) };
-    if (after !== undefined) return { after: this.#find(after) };
-    return { into: into === undefined ? this.tree.root : this.#find(into), at: at ?? 'end' };
-  }
-
   async #newBlocks(operation: Operation): Promise<Block[]> {
-    if (SOURCE.filter((key) => operation[key] !== undefined).length !== 1)
-      throw invalid(`${operation.action} needs one of markdown, markup and pattern`);
     const { markdown, markup, pattern = '' } = operation;
     const { editor, findPattern } = this.#context;
     const blocks = await (markdown === undefined
@@ -142,8 +118,7 @@ class Edit {
     return blocks;
   }
 
-  async #set({ ref, attributes, markdown }: Operation): Promise<Block> {
-    const block = this.#find(ref);
+  async #set(block: Block, { attributes, markdown }: Operation): Promise<Block> {
     const changes = { ...attributes };
     if (markdown !== undefined) {
       const [text, ...others] = await markdownToBlocks(markdown, 'block', this.#context);
@@ -152,7 +127,6 @@ class Edit {
       const key = /^core\/navigation-/.test(block.name) ? 'label' : 'content';
       changes[key] = writeInline(parseForWriting(ownHtml(text).trim()).flatMap(childNodes));
     }
-    if (Object.keys(changes).length === 0) throw invalid('set needs attributes or markdown');
     await setAttributes(block, changes, this.#context.findImages);
     return block;
   }

@@ -54,6 +54,15 @@ export async function setAttributes(
   if (block.name !== CLASSIC && JSON.stringify(attributes) !== before) writeDelimiters(block, attributes);
 }
 
+/** An `id` must be unique on a page, so a copy does not keep the anchor of its original. */
+export function dropAnchor(block: Block): void {
+  const [first] = block.parts;
+  if (typeof first === 'string' && block.name.startsWith('core/') && block.name !== 'core/html')
+    block.parts[0] = first.replace(/^(\s*<\w+[^<>]*?) id="[^"]*"/, '$1');
+  const { anchor, ...others } = attributesOf(block) ?? {};
+  if (anchor !== undefined && block.name.startsWith('core/')) writeDelimiters(block, others);
+}
+
 function settersFor(block: Block, html: OwnHtml, keys: readonly string[]): Record<string, Setter> {
   if (block.name === CLASSIC) return classicSetters(html);
   const storesHtml = ownHtml(block).trim() !== '' || STATIC.test(block.name);

@@ -88,7 +88,7 @@ async function withPatterns(blocks: readonly Block[], { findPattern }: Lookups):
 }
 
 /** A block that we made, without its delimiters and the classes that only the block editor's styles know. */
-function classicHtml(part: Part): string {
+export function classicHtml(part: Part): string {
   if (!isBlock(part)) return part;
   const html = part.parts.map(classicHtml).join('').trim();
   if (part.name === 'core/html' || part.name === 'core/shortcode') return html;

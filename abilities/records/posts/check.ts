@@ -4,6 +4,7 @@ import type { AbilityContext } from '../../../src/writes/context.js';
 import type { PlannedStep } from '../../../src/writes/plan.js';
 import type { Remarks } from '../../../src/writes/record-type.js';
 import { requireSoundBlocks } from '../../blocks/check.js';
+import { BUILDERS, markupIn } from '../../documents/builders.js';
 import { type FilteredText, mayPostUnfilteredHtml, requireUnfiltered } from '../../markup/html-filter.js';
 import { requireImage, requireParent } from '../../support/references.js';
 import { type PostType, type SiteModel, taxonomiesOf } from '../../support/site-model.js';
@@ -92,11 +93,19 @@ async function requireNotHomePage({ id, details }: Post, context: AbilityContext
 
 function textsOf({ before, fields }: PlannedStep<PostDetails>): FilteredText[] {
   const after = { ...before?.fields, ...fields };
-  return (['title', 'content', 'excerpt'] as const).map((field) => ({
-    filter: `post_${field}`,
-    field,
-    html: after[field],
-  }));
+  const own = (['title', 'content', 'excerpt'] as const).map(
+    (field): FilteredText => ({
+      filter: `post_${field}`,
+      field,
+      html: after[field],
+    }),
+  );
+  const inBuilder = BUILDERS.flatMap(({ name, field }) =>
+    markupIn(fields[field]).map(
+      (html): FilteredText => ({ filter: 'post_content', field: `${name} page`, html }),
+    ),
+  );
+  return [...inBuilder, ...own];
 }
 
 function hasField(type: PostType, field: string, model: SiteModel): boolean {

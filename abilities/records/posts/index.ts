@@ -1,6 +1,7 @@
 import { asObject, type JsonObject, valueAt } from '../../../src/util/json.js';
 import type { AbilityContext } from '../../../src/writes/context.js';
 import type { RecordType } from '../../../src/writes/record-type.js';
+import { isBuilderField } from '../../documents/builders.js';
 import { fetchAll, fetchPage, LARGEST_PAGE, type Page } from '../../support/paging.js';
 import { kindNamed, type SiteModel } from '../../support/site-model.js';
 import { groupOfType } from '../../support/type-groups.js';
@@ -49,7 +50,11 @@ export function postRecords(model: SiteModel, slug?: string): RecordType<PostDet
     readMany: async (ids, context) => (await fetchPosts(ids, query, context)).map(fromBody),
     check: async (step, context) => (postType ? checkPost(step, postType, model, context) : {}),
     async write(step, context) {
-      const editsText = step.action === 'update' && 'content' in step.fields;
+      // A builder would render from its cache, which is cleared only afterwards.
+      const editsText =
+        step.action === 'update' &&
+        'content' in step.fields &&
+        !Object.keys(step.fields).some(isBuilderField);
       const fields = editsText ? [...query.fields, 'content.rendered'] : query.fields;
       const saved = await savePost(step, { ...query, fields }, context);
       const after = saved ? fromBody(saved) : undefined;

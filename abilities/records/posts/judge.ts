@@ -1,5 +1,6 @@
 import type { Difference, Verdict } from '../../../src/writes/record-type.js';
 import { describeSideEffect, holdsAll, isEmpty, isRespelled } from '../../../src/writes/verify.js';
+import { isBuilderField, judgeBuilderData } from '../../documents/builders.js';
 import { judgeMarkup } from '../../markup/compare.js';
 import { hasZone, instantOf } from '../../support/dates.js';
 import { isPluginField } from './plugin-fields.js';
@@ -7,10 +8,13 @@ import { isMapMember, isUnpublished, type PostDetails, TEXT_FIELDS } from './rec
 
 const hasMarkup = (value: unknown): boolean => typeof value === 'string' && /[<&]/.test(value);
 
-export function judgePost(difference: Difference<PostDetails>): Verdict | Promise<Verdict> | undefined {
+export function judgePost(
+  difference: Difference<PostDetails>,
+): Verdict | Promise<Verdict | undefined> | undefined {
   const { field, planned, stored, sent, before, after } = difference;
   const statusMoved = before?.fields.status !== after.fields.status;
   if (field in TEXT_FIELDS) return judgeMarkup(difference);
+  if (isBuilderField(field)) return judgeBuilderData(difference);
   // A post's address may not show its language, and stops showing it in the trash. The companion checks a link as it saves it.
   if (field === 'translation_of' || (field === 'language' && (!sent || stored === undefined)))
     return { is: 'same' };

@@ -38,10 +38,15 @@ export async function fetchPost(id: RecordId, query: PostQuery, context: Ability
     });
     if (post) return post;
   } else {
+    // A plugin may close the whole route of its type to this user, which says nothing about a post of another type.
+    const closed: unknown[] = [];
+    const unlessClosed = (error: unknown) =>
+      hasCode(error, /^rest_forbidden$/) ? void closed.push(error) : Promise.reject(error);
     for (const wave of wavesOf(types)) {
-      const post = (await Promise.all(wave.map(({ route }) => ask(route)))).find(Boolean);
+      const post = (await Promise.all(wave.map(({ route }) => ask(route).catch(unlessClosed)))).find(Boolean);
       if (post) return post;
     }
+    if (closed.length > 0) throw closed[0];
   }
   throw postNotFound(id, types);
 }
