@@ -1,4 +1,6 @@
+import { CUSTOM_CSS_ABILITIES } from './appearance/custom-css.js';
 import { TEMPLATE_ABILITIES } from './appearance/templates.js';
+import { THEME_SETTING_ABILITIES } from './appearance/theme-settings.js';
 import { WIDGET_ABILITIES } from './appearance/widgets.js';
 import { listChanges } from './changes/list.js';
 import { undoChange } from './changes/undo.js';
@@ -19,18 +21,23 @@ import { getSiteHealth } from './health.js';
 import { MEDIA_ABILITIES } from './media.js';
 import { MENU_ABILITIES } from './menus.js';
 import { PERMALINK_ABILITIES } from './permalinks.js';
+import { listFormsAndTables } from './plugin-documents/list.js';
 import { PLUGIN_ABILITIES } from './plugins.js';
 import { COMMENTS } from './records/comments.js';
+import { CUSTOM_CSS } from './records/custom-css.js';
 import { MEDIA_FILES } from './records/media.js';
 import { MENU_ITEMS, MENUS } from './records/menus.js';
 import { PERMALINKS } from './records/permalinks.js';
+import { PLUGIN_DOCUMENTS } from './records/plugin-documents.js';
 import { PLUGINS } from './records/plugins.js';
 import { postRecords } from './records/posts/index.js';
 import { REDIRECTS } from './records/redirects.js';
 import { SETTINGS } from './records/settings.js';
+import { STORED_TEXT } from './records/stored-text.js';
 import { STYLES } from './records/styles/index.js';
 import { TEMPLATE_PARTS, TEMPLATES } from './records/templates.js';
 import { termRecords } from './records/terms.js';
+import { THEME_SETTINGS } from './records/theme-settings.js';
 import { USERS } from './records/users.js';
 import { WIDGETS } from './records/widgets.js';
 import { postsWithSeo } from './seo/posts.js';
@@ -97,8 +104,11 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
     ...PLUGIN_ABILITIES,
     ...CODE_ABILITIES,
     ...THEME_ABILITIES,
+    ...THEME_SETTING_ABILITIES,
+    ...CUSTOM_CSS_ABILITIES,
     ...TEMPLATE_ABILITIES,
     ...WIDGET_ABILITIES,
+    ...(model?.documentPlugins?.length ? [listFormsAndTables(model.documentPlugins)] : []),
     listPatterns,
     viewPage(model?.postTypes.length ? model : undefined),
     clearCache,
@@ -126,6 +136,10 @@ export const BUILTINS: BuiltinSet<SiteModel> = {
       TEMPLATES,
       TEMPLATE_PARTS,
       WIDGETS,
+      CUSTOM_CSS,
+      PLUGIN_DOCUMENTS,
+      ...Object.values(THEME_SETTINGS),
+      ...Object.values(STORED_TEXT),
       PREVIEW_LINKS,
       REDIRECTS,
     ],

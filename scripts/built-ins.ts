@@ -5,10 +5,11 @@ import { BUILT_IN } from '../src/catalog/origin.js';
 import { asObject } from '../src/util/json.js';
 import { rowOf } from './companion-row.js';
 
-/** Abilities are the same on every site that has a post type and a taxonomy. */
+/** Abilities are the same on every site that has a post type, a taxonomy, and a plugin for forms or tables. */
 const STOCK_SITE = {
   postTypes: [{ slug: 'post', route: '/wp/v2/posts', field: 'posts' }],
   taxonomies: [{ slug: 'category', route: '/wp/v2/categories', field: 'categories' }],
+  documentPlugins: ['the active plugins'],
 };
 
 /** The built-in abilities, as the companion's settings page lists them. */

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import * as z from 'zod';
 import { contentSections } from '../src/packs/sections/content.js';
+import { documentSections } from '../src/packs/sections/documents.js';
 import { recordingSections } from '../src/packs/sections/recording.js';
 import { visitorSections } from '../src/packs/sections/visitors.js';
 import { shippedFiles } from '../src/packs/shipped-files.js';
@@ -19,6 +20,10 @@ export function companionPacksFile(): string {
     name: z.string(),
     detect: z.object({ php: z.string(), folders: z.array(z.string()).optional() }),
     cache: visitorSections.cache,
+    documents: documentSections.documents.transform((all) =>
+      all?.map(({ parts, shortcode, ...rules }) => rules),
+    ),
+    customizer: documentSections.customizer,
     seo: contentSections.seo,
     languages: contentSections.languages,
     ...recordingSections,

@@ -56,6 +56,10 @@ function start(): void {
 	( new Posts_Route() )->add_hooks();
 	( new Content\Seo_Route() )->add_hooks();
 	( new Content\Languages() )->add_hooks();
+	( new Stored\Text_Route( $origins ) )->add_hooks();
+	( new Stored\Documents_Route() )->add_hooks();
+	( new Appearance\Theme_Settings_Route( $origins ) )->add_hooks();
+	( new Appearance\Custom_Css_Route() )->add_hooks();
 	( new Html_Filter() )->add_hooks();
 	( new Comment_Status() )->add_hooks();
 	( new Updates_Route() )->add_hooks();

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
+import type { PlannedStep } from '../../src/writes/plan.js';
 import type { StoredRecord } from '../../src/writes/record-type.js';
 
 /** One way in which a page's layout and text are stored, such as blocks or a page builder's JSON. */
@@ -10,6 +11,8 @@ export interface DocumentFormat {
   fieldsOf(record: StoredRecord): readonly [document: string, ...copies: string[]] | undefined;
   /** Import the code that reads the format here, to keep it out of start-up. */
   parse(record: StoredRecord): Promise<Document>;
+  /** A builder's colours for the whole site. Undefined if it is not active, or this caller cannot reach them. */
+  readPalette?(context: AbilityContext): Promise<Palette | undefined>;
 }
 
 export interface Builder {
@@ -22,6 +25,14 @@ export interface Builder {
   readonly settings: readonly string[];
 }
 
+export interface Palette {
+  readonly colors: readonly Readonly<Record<'id' | 'label' | 'value', string>>[];
+  /** The id of the main colour. */
+  readonly main: string;
+  /** The step that gives these ids new colours. */
+  change(colors: JsonObject): PlannedStep;
+}
+
 /** One record's document. Its methods change only what `serialize` gives, and save nothing. */
 export interface Document {
   /** What the agent should know of the edits so far. */
@@ -30,10 +41,10 @@ export interface Document {
   outline(filter?: OutlineFilter): JsonObject[];
   /** Gives the new refs of the parts that were added or changed. */
   edit(operations: readonly Operation[], context: AbilityContext): Promise<{ ref: string; name: string }[]>;
-  /** Passes each place that holds text through `rewrite`. */
-  rewriteTexts(rewrite: Rewrite): void;
+  /** Passes each place that holds text through `rewrite`. Absent where the companion's search reaches that text. */
+  rewriteTexts?(rewrite: Rewrite): void;
   /** Changes the alt text of an image wherever it is empty or `from`. */
-  setAltText(change: AltChange): void;
+  setAltText?(change: AltChange): void;
   /** The fields that hold a copy of it, as they should be. */
   copies?(): JsonObject;
   /** The fields to store, copies included. What was not changed keeps its bytes. */

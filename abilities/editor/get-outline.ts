@@ -48,6 +48,7 @@ export const getOutline = (model: SiteModel): Builtin =>
           section_end: string('The ref of the last block under a heading.'),
           depth: integer(),
           parents: list(undefined, object(BLOCK_REF)),
+          note: string(),
           markup: string(),
         }),
       ),

@@ -9,6 +9,8 @@ import { type Content, contentOf, headingLevel, isText, mainTextOf } from './set
 /** The names of blocks, by which an agent may ask for the widgets that do the same. */
 const AS_BLOCK: Readonly<Record<string, string>> = { 'text-editor': 'paragraph', divider: 'separator' };
 
+const SET_REPLACES_ALL = 'set replaces all its paragraphs. markup: true shows them.';
+
 /** The elements of a page and the items of their repeaters, as a flat list in the order of the page. */
 export function outline(
   page: readonly Element[],
@@ -37,7 +39,7 @@ export function outline(
     return {
       ref,
       name: nameOf(part),
-      text: hasText ? shown(main) : undefined,
+      text: (hasText && shown(main)) || undefined,
       text_in: hasText ? main.name : undefined,
       level: typeOf(element).endsWith('heading') ? headingLevel(part) : undefined,
       attributes:
@@ -48,10 +50,14 @@ export function outline(
         isFiltered && ancestors.length > 0
           ? ancestors.map((each) => ({ ref: each.ref, name: nameOf(each) }))
           : undefined,
+      note: isFiltered && !withMarkup && contents.some(isSeveralParagraphs) ? SET_REPLACES_ALL : undefined,
       markup: withMarkup ? writeJson(item?.settings ?? element) : undefined,
     };
   });
 }
+
+const isSeveralParagraphs = ({ value }: Content): boolean =>
+  /<\/(p|li|h\d)>\s*<[a-z]|\S\s*\n\s*\n\s*\S/i.test(value);
 
 /** Inline tags do not part words. */
 const readable = (html: string): string =>

@@ -15,7 +15,7 @@ export async function altTextSteps(change: AltChange, context: AbilityContext): 
   for (const record of await findShowing(change.id, context)) {
     const document = formatOf(record).fieldsOf(record) && (await readableDocument(record));
     if (!document) continue;
-    document.setAltText(change);
+    document.setAltText?.(change);
     steps.push(updateStep(record, document.serialize()));
   }
   return steps.filter((step) => !changesNothing(step));

@@ -35,6 +35,8 @@ export interface SiteModel {
   readonly taxonomies: readonly Kind[];
   /** The name of the plugin that keeps posts' SEO fields. */
   readonly seoPlugin?: string | undefined;
+  /** The names of the plugins whose forms and tables a pack describes. */
+  readonly documentPlugins?: readonly string[] | undefined;
   readonly languages?: Languages | undefined;
 }
 
@@ -73,6 +75,7 @@ export async function surveySite(rest: RestClient, packs: readonly ActivePack[] 
     postTypes: await Promise.all(postTypes),
     taxonomies: kindsIn(taxonomies),
     seoPlugin: seoPackIn(packs)?.name,
+    documentPlugins: packs.flatMap(({ name, documents }) => (documents ? name : [])),
     languages,
   };
 }

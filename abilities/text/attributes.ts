@@ -24,9 +24,10 @@ export function kindOfValue(path: readonly (string | number)[], value: string, i
 
 /** Matched against the words of a name. */
 const TEXT_NAMES =
-  /(^|_)(title|text|content|description|label|caption|name|heading|subtitle|message|body|subject|price|phone|address|placeholder|alt|copyright|html|editor)(_\d+)?$/;
-/** Such as `yes`, `flex-start`, `h3`, `12px` and a colour. */
-const KEYWORD = /^([a-z\d_.%-]*[a-z%][a-z\d_%-]*|\d{1,3}|#[\da-fA-F]{3,8}|(rgba?|hsla?|var)\(.*\))$/;
+  /(^|_)(title|text|content|description|label|caption|name|heading|subtitle|message|body|subject|price|phone|telephone|tel|fax|whatsapp|address|placeholder|alt|copyright|html|editor)(_\d+)?$/;
+/** Such as `yes`, `flex-start`, `h3`, `12px`, a number, a date and a colour. */
+const KEYWORD =
+  /^([a-z\d_.%-]*[a-z%][a-z\d_%-]*|-?\d+(\.\d+)?|\d{4}-\d\d-\d\d[ T\d:+Z-]*|#[\da-fA-F]{3,8}|(rgba?|hsla?|var)\(.*\))$/;
 const DOMAIN = /^[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}$/;
 
 /**

@@ -20,7 +20,7 @@ export const findText = (model: SiteModel): Builtin =>
     name: 'wp/find-text',
     label: 'Find text',
     description:
-      'Finds every place where a text or a link appears on the site: posts of every type, templates, the header and footer, synced patterns, menus and widgets.',
+      'Finds every place where a text or a link appears on the site: posts of every type, templates, the header and footer, synced patterns, menus and widgets. With the companion, also custom fields, theme settings, forms and tables.',
     category: 'wp-content',
     effect: 'read',
     capability: 'edit_posts',
@@ -33,6 +33,7 @@ export const findText = (model: SiteModel): Builtin =>
       items: list(undefined, object(ITEM)),
       left_alone: list(undefined, string()),
       not_searched: list(undefined, string()),
+      note: string(),
     }),
     ai: {
       use_when: 'You must know where a phone number, a name, an address or a phrase is mentioned.',
@@ -50,15 +51,17 @@ export const findText = (model: SiteModel): Builtin =>
       ],
     },
     async run({ page, per_page, ...query }, context) {
-      const { searchSite } = await import('./search.js');
+      const { byItem, searchSite } = await import('./search.js');
       const { hits, caveats } = await searchSite(model, query, query.find, context);
-      const items = hits.map(({ record: { type, id, title }, matches }) => ({
+      const items = byItem(hits).map(({ record: { type, id, title }, matches }) => ({
         kind: type.label,
         id,
         title,
         matches: matches.length,
         excerpt: oneLine(matches[0]?.excerpt ?? '', MAX_EXCERPT_LENGTH),
       }));
-      return { matches: countMatches(hits), ...pageFrom(items, { page, per_page }), ...caveats };
+      const { noteIfOnHomePage } = await import('./home-page.js');
+      const [note] = hits.length === 0 && !query.in ? await noteIfOnHomePage(query, undefined, context) : [];
+      return { matches: countMatches(hits), ...pageFrom(items, { page, per_page }), ...caveats, note };
     },
   });

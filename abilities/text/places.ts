@@ -5,6 +5,7 @@ import type { ValueKind } from '../documents/format.js';
 import { MEDIA_FILES } from '../records/media.js';
 import { MENU_ITEMS } from '../records/menus.js';
 import { postRecords } from '../records/posts/index.js';
+import { SETTINGS } from '../records/settings.js';
 import { type Place, sitePartsOf, unlessRefused } from '../records/site-parts.js';
 import { TEMPLATE_PARTS, TEMPLATES } from '../records/templates.js';
 import { WIDGETS } from '../records/widgets.js';
@@ -13,9 +14,6 @@ import type { SiteModel } from '../support/site-model.js';
 import { mayRead } from '../support/type-groups.js';
 import { kindOfValue } from './attributes.js';
 import { PostSearch, type SearchTerms } from './post-search.js';
-
-const NEVER_SEARCHED =
-  "custom fields, footnotes, the library's alt texts, settings, terms, comments, and plugins' own data";
 
 /** The records that may hold a text, and what could not be searched. */
 export async function findCandidates(
@@ -38,7 +36,6 @@ export async function findCandidates(
     ownOnly.length > 0 && `other people's items of the types ${ownOnly.map(({ slug }) => slug).join(', ')}`,
     opaque.length > 0 && `widgets that hide their settings: ${opaque.map(({ id }) => id).join(', ')}`,
     ...search.notSearched(),
-    NEVER_SEARCHED,
   ];
   return { candidates, notSearched: notSearched.filter((line) => line !== false) };
 }
@@ -53,6 +50,7 @@ function placesOf(model: SiteModel, search: PostSearch, context: AbilityContext)
 
 /** What a field outside the record's document holds. */
 export function kindOfField({ type, fields }: StoredRecord, field: string): ValueKind {
+  if (type === SETTINGS) return field === 'title' || field === 'description' ? 'plain' : 'setting';
   if (type === WIDGETS && field.includes('.'))
     return kindOfValue(field.split('.'), String(fields[field]), false);
   if (type === MENU_ITEMS && field === 'url' && fields.type === 'custom') return 'address';

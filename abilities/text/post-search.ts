@@ -2,7 +2,7 @@ import { AdapterError } from '../../src/util/errors.js';
 import { type JsonObject, valueAt } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import type { StoredRecord } from '../../src/writes/record-type.js';
-import { BUILDERS } from '../documents/builders.js';
+import { BUILDERS } from '../documents/builder-data.js';
 import { MEDIA_FILES, MEDIA_ROUTE } from '../records/media.js';
 import { postRecords, queryPosts } from '../records/posts/index.js';
 import { fetchAll, fetchPage } from '../support/paging.js';

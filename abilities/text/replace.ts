@@ -1,20 +1,16 @@
 import { AdapterError } from '../../src/util/errors.js';
-import { plural } from '../../src/util/text.js';
-import { updateStep } from '../../src/writes/plan.js';
-import { failuresOf } from '../../src/writes/result.js';
 import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { integer, list, object, string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';
-import { countMatches, QUERY_INPUT, type TextQuery } from './query.js';
-import type { Hit } from './search.js';
+import { QUERY_INPUT, type TextQuery } from './query.js';
 
 export const replaceText = (model: SiteModel): Builtin =>
   defineAbility<TextQuery & { replace: string }>({
     name: 'wp/replace-text',
     label: 'Replace text',
     description:
-      'Replaces a text or a link everywhere on the site, in one change that can be undone: posts of every type, templates, the header and footer, synced patterns, menus and widgets. It never changes markup.',
+      'Replaces a text or a link everywhere on the site, in one change that can be undone: posts of every type, templates, the header and footer, synced patterns, menus and widgets. With the companion, also custom fields, theme settings, forms and tables. It never changes markup.',
     category: 'wp-content',
     effect: 'destructive',
     capability: 'edit_posts',
@@ -46,37 +42,6 @@ export const replaceText = (model: SiteModel): Builtin =>
     async plan({ replace, ...query }, context) {
       if (replace === query.find && !query.ignore_case)
         throw new AdapterError('invalid_arguments', 'find and replace are the same.');
-      const { searchSite } = await import('./search.js');
-      const { hits, caveats } = await searchSite(model, query, replace, context);
-      if (hits.length === 0)
-        throw new AdapterError('no_match', 'That text was not found. Nothing was changed.', {
-          details: caveats,
-        });
-      return {
-        steps: hits.map(({ record, fields }) => updateStep(record, fields)),
-        independent: true,
-        delegated: true,
-        summary: [
-          summaryOf(hits),
-          ...(caveats.left_alone ?? []),
-          `Not searched: ${caveats.not_searched.join('; ')}.`,
-        ].join(' '),
-        result(outcomes) {
-          const done = hits.filter((_, index) => outcomes[index]?.status === 'done');
-          const failed = failuresOf(outcomes);
-          return {
-            replaced: countMatches(done),
-            items: done.length,
-            failed: failed.length > 0 ? failed : undefined,
-            ...caveats,
-          };
-        },
-      };
+      return (await import('./replace-plan.js')).planReplacing(model, query, replace, context);
     },
   });
-
-function summaryOf(hits: readonly Hit[]): string {
-  const inAddresses = hits.flatMap(({ matches }) => matches).filter(({ isInAddress }) => isInAddress).length;
-  const links = inAddresses > 0 ? `, ${inAddresses} of them in links` : '';
-  return `It replaces ${plural(countMatches(hits), 'match', 'matches')} in ${plural(hits.length, 'item')}${links}.`;
-}

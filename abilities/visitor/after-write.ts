@@ -18,7 +18,12 @@ export async function afterWrite(
   outcomes: readonly StepOutcome[],
   context: AbilityContext,
 ): Promise<string[]> {
-  const changes = outcomes.filter(isPublic);
+  const notes = await reachVisitors(outcomes.filter(isPublic), context);
+  const looks = [...new Set(outcomes.flatMap(({ step }) => step.afterwards ?? []))];
+  return [...notes, ...(await Promise.all(looks.map((each) => each(context)))).flat()];
+}
+
+async function reachVisitors(changes: readonly StepOutcome[], context: AbilityContext): Promise<string[]> {
   if (changes.length === 0) return [];
   const { notCleared } = await clearCaches(
     changes.some((each) => mayBeInBuilder(each, context)),

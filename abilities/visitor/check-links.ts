@@ -1,11 +1,10 @@
 import { decodeHTML } from 'entities/decode';
 import pLimit from 'p-limit';
 import type { Web } from '../../src/site/web.js';
-import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import type { StoredRecord } from '../../src/writes/record-type.js';
-import { formatOf } from '../documents/formats.js';
+import { formatOf, readableDocument } from '../documents/formats.js';
 import type { Builtin } from '../support/builtin.js';
 import { defineAbility } from '../support/define.js';
 import { integer, list, object, string } from '../support/schema.js';
@@ -106,13 +105,8 @@ async function collectLinks(model: SiteModel, web: Web, context: AbilityContext)
 
 async function addressesIn(record: StoredRecord): Promise<string[]> {
   const found = typeof record.fields.url === 'string' ? [record.fields.url] : [];
-  const format = formatOf(record);
-  if (!format.fieldsOf(record)) return found;
-  // A document that cannot be read harms only itself.
-  const document = await format
-    .parse(record)
-    .catch((error) => (error instanceof AdapterError ? undefined : Promise.reject(error)));
-  document?.rewriteTexts((value, kind) => {
+  const document = formatOf(record).fieldsOf(record) && (await readableDocument(record));
+  document?.rewriteTexts?.((value, kind) => {
     if (kind === 'address') found.push(value);
     if (kind === 'html')
       for (const [, , address = ''] of value.matchAll(/<[a-z][^<>]*?\s(?:href|src)\s*=\s*(["'])(.*?)\1/gi))

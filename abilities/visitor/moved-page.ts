@@ -93,7 +93,7 @@ async function menuSteps(
     .map((item) => updateStep(MENU_ITEMS.toRecord(item), { url: moved(String(item.url), move) }));
   const ofNavigations = navigations.map(async (navigation) => {
     const document = await formatOf(navigation).parse(navigation);
-    document.rewriteTexts((value, kind) => (kind === 'address' ? moved(value, move) : value));
+    document.rewriteTexts?.((value, kind) => (kind === 'address' ? moved(value, move) : value));
     return updateStep(navigation, document.serialize());
   });
   return [...ofItems, ...(await Promise.all(ofNavigations))].filter((step) => !changesNothing(step));

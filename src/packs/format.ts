@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { abilitySections } from './sections/abilities.js';
 import { contentSections } from './sections/content.js';
 import { detect } from './sections/detect.js';
+import { documentSections } from './sections/documents.js';
 import { recordingSections } from './sections/recording.js';
 import { routeSections } from './sections/routes.js';
 import { switchSections } from './sections/switches.js';
@@ -23,6 +24,7 @@ export const packSchema = z.strictObject({
     .describe('The versions of the plugin that this pack was checked on.'),
   ...abilitySections,
   ...contentSections,
+  ...documentSections,
   ...recordingSections,
   ...routeSections,
   ...switchSections,

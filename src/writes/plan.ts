@@ -22,6 +22,8 @@ export interface PlannedStep<Details = unknown> extends Remarks {
   /** In a delegated plan, its effect where that is not the one of the ability that it needs. */
   readonly effect?: Effect | undefined;
   readonly undoes?: Undoing | undefined;
+  /** Looks at the site once the call's caches are cleared, and gives notes. Steps that share one function run it once. */
+  readonly afterwards?: ((context: AbilityContext) => Promise<string[]>) | undefined;
   /** The site will record its rows, and they are all that it is known to change. Checking sets it. */
   readonly recorded?: boolean | undefined;
   /** Why it will not be sent. Only checking sets it, and only in a plan of independent steps. */

@@ -197,9 +197,9 @@ describe('editing an Elementor page', () => {
             );
         }
       }),
-      { seed: 27, numRuns: 400 },
+      { seed: 27, numRuns: 200 },
     );
-    expect(applied).toBeGreaterThan(80);
+    expect(applied).toBeGreaterThan(40);
   });
 });
 

@@ -116,3 +116,12 @@ export const storedPage = (site: Site, id: number) =>
   site.php<{ data: string; copy: string }>(
     `return [ 'data' => get_post_meta( ${id}, '_elementor_data', true ), 'copy' => get_post( ${id} )->post_content ];`,
   );
+
+/** A form as WPForms stores it. Its fields are in another order than their ids. */
+export const FORM =
+  '{"fields":{"2":{"id":"2","type":"text","label":"Your name"},"1":{"id":"1","type":"select","label":"Bread","choices":{"1":{"label":"Rye"}}}},"id":"1","field_id":3,"settings":{"form_title":"Orders","submit_text":"Send","notification_enable":"1","notifications":{"1":{"email":"{admin_email}","subject":"New order","message":"{all_fields}"}},"confirmations":{"1":{"type":"message","message":"<p class=\\"thanks\\">Thanks!<\\/p>"}}}}';
+
+export const seedForm = (site: Site) =>
+  site.php<number>(`kses_remove_filters();
+    $id = wp_insert_post( [ 'post_type' => 'wpforms', 'post_title' => 'Orders', 'post_status' => 'publish' ] );
+    return wp_update_post( [ 'ID' => $id, 'post_content' => wp_slash( str_replace( '"id":"1","field_id"', "\\"id\\":\\"$id\\",\\"field_id\\"", ${php(FORM)} ) ) ] );`);

@@ -1,5 +1,5 @@
 <?php
-// A custom field that revisions do not keep, and an editor whose HTML is filtered, as on a network.
+// A custom field that revisions do not keep, users whose HTML is filtered as on a network, and a plugin's footer.
 add_action(
 	'init',
 	function () {
@@ -7,3 +7,4 @@ add_action(
 	}
 );
 add_filter( 'map_meta_cap', fn( $caps, $cap, $user ) => 'unfiltered_html' === $cap && 1 !== $user ? [ 'do_not_allow' ] : $caps, 10, 3 );
+add_action( 'wp_footer', fn() => print get_option( 'acme_footer' ) );

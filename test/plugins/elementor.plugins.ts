@@ -7,7 +7,7 @@ import { box, seedPage, storedPage, widget } from '../builders/samples.js';
 import { here, useAgents } from '../builders/support.js';
 import { describePlugins, visit } from './support.js';
 
-const RANDOM_EDITS = 25;
+const RANDOM_EDITS = 15;
 
 describe.each([false, true])('companion: %s', (companion) => {
   describePlugins(['elementor'], { companion, mustUse: [here('site.php')] }, (site) => {

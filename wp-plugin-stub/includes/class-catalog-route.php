@@ -28,7 +28,7 @@ final class Catalog_Route {
 	/**
 	 * What this plugin can do for the adapter's built-in abilities.
 	 */
-	const FEATURES = array( 'posts', 'html-filter', 'comments', 'updates', 'code', 'permalinks', 'recordings', 'seo', 'languages', 'previews' );
+	const FEATURES = array( 'posts', 'html-filter', 'comments', 'updates', 'code', 'permalinks', 'recordings', 'seo', 'languages', 'previews', 'stored-text', 'documents', 'theme-settings', 'custom-css' );
 
 	/**
 	 * The site's abilities.

@@ -34,6 +34,7 @@ final class Origins {
 	 */
 	public function add_hooks(): void {
 		add_filter( 'wp_register_ability_args', array( $this, 'note' ), PHP_INT_MIN, 2 );
+		add_action( 'registered_post_type', array( $this, 'note_post_type' ) );
 	}
 
 	/**
@@ -54,9 +55,19 @@ final class Origins {
 	}
 
 	/**
-	 * Names who registered an ability: a plugin's folder, `mu-plugin:name`, `theme:name`, CORE or OTHER.
+	 * Notes who is registering a post type. An ability's name has a slash, so the two never share a key.
 	 *
-	 * @param string $name The ability's name.
+	 * @param string $name The type's name.
+	 */
+	public function note_post_type( string $name ): void {
+		// phpcs:ignore WordPress.PHP.DevelopmentFunctions -- Core does not record the caller.
+		$this->files[ $name ] = array_column( debug_backtrace( DEBUG_BACKTRACE_IGNORE_ARGS, 5 ), 'file', 'function' )['register_post_type'] ?? '';
+	}
+
+	/**
+	 * Names who registered an ability or a post type: a plugin's folder, `mu-plugin:name`, `theme:name`, CORE or OTHER.
+	 *
+	 * @param string $name Its name.
 	 */
 	public function of( string $name ): string {
 		$file                           = $this->files[ $name ] ?? '';

@@ -4,7 +4,7 @@ import type { AbilityContext } from '../../../src/writes/context.js';
 import type { PlannedStep } from '../../../src/writes/plan.js';
 import type { Remarks } from '../../../src/writes/record-type.js';
 import { requireSoundBlocks } from '../../blocks/check.js';
-import { BUILDERS, markupIn } from '../../documents/builders.js';
+import { BUILDERS, markupIn } from '../../documents/builder-data.js';
 import { type FilteredText, mayPostUnfilteredHtml, requireUnfiltered } from '../../markup/html-filter.js';
 import { requireImage, requireParent } from '../../support/references.js';
 import { type PostType, type SiteModel, taxonomiesOf } from '../../support/site-model.js';

@@ -1,7 +1,7 @@
 import { asObject, type JsonObject, valueAt } from '../../../src/util/json.js';
 import type { AbilityContext } from '../../../src/writes/context.js';
 import type { RecordType } from '../../../src/writes/record-type.js';
-import { isBuilderField } from '../../documents/builders.js';
+import { isBuilderField } from '../../documents/builder-data.js';
 import { fetchAll, fetchPage, LARGEST_PAGE, type Page } from '../../support/paging.js';
 import { kindNamed, type SiteModel } from '../../support/site-model.js';
 import { groupOfType } from '../../support/type-groups.js';

@@ -1,6 +1,6 @@
 import type { Difference, Verdict } from '../../../src/writes/record-type.js';
 import { describeSideEffect, holdsAll, isEmpty, isRespelled } from '../../../src/writes/verify.js';
-import { isBuilderField, judgeBuilderData } from '../../documents/builders.js';
+import { isBuilderField, judgeBuilderData } from '../../documents/builder-data.js';
 import { judgeMarkup } from '../../markup/compare.js';
 import { hasZone, instantOf } from '../../support/dates.js';
 import { isPluginField } from './plugin-fields.js';

@@ -109,6 +109,9 @@ export function activeTheme(context: AbilityContext): Promise<unknown> {
   return context.once('active theme', async () => valueAt((await context.rest.request(request)).body, '0'));
 }
 
+export const isBlockTheme = async (context: AbilityContext): Promise<boolean> =>
+  valueAt(await activeTheme(context), 'is_block_theme') === true;
+
 function toRecord(body: unknown): Styles {
   const { id, styles, settings, _links } = asObject(body);
   return {

@@ -56,6 +56,12 @@ export const recordingSections = {
     .array(rows)
     .optional()
     .describe('Rows that are neither recorded nor restored: locks, sessions, logs and job queues.'),
+  unsearched: z
+    .array(rows)
+    .optional()
+    .describe(
+      'Post types, meta and options that find and replace never read, besides those whose names say so.',
+    ),
   caches: z
     .array(rows)
     .optional()
