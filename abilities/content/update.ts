@@ -1,7 +1,8 @@
 import { AdapterError } from '../../src/util/errors.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { type PlannedStep, recordAfter, updateStep } from '../../src/writes/plan.js';
-import { builderOf, withCopies } from '../documents/builders.js';
+import { withCopies } from '../documents/builders.js';
+import { formatOf } from '../documents/formats.js';
 import { homePageId } from '../records/posts/check.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { postIdOf } from '../records/posts/lookup.js';
@@ -126,10 +127,15 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: AbilityCon
   ]);
   const stored = String(post.fields.content ?? '');
   if (expected) requireExpected(post, expected);
-  const builder = builderOf({ ...post, fields: { ...post.fields, ...fields, content: stored } });
-  if (builder && (edits ?? given.content ?? markdown) !== undefined && fields[builder.field] === undefined)
+  const format = formatOf({ ...post, fields: { ...post.fields, ...fields, content: stored } });
+  const [document = '', ...copies] = format.fieldsOf(post) ?? [];
+  if (
+    copies.includes('content') &&
+    (edits ?? given.content ?? markdown) !== undefined &&
+    !(document in fields)
+  )
     throw notApplicable(
-      `${builder.name} builds this page. Its content is only a plain copy, which visitors do not see`,
+      `${format.builder?.name ?? 'A plugin'} builds this page. Its content is only a plain copy, which visitors do not see`,
       `Get the refs of its widgets with wp/get-outline {"id":${id},"search":"some of the text"}, and change them with wp/edit-blocks.`,
     );
   const { content: whole, ...footnotes } = await contentFrom(

@@ -33,7 +33,7 @@ export async function noteIfOnHomePage(
   if (!match) return [];
   const next =
     companion.length > 0
-      ? 'It may be in the code of the theme or a plugin, or in a place that is listed here.'
+      ? "It may be in a place that is listed here, in a plugin's own data, or a default of the theme, which wp/list-theme-settings finds."
       : `It may be a setting of the theme or a plugin, which the companion plugin would reach. A person can change it at ${adminUrl}customize.php.`;
   return [`The home page still shows it: ${JSON.stringify(match.excerpt.trim())}. ${next}`];
 }

@@ -38,11 +38,10 @@ export async function planReplacing(
       details: caveats,
     });
   }
-  // Where the search could not reach the theme's and the plugins' data, only the page can tell that the text is there too.
-  const afterwards =
-    search.hasStoredText || query.in
-      ? undefined
-      : (later: AbilityContext) => noteIfOnHomePage(query, replacement, later);
+  // Only the page can tell that the text is also somewhere that the search does not reach.
+  const afterwards = query.in
+    ? undefined
+    : (later: AbilityContext) => noteIfOnHomePage(query, replacement, later);
   return {
     steps: hits.map(({ record, fields }) => ({ ...updateStep(record, fields), afterwards })),
     independent: true,

@@ -33,8 +33,6 @@ export interface Hit {
 
 export interface Search {
   readonly hits: readonly Hit[];
-  /** Whether meta and options were searched too. */
-  readonly hasStoredText: boolean;
   /** The members that both abilities add to their results. */
   readonly caveats: { readonly left_alone: string[] | undefined; readonly not_searched: string[] };
 }
@@ -90,7 +88,6 @@ export async function searchSite(
   ].flat();
   return {
     hits: all.filter(({ matches }) => matches.length > 0),
-    hasStoredText: stored !== undefined,
     caveats: { left_alone: leftAlone.length > 0 ? leftAlone : undefined, not_searched: notSearched },
   };
 }

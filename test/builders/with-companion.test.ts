@@ -42,6 +42,8 @@ describe('replacing everywhere', () => {
       set_theme_mod( 'footer_text', $old );
       foreach ( [ 'blogdescription', 'acme_banner', 'ping_sites', 'wp_abilities_companion_note' ] as $name ) update_option( $name, $old );
       update_option( 'loaf_look', [ 'notice' => $old ] );`);
+    // The first visit adds a theme mod.
+    await home();
     const before = await rowsWith('555-01');
     const input = { find: 'Café 555-0100', replace: 'Crêperie "B" 555-0199' };
     const { error } = await agents.admin.call('run_destructive_ability', { name: 'wp/replace-text', input });

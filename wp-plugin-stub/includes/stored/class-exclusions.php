@@ -18,9 +18,13 @@ final class Exclusions {
 	const SECRET = '/passw|passphrase|secret|apikey|token|credential|(^|_)(pass|pwd|pw|pin|salts?|keys?|o?auth|authorization|bearer|nonce|licen[cs]e|signature|hash|sessions?|cookies?|private|webhooks?|dsn|jwt|otp|totp|iban|ssn|sk)(_|$)/';
 	const CODE   = '/wpcode|(^|_)(css|scss|js|javascript|scripts?|php|snippets?|regex|sql|(?<!post_|postal_|zip_|area_|country_)code)(_|$)/';
 	/**
-	 * What visitors and customers have sent or done, and what plugins keep for themselves.
+	 * What visitors have sent, and what plugins keep for themselves.
 	 */
-	const RECORDS = '/(^|_)(logs?|history|backups?|cached?|transients?|debug|queues?|entry|entries|submissions?|customers?|subscribers?|users|orders|billing|leads)(_|$)/';
+	const RECORDS = '/(^|_)(logs?|backups?|cached?|transients?|debug|queues?|entry|entries|submissions?|subscribers?|leads)(_|$)/';
+	/**
+	 * These mean the same in a plugin's own names. A person's custom field may well be called `company_history`.
+	 */
+	const PLUGIN_RECORDS = '/(^|_)(history|customers?(?!_service|_support|_care)|users|orders|billing)(_|$)/';
 	/**
 	 * More of the same, in the name of a post type.
 	 */
@@ -47,6 +51,7 @@ final class Exclusions {
 		$row = array( $column => $name );
 		return self::hides_key( $name )
 			|| preg_match( self::RECORDS, self::words( $name ) )
+			|| ( ( 'meta_key' !== $column || str_starts_with( $name, '_' ) ) && preg_match( self::PLUGIN_RECORDS, self::words( $name ) ) )
 			|| Packs::is_bookkeeping( $table, $row )
 			|| Packs::for_row( 'credentials', $table, $row )
 			|| Packs::covers( 'unsearched', $table, $row );
