@@ -135,7 +135,7 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: AbilityCon
     !(document in fields)
   )
     throw notApplicable(
-      `${format.builder?.name ?? 'A plugin'} builds this page. Its content is only a plain copy, which visitors do not see`,
+      `${format.builder?.name ?? 'A plugin'} builds this page. Its content is only a copy, which visitors do not see`,
       `Get the refs of its widgets with wp/get-outline {"id":${id},"search":"some of the text"}, and change them with wp/edit-blocks.`,
     );
   const { content: whole, ...footnotes } = await contentFrom(
