@@ -10,7 +10,7 @@ const MAY_IMPORT = {
   util: ['schema'],
   store: ['util'],
   config: ['packs'],
-  packs: [],
+  packs: ['util'],
   catalog: ['schema', 'util', 'packs'],
   site: ['util', 'store'],
   writes: BASE,

@@ -41,7 +41,7 @@ export const getPreviewLink = (model: SiteModel): Builtin =>
     name: NAME,
     label: 'Get a preview link',
     description:
-      'Gives a link that shows one draft for a day to someone who is not signed in, such as a client or the owner.',
+      'Creates a link that shows one draft for a day to someone who is not signed in, such as a client or the owner.',
     category: 'wp-content',
     effect: 'write',
     capability: 'edit_posts',

@@ -25,7 +25,7 @@ function openJournal() {
     );
     await entry.add([step], []);
     await entry.end([]);
-    return entry.id;
+    return entry.change.id;
   };
   return {
     record,

@@ -16,6 +16,7 @@ it('takes what an older plugin leaves out as unknown and switched on', async () 
     companion: {
       version: 'unknown',
       features: [],
+      destructive: [],
       active: true,
       access: {},
       plugins: {},

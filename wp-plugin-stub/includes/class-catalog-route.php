@@ -107,8 +107,8 @@ final class Catalog_Route {
 		$digest  = hash_final( $hash );
 		$headers = array( 'ETag' => "W/\"$digest\"" );
 
-		// A proxy that compresses may add to the tag.
-		if ( false !== strpos( (string) $request->get_header( 'If-None-Match' ), $digest ) ) {
+		// A proxy that compresses may add to the tag. Once PHP has printed a notice, the status can no longer be set.
+		if ( ! headers_sent() && false !== strpos( (string) $request->get_header( 'If-None-Match' ), $digest ) ) {
 			return new WP_REST_Response( null, 304, $headers );
 		}
 		$catalog['etag']      = $headers['ETag'];
