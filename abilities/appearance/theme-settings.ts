@@ -16,6 +16,7 @@ const KEYWORDS = [
   'brand color',
   'palette',
   'font',
+  'sidebar layout',
 ];
 
 export const THEME_SETTING_ABILITIES: readonly Builtin[] = [

@@ -1,9 +1,11 @@
+import { AdapterError } from '../../src/util/errors.js';
 import { asObject, type JsonObject, pickFields, valueAt } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { presentTemplate } from '../appearance/templates.js';
 import { builderOf } from '../documents/builders.js';
 import { readableDocument } from '../documents/formats.js';
 import { documentReference, namesTemplate } from '../editor/documents.js';
+import { mayHaveDocuments } from '../plugin-documents/list.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { postIdOf } from '../records/posts/lookup.js';
 import { gatherPluginFields, pluginFieldNames } from '../records/posts/plugin-fields.js';
@@ -96,6 +98,10 @@ async function readItem(
         }
       : item;
   } catch (error) {
+    if (error instanceof AdapterError && error.code === 'rest_post_invalid_id' && mayHaveDocuments(context))
+      throw error.withHint(
+        'Find the id with wp/list-content. A form or a table is read with wp/get-outline.',
+      );
     if (!hasCode(error, /^rest_forbidden_context$/)) throw error;
     return readAsVisitor(model, reference, context);
   }

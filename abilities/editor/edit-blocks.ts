@@ -81,6 +81,8 @@ export const editBlocks = (model: SiteModel): Builtin =>
         'site editor',
         'page builder',
         'accordion',
+        'faq question',
+        'table row',
       ],
     },
     async plan({ operations, ...reference }, context) {

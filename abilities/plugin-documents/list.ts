@@ -21,7 +21,7 @@ export const listFormsAndTables = (plugins: readonly string[]): Builtin =>
   defineAbility<Paging & { search?: string }>({
     name: 'wp/list-forms-and-tables',
     label: 'List forms and tables',
-    description: `Lists the forms and tables of ${plugins.join(', ')}. With an id or a shortcode, wp/get-outline and wp/edit-blocks change a form's recipient, messages and fields, or a table's cells and rows.`,
+    description: `Finds a form or a table, to change its recipient, messages, fields, cells or rows with wp/get-outline and wp/edit-blocks. It lists those of ${plugins.join(', ')}.`,
     category: 'wp-content',
     effect: 'read',
     capability: 'edit_posts',
@@ -38,7 +38,7 @@ export const listFormsAndTables = (plugins: readonly string[]): Builtin =>
         'confirmation message',
         'add field',
         'submit button',
-        'price list',
+        'price table',
         'add row',
         'cell',
       ],

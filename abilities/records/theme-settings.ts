@@ -3,7 +3,16 @@ import { AdapterError } from '../../src/util/errors.js';
 import { asObject, type JsonObject } from '../../src/util/json.js';
 import type { Carrier } from '../../src/writes/batch.js';
 import type { AbilityContext } from '../../src/writes/context.js';
-import type { RecordAccess, RecordId, RecordType, StoredRecord } from '../../src/writes/record-type.js';
+import { isSameValue } from '../../src/writes/plan.js';
+import type {
+  Difference,
+  RecordAccess,
+  RecordId,
+  RecordType,
+  StoredRecord,
+  Verdict,
+} from '../../src/writes/record-type.js';
+import { isRespelled, quote } from '../../src/writes/verify.js';
 import { judgeMarkup } from '../markup/compare.js';
 import { COMPANION_ROUTE, requireCompanion } from '../support/companion.js';
 import { plainText } from '../support/text.js';
@@ -47,17 +56,30 @@ function settingsOf(place: string, label: string, access: RecordAccess): RecordT
       const request = { route: ROUTE, method: 'POST', body: { settings: { [id]: fields.value } } } as const;
       return { after: requireSetting(toRecords((await context.batch(request, { via: TOGETHER })).body), id) };
     },
-    judge(difference) {
-      const { planned, stored, after } = difference;
-      if (planned === null) return after.restoreWith ? { is: 'same' } : undefined;
-      if (typeof planned !== 'string' || typeof stored !== 'string') return undefined;
-      // Core stores some colours without their #.
-      const spelling = (text: string) =>
-        decodeHTML(text).replace(/^#?[\da-f]{3,8}$/i, (hex) => hex.toLowerCase().replace('#', ''));
-      if (spelling(planned) === spelling(stored)) return { is: 'same' };
-      return planned.includes('<') ? judgeMarkup(difference) : undefined;
-    },
+    judge: judgeSetting,
   };
+}
+
+async function judgeSetting(difference: Difference<Details>): Promise<Verdict> {
+  const { planned, stored, before, after } = difference;
+  // Core stores some colours without their #.
+  const spelling = (text: unknown) =>
+    decodeHTML(String(text)).replace(/^#?[\da-f]{3,8}$/i, (hex) => hex.toLowerCase().replace('#', ''));
+  /** A theme tidies a whole list as it saves it, as it would for a person. Only the members that were changed must be as given. */
+  const isKept = (wanted: unknown, got: unknown, earlier: unknown): boolean => {
+    if (isRespelled(wanted, got)) return true;
+    if (typeof wanted !== 'object' || wanted === null)
+      return typeof got !== 'object' && spelling(wanted) === spelling(got);
+    return Object.entries(wanted).every(([key, member]) => {
+      const [now, old] = [got, earlier].map((value) => Object(value)[key]);
+      return (isSameValue(member, old) && now !== undefined) || isKept(member, now, old);
+    });
+  };
+  if (planned === null ? after.restoreWith : isKept(planned, stored, before?.fields.value))
+    return { is: 'same' };
+  const field = `setting ${after.id}`;
+  if (typeof planned === 'string' && planned.includes('<')) return judgeMarkup({ ...difference, field });
+  return { is: 'loss', text: `The theme stored the ${field} as ${quote(stored)}, not ${quote(planned)}.` };
 }
 
 const OF_SITE = { read: 'wp/get-settings', update: 'wp/update-settings' };

@@ -35,6 +35,7 @@ export const replaceText = (model: SiteModel): Builtin =>
         'across the site',
         'rename',
         'phone number',
+        'change everywhere',
         'rebrand',
         'every mention',
       ],

@@ -46,8 +46,9 @@ function adviceFor({ code, status }: SiteError, ability: Ability, view: View): s
 function readerFor(write: Ability, view: View): Ability | undefined {
   const subject = nameWords(write.name).at(-1)?.replace(/e?s$/, '');
   const readers = view.abilities.filter(
-    ({ effect, namespace, name }) =>
+    ({ effect, namespace, category, name }) =>
       effect === 'read' &&
+      (namespace !== 'wp' || category === write.category) &&
       namespace === write.namespace &&
       nameWords(name).at(-1)?.replace(/e?s$/, '') === subject,
   );

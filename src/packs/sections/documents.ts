@@ -74,6 +74,10 @@ export const documentSections = {
       filter: z.string().describe("The filter whose result lists the theme's sections and controls."),
       id: z.string().describe("The key of an entry's id."),
       label: z.string().describe("The key of an entry's label."),
+      type: z.string().describe("The key of an entry's kind of control."),
+      not_settings: z
+        .array(z.string())
+        .describe('The kinds of control that only lay others out, and whose values do nothing.'),
       option: z.string().describe('The option that stores a setting whose id does not name one.'),
     })
     .optional()

@@ -91,4 +91,4 @@ accessibility audit, accessibility scan, wcag, text to speech = accessibility, w
 
 /** These hold a word of a topic, and mean something else. */
 export const NOT_TOPICS =
-  'order of, in order, sort order, menu order, alphabetical order, price on, price mentioned, stock photo, stock image, going forward, bring forward, move forward';
+  'order of, in order, sort order, menu order, alphabetical order, price on, price mentioned, price table, pricing table, price list, price in, stock photo, stock image, going forward, bring forward, move forward';

@@ -161,15 +161,15 @@ final class Customizer {
 	/**
 	 * Notes the controls in a theme's own list of them.
 	 *
-	 * @param mixed                 $controls The list, which also has the sections.
-	 * @param array<string, string> $rule     Where the theme's pack says that an entry has its id and label.
+	 * @param mixed                $controls The list, which also has the sections.
+	 * @param array<string, mixed> $rule     Where the theme's pack says that an entry has its id and label.
 	 * @return mixed The list, unchanged.
 	 */
 	private function note_scripted( $controls, array $rule ) {
 		$labels = array_column( (array) $controls, $rule['label'], $rule['id'] );
 		foreach ( (array) $controls as $control ) {
 			$id = $control[ $rule['id'] ] ?? null;
-			if ( ! is_string( $id ) || ! array_key_exists( 'default', $control ) ) {
+			if ( ! is_string( $id ) || ! array_key_exists( 'default', $control ) || in_array( $control[ $rule['type'] ] ?? '', $rule['not_settings'], true ) ) {
 				continue;
 			}
 			$described = array(
