@@ -50,7 +50,7 @@ export function describeUnanswered(step: PlannedStep): ChangeStep {
 export function describeOutcome(outcome: StepOutcome): ChangeStep {
   const { step, status, before, after, changed, recording } = outcome;
   const error = outcome.error && oneLine(outcome.error.message, MAX_TEXT_LENGTH);
-  if (status === 'unknown') return { ...describeUnanswered(step), error };
+  if (status === 'unknown') return { ...withOtherFields(describeUnanswered(step), outcome), error };
   const planned = { ...describePlanned(step), status, error, before: undefined, after: undefined };
   if (!hasChanged(outcome)) return planned;
 
@@ -75,6 +75,17 @@ export function describeOutcome(outcome: StepOutcome): ChangeStep {
     before: step.irreversible && !after ? undefined : valuesOf(before),
     after: valuesOf(after),
     undoes: planned.undoes && { ...planned.undoes, result: undoResultOf(outcome) },
+  };
+}
+
+/** Adds the fields that an unanswered update did not send, and that were found changed after it. */
+function withOtherFields(described: ChangeStep, { step, before, after, changed }: StepOutcome): ChangeStep {
+  const others = changed.filter((field) => !(field in step.fields));
+  if (step.action !== 'update' || !before || !after || others.length === 0) return described;
+  return {
+    ...described,
+    before: { ...described.before, ...restoreValues(before, others) },
+    after: { ...described.after, ...restoreValues(after, others) },
   };
 }
 

@@ -73,7 +73,11 @@ export async function settle(
   const read = { ...outcome, after, changed: found?.changed ?? [], inexact: found?.inexact };
   const isStored = !found || (step.action !== 'delete' && found.isAsPlanned && found.changed.length > 0);
   if (isStored) return doneDespite(error, { ...read, notes: found?.notes });
-  return hasEnded ? takeBack(read) : unknown;
+  if (hasEnded) return takeBack(read);
+  // A plugin may have reset fields that were not sent, and an undo must know of those too.
+  return step.type.undo?.hasHiddenEffects && step.action === 'update'
+    ? { ...read, status: 'unknown' }
+    : unknown;
 }
 
 /** Gives undefined if the site says that there is no such record. */

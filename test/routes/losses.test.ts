@@ -2,7 +2,9 @@ import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { agentFor, useSite } from '../support/lifetime.js';
+import { answerWith, proxyTo } from '../support/proxy.js';
 import { confirmed, questionFor, undo } from './calls.js';
+import { BOOKSHOP } from './support.js';
 
 const POTTERY = fileURLToPath(new URL('pottery', import.meta.url));
 const UPDATE = 'pottery-v1/update-pot';
@@ -14,7 +16,7 @@ const LINES = [
 ];
 
 describe.each([false, true])('with the companion: %s', (companion) => {
-  const site = useSite({ fixture: false, companion, plugins: [POTTERY] });
+  const site = useSite({ fixture: false, companion, plugins: [POTTERY, BOOKSHOP] });
   const php = (value: unknown) => `json_decode('${JSON.stringify(value)}', true)`;
   const addPot = (fields: object) =>
     site.php<number>(
@@ -26,6 +28,21 @@ describe.each([false, true])('with the companion: %s', (companion) => {
 
   describe('a plugin without a pack', () => {
     const agentOn = () => agentFor({ site, settings: { routes: ['pottery/v1'] } });
+
+    it('gets back the fields that it reset in a write whose answer was lost', async () => {
+      const settings = { motto: 'Read', phone: '555' };
+      await site.php(`update_option('bookshop_settings', ${php(settings)});`);
+      const proxy = await proxyTo(site.url, async (exchange) => {
+        if (exchange.request.method !== 'POST') return exchange.pass();
+        proxy.handle = ({ pass }) => pass();
+        await exchange.forward();
+        answerWith(502, 'Bad gateway')(exchange);
+      });
+      const agent = await agentFor({ site, url: proxy.url, settings: { routes: ['bookshop/v2'] } });
+      const { error } = await agent.run('bookshop-v2/update-settings', { motto: 'Read more' });
+      if (error.change) await undo(agent, error);
+      expect(await site.php(`return get_option('bookshop_settings');`)).toEqual(settings);
+    });
 
     it('has the losses that can be seen coming confirmed first, by name', async () => {
       const agent = await agentOn();
