@@ -70,9 +70,10 @@ describePlugins(['contact-form-7', 'redirection'], { setupFile }, (site) => {
 });
 
 describePlugins(['the-events-calendar'], { plugins: [CLASSIC_THEME] }, (site) => {
+  // The plugin stores a switch that is off as empty, as "no" or not at all, whatever is sent.
   const stored = (id: number) =>
     site.php<object>(`$post = get_post(${id});
-      return array_filter(array_map('current', get_post_meta(${id})), fn($value, $key) => $value && !preg_match('/Date|modified/', $key), ARRAY_FILTER_USE_BOTH)
+      return array_filter(array_map('current', get_post_meta(${id})), fn($value, $key) => $value && 'no' !== $value && !preg_match('/Date|modified/', $key), ARRAY_FILTER_USE_BOTH)
         + array('status' => $post->post_status, 'title' => $post->post_title, 'content' => $post->post_content);`);
 
   it.each(['£5', '5', 'Free'])('moving an event that costs %s writes nothing else', async (cost) => {
@@ -118,6 +119,34 @@ describePlugins(['the-events-calendar'], { plugins: [CLASSIC_THEME] }, (site) =>
     const made = await agent.run('tribe-events-v1/create-event', { title: 'Fair', venue, ...times });
     expect((await undo(agent, made)).result).toEqual({ undone: 1 });
     expect(await stored(made.result.id)).toMatchObject({ status: 'trash' });
+  });
+
+  it('a new title keeps the organizer and the publication date, in one write', async () => {
+    const agent = await agentOn(site);
+    const organizer = [
+      (await agent.run('tribe-events-v1/create-organizer', { organizer: 'Guild' })).result.id,
+    ];
+    const dates = {
+      date: '2020-01-02 10:00:00',
+      start_date: '2031-09-05 19:00',
+      end_date: '2031-09-05 21:00',
+    };
+    const { id } = (await agent.run('tribe-events-v1/create-event', { title: 'Fete', organizer, ...dates }))
+      .result;
+    site.clearRequests();
+    await agent.run('tribe-events-v1/update-event', { id, title: 'Fair' });
+    expect(site.requests().filter(({ method }) => method !== 'GET')).toHaveLength(1);
+    expect(await stored(id)).toMatchObject({ title: 'Fair', _EventOrganizerID: String(organizer[0]) });
+    expect(await site.php(`return get_post(${id})->post_date;`)).toBe(dates.date);
+
+    const allDay = await agent.run('tribe-events-v1/update-event', { id, all_day: true });
+    await agent.run('tribe-events-v1/update-event', { id, title: 'Fete' });
+    expect(await stored(id)).toMatchObject({ _EventAllDay: 'yes' });
+    expect((await undo(agent, allDay)).result).toEqual({ undone: 1 });
+    expect((await agent.run('tribe-events-v1/get-event', { id })).result).toMatchObject({
+      all_day: false,
+      start_date: '2031-09-05 19:00:00',
+    });
   });
 
   it('a cost in pounds reaches visitors, and an end that would be lost is not', async () => {

@@ -9,7 +9,7 @@ import { argumentOf } from '../records.js';
 import { toArgument } from '../stored-values.js';
 import { packedLosses } from './check.js';
 import { hasAll } from './conditions.js';
-import { fieldRules, isOnlyDisplayed, packedValues } from './fields.js';
+import { fieldRules, isOnlyDisplayed, packedValues, valuesAlwaysSent } from './fields.js';
 import { changesFor, hasItems, wholeList } from './lists.js';
 
 /** A record as its pack describes it. Nothing is sent but what was asked for and what the pack says is needed. */
@@ -26,7 +26,10 @@ export function packedBehaviour(known: KnownRoute): Behaviour {
     },
     argumentsOf({ before, fields, options = {} }) {
       const stored = packedValues(known, before?.details ?? {});
-      const always = pickFields(stored, (_, name) => fieldRules(known, name).always === true);
+      const always = pickFields(
+        valuesAlwaysSent(known, before?.details ?? {}),
+        (value) => value !== undefined,
+      );
       // Sending a value again is not harmless: it makes WooCommerce recalculate an order.
       const others = pickFields(options, (value, name) => !isSameValue(value, stored[name]));
       return mapValues({ ...always, ...fields, ...others }, (value, name) => {

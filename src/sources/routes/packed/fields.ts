@@ -13,6 +13,15 @@ export function fieldRules({ rules }: KnownRoute, name: string): FieldRules {
   return (Object.hasOwn(fields, name) && fields[name]) || {};
 }
 
+/** The stored values that every update must send. They may be volatile. */
+export function valuesAlwaysSent(known: KnownRoute, details: JsonObject): JsonObject {
+  const always = pickFields(
+    known.rules.record?.fields ?? {},
+    (_, name) => fieldRules(known, name).always === true,
+  );
+  return mapValues(always, (_, name) => storedValue(known, name, details));
+}
+
 /** A route's answer, with each field in the form that the route takes, and without the volatile ones. */
 export function packedValues(known: KnownRoute, details: JsonObject): JsonObject {
   const { fields = {}, volatile = [], post } = known.rules.record ?? {};
