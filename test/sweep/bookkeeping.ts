@@ -34,6 +34,8 @@ export function dataOf(table: string, row: Row): Row | undefined {
   // WordPress writes & as &#038; in a post's guid whenever it saves the post again.
   if (row.guid) data.guid = String(row.guid).replaceAll('&#038;', '&');
   if (row.option_name === 'active_plugins') data.option_value = withoutIndexes(String(row.option_value));
+  if (row.option_name === 'tribe_events_calendar_options')
+    data.option_value = withoutDateRange(String(row.option_value));
   if (row.post_type === 'wp_global_styles') data.post_content = withoutEmptyParts(String(row.post_content));
   return Object.fromEntries(
     Object.entries(data).filter(([column]) => !COLUMNS.test(column) && column !== floating),
@@ -42,6 +44,13 @@ export function dataOf(table: string, row: Row): Row | undefined {
 
 /** Deactivating a plugin leaves a gap in the indexes of the serialised list. */
 const withoutIndexes = (list: string): string => list.replace(/i:\d+;(?=s:)/g, '');
+
+/** The Events Calendar caches the dates of its first and last event among its settings. */
+const withoutDateRange = (settings: string): string =>
+  settings.replace(
+    /^a:\d+:|s:\d+:"(earliest|latest)_date(_markers)?";(s:\d+:"[^"]*";|a:\d+:\{[^}]*\}|b:0;|N;)/g,
+    '',
+  );
 
 /** WordPress saves a theme's styles with an empty list for each part that has none. */
 function withoutEmptyParts(json: string): string {

@@ -80,6 +80,11 @@ function withOldIds(before: Tables, after: Tables): Tables {
   return renumbered;
 }
 
+export function isOnlyPassword({ before, after }: Difference): boolean {
+  if (!before || !after) return false;
+  return Object.keys(before).every((column) => column === 'user_pass' || before[column] === after[column]);
+}
+
 /** Whether the row was deleted, or one of its values was emptied. */
 export function isLoss({ before, after }: Difference): boolean {
   if (!before) return false;

@@ -1,6 +1,6 @@
 import type { Site } from '../wordpress/site.js';
 import type { Client, Offered } from './client.js';
-import { type Difference, differences, isLoss, leftAfterUndo } from './compare.js';
+import { type Difference, differences, isLoss, isOnlyPassword, leftAfterUndo } from './compare.js';
 import { readTables, type Tables } from './database.js';
 import type { Fault } from './faults.js';
 
@@ -52,7 +52,9 @@ export async function runTrial(site: Site, client: Client, before: Tables, trial
     const undo = await client.write(UNDO, { input: { change } }, fault);
     const previous = now;
     if (undo.wasSent) now = await readTables(site);
-    left = leftAfterUndo(before, now);
+    // By design a deleted user's password is never brought back. That counts as undone only if the answer says so.
+    const isTold = undo.answer.text.includes('random password');
+    left = leftAfterUndo(before, now).filter((row) => !(isTold && isOnlyPassword(row)));
     undoAnswer = undo.answer.text;
     if (saysNothingChanged(undo.answer)) check('nothing was undone', undo.answer, differences(previous, now));
     if (saysUndone(undo.answer)) check('undone', undo.answer, left);

@@ -5,8 +5,10 @@
 
 $board = ( new FluentBoards\App\Services\BoardService() )->createBoard(
 	array(
-		'title' => 'Bakery',
-		'type'  => 'to-do',
+		'title'       => 'Bakery',
+		'type'        => 'to-do',
+		// The sweep prefers the largest record.
+		'description' => str_repeat( 'Daily work. ', 600 ),
 	)
 );
 ( new FluentBoards\App\Services\StageService() )->createDefaultStages( $board );
