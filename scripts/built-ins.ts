@@ -15,8 +15,12 @@ const STOCK_SITE = {
 /** The built-in abilities, as the companion's settings page lists them. */
 export function builtInsFile(): string {
   const groups = Object.fromEntries(BUILTINS.categories.map(({ slug, label }) => [slug, label]));
+  const always = BUILTINS.abilities({ ...STOCK_SITE, documentPlugins: [] }).map(
+    ({ definition }) => definition.name,
+  );
   const abilities = BUILTINS.abilities(STOCK_SITE).map(({ definition }) => ({
     ...rowOf(definition, BUILT_IN),
+    needs_documents: !always.includes(definition.name) || undefined,
     capability: asObject(definition.meta).capability,
     has_id: Object.keys(asObject(asObject(definition.input_schema).properties)).includes('id'),
   }));

@@ -9,9 +9,7 @@ const KEYWORDS = [
   'customise',
   'classic theme',
   'theme options',
-  'footer',
   'copyright',
-  'header',
   'main colour',
   'brand color',
   'palette',
@@ -43,7 +41,7 @@ export const THEME_SETTING_ABILITIES: readonly Builtin[] = [
     name: 'wp/update-theme-settings',
     label: 'Update theme settings',
     description:
-      "Changes Customizer settings, such as a classic theme's footer text, colours, fonts or layout. The setting main_color changes the site's main colour, in the theme's palette and in the page builder's.",
+      "Changes Customizer settings, such as a classic theme's copyright line, colours, fonts or layout. The setting main_color changes the site's main colour, in the theme's palette and in the page builder's.",
     category: 'wp-themes',
     effect: 'write',
     idempotent: true,
@@ -57,7 +55,7 @@ export const THEME_SETTING_ABILITIES: readonly Builtin[] = [
     required: ['settings'],
     output: object({ settings: map() }),
     ai: {
-      use_when: "The brand colour, the footer's copyright line or another option of the theme should change.",
+      use_when: 'The brand colour or another option of the theme should change.',
       side_effects: 'Visitors see the change at once.',
       examples: [{ settings: { main_color: '#b5442e' } }],
       keywords: KEYWORDS,

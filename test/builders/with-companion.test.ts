@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { connectWriter, php } from '../abilities/support.js';
 import { useSite } from '../support/lifetime.js';
@@ -120,6 +121,33 @@ describe('replacing everywhere', () => {
     expect((await site.rest('author', `${ROUTE}/stored-text/post`, { body })).body.code).toBe(
       'content_would_be_lost',
     );
+  });
+
+  it('leaves the data of a plugin or a group that is switched off', async () => {
+    await site.php(`wp_insert_post( [ 'post_type' => 'acme_slider', 'post_status' => 'publish', 'post_content' => 'Hot buns' ] );
+      set_theme_mod( 'motto', 'Hot buns' ); add_post_meta( 1, 'slogan', 'Hot buns' );
+      update_option( 'wp_abilities_companion_toggles', [ 'version' => 1, 'plugins' => [ 'wpforms-lite' ], 'groups' => [ 'wp-themes' ] ] );`);
+    onTestFinished(() => site.php(`delete_option( 'wp_abilities_companion_toggles' );`));
+    await (await agentWith({})).must('replace-text', { find: 'Hot buns', replace: 'Cold buns' });
+    expect(Object.keys(await rowsWith('Hot buns'))).toEqual(['acme_slider', 'theme_mods_theme']);
+  });
+
+  it('changes every string of any value, and nothing else', async () => {
+    const values = fc.sample(fc.array(fc.jsonValue({ stringUnit: fc.constantFrom(...'a"\\/;:{é') })), {
+      seed: 27,
+      numRuns: 200,
+    });
+    const wrong = await site.php(`$wrong = [];
+      foreach ( ${php(values.map((value) => JSON.stringify(value)))} as $json ) foreach ( [ true, false ] as $as_arrays ) {
+        $value = json_decode( $json, $as_arrays );
+        $change = fn( $text ) => is_string( $text ) ? "$text é" : $text;
+        foreach ( [ 'serialize', 'json_encode', fn( $any ) => serialize( [ json_encode( $any ) ] ) ] as $encode ) {
+          $expected = $encode( map_deep( json_decode( $json, $as_arrays ), $change ) );
+          if ( WP_Abilities_Companion\\Stored\\Strings::map( $encode( $value ), $change, [] ) !== $expected ) $wrong[] = $encode( $value );
+        }
+      }
+      return $wrong;`);
+    expect(wrong).toEqual([]);
   });
 
   it("changes a builder's page once", async () => {

@@ -35,6 +35,7 @@ export async function seedBuiltIns(site: Site, client: Client): Promise<Record<s
   const operations = [
     { action: 'insert', after: ref, markdown: '## Prices' },
     { action: 'remove', ref },
+    { action: 'copy', ref },
     { action: 'move', ref, after: other },
     { action: 'set', ref, attributes: { level: 3 } },
   ];
@@ -49,6 +50,8 @@ export async function seedBuiltIns(site: Site, client: Client): Promise<Record<s
       ...operations.map((operation) => ({ id: id.page, operations: [operation] })),
       { ...header, operations: [{ action: 'insert', at: 'end', markdown: 'Open today' }] },
     ],
+    'wp/update-theme-settings': [{ settings: { main_color: '#b5442e' } }],
+    'wp/update-custom-css': [{ append: 'h1 { color: red }' }, { css: 'p { margin: 0 }' }],
     'wp/update-term': [{ taxonomy: 'category', id: id.category }],
     'wp/delete-term': [{ taxonomy: 'category', id: id.category }],
     'wp/create-term': [{ taxonomy: 'category' }, { taxonomy: 'post_tag' }],

@@ -28,7 +28,8 @@ final class Built_Ins {
 	 * @return array<string, array<string, mixed>>
 	 */
 	public static function abilities(): array {
-		return array_column( self::read()['abilities'], null, 'name' );
+		$is_offered = static fn( array $ability ): bool => empty( $ability['needs_documents'] ) || Packs\Packs::all( 'documents' );
+		return array_column( array_filter( self::read()['abilities'], $is_offered ), null, 'name' );
 	}
 
 	/**

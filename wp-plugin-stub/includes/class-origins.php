@@ -61,7 +61,10 @@ final class Origins {
 	 */
 	public function note_post_type( string $name ): void {
 		// phpcs:ignore WordPress.PHP.DevelopmentFunctions -- Core does not record the caller.
-		$this->files[ $name ] = array_column( debug_backtrace( DEBUG_BACKTRACE_IGNORE_ARGS, 5 ), 'file', 'function' )['register_post_type'] ?? '';
+		$frames = debug_backtrace( DEBUG_BACKTRACE_IGNORE_ARGS, 7 );
+		$call   = (int) array_search( 'register_post_type', array_column( $frames, 'function' ), true );
+		// A call that comes through a function such as array_map() has no file of its own.
+		$this->files[ $name ] = array_column( array_slice( $frames, $call ), 'file' )[0] ?? '';
 	}
 
 	/**
