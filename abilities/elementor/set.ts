@@ -30,7 +30,7 @@ export async function setSettings(part: Part, changes: JsonObject, setContext: S
     const [settings, contents] = [settingsOf(part), contentOf(part)];
     const content =
       contents.find((each) => each.name === name) ??
-      (name in settings ? undefined : alias(name, part, contents));
+      (name in settings ? undefined : alias(name, value, part, contents));
     const tag = name === 'level' ? HEADING_TAGS[nameOf(part)]?.[0] : undefined;
     if (isDynamic(part, content?.name ?? name))
       throw notApplicable(
@@ -57,13 +57,20 @@ export function unknownSetting(part: Part, name: string): Error {
 
 const isStyle = ({ element }: Part, name: string): boolean => !isAtomic(element) && STYLE_SETTING.test(name);
 
-function alias(name: string, part: Part, contents: readonly Content[]): Content | undefined {
+function alias(name: string, value: unknown, part: Part, contents: readonly Content[]): Content | undefined {
   const first = (...kinds: string[]) => contents.find(({ kind }) => kinds.includes(kind));
   const showsImage = /(^|-)image$/.test(typeOf(part.element)) || !first('link', 'address');
   if (name === 'text') return mainTextOf(part);
   if (name === 'content') return first('html') ?? mainTextOf(part);
   if (name === 'alt' || (name === 'url' && showsImage)) return first('image');
-  return name === 'url' || name === 'href' ? first('link', 'address') : undefined;
+  if (name !== 'url' && name !== 'href') return undefined;
+  // A video has one setting for each host, such as vimeo_url.
+  const ofHost = contents.find(
+    (each) =>
+      each.name.endsWith('_url') &&
+      String(value).includes(each.name.slice(0, -'url'.length).replace('_', '.')),
+  );
+  return ofHost ?? first('link', 'address');
 }
 
 function headingTag(level: unknown): string {

@@ -28,6 +28,9 @@ const TEXT_NAMES =
 /** Such as `yes`, `flex-start`, `h3`, `12px`, a number, a date and a colour. */
 const KEYWORD =
   /^([a-z\d_.%-]*[a-z%][a-z\d_%-]*|-?\d+(\.\d+)?|\d{4}-\d\d-\d\d[ T\d:+Z-]*|#[\da-fA-F]{3,8}|(rgba?|hsla?|var)\(.*\))$/;
+/** These are choices also under a name such as `justify_content` or `show_title`. */
+const CHOICE =
+  /^(yes|no|true|false|on|off|none|default|custom|auto|inherit|normal|center|left|right|top|middle|bottom|stretch|(flex-)?(start|end)|space-\w+)$/;
 const DOMAIN = /^[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}$/;
 
 /**
@@ -43,6 +46,6 @@ export function kindOfData(path: readonly (string | number)[], value: string): V
   const kind = kindOfValue(path.filter((key) => !/^\d+$/.test(String(key))).slice(-1), value, false);
   if (/^(__|style$)/.test(String(path[0])) || SETTING_NAMES.test(name.replace(/_(tablet|mobile)$/, '')))
     return 'setting';
-  if (kind === 'setting') return kind;
+  if (kind === 'setting' || CHOICE.test(value)) return 'setting';
   return KEYWORD.test(value) && !DOMAIN.test(value) && !TEXT_NAMES.test(name) ? 'setting' : kind;
 }

@@ -135,7 +135,9 @@ export function elementorCases(site: Site, agents: Record<'admin' | 'editor', Wr
       };
       const edit = await agents.admin.call('run_write_ability', second);
       expect(edit.error).toBeUndefined();
-      return tokens(first) + tokens(outline.text) + tokens(second) + tokens(edit.text);
+      const total = tokens(first) + tokens(outline.text) + tokens(second) + tokens(edit.text);
+      console.info(`get-outline and edit-blocks: ${total} tokens`);
+      return total;
     };
     expect(await cost('Loaf 31-2', { action: 'set', markdown: 'Seeded rye' })).toBeLessThan(300);
     const attributes = { title_text: 'Oat loaf', description_text: 'Only on Fridays.' };

@@ -107,6 +107,28 @@ describe('editing an Elementor page', () => {
     });
   });
 
+  it("sets a video's address in the setting of its host", async () => {
+    const page = [box('c', 'container', [widget('v', 'video', { youtube_url: 'https://youtu.be/a' })])];
+    const { byId } = await edit(
+      [{ action: 'set', ref: 'v', attributes: { url: 'https://vimeo.com/1' } }],
+      page,
+    );
+    expect(byId('v').settings).toMatchObject({ video_type: 'vimeo', vimeo_url: 'https://vimeo.com/1' });
+  });
+
+  it('replaces a word in texts, and not in settings that have it as their value', async () => {
+    const settings = {
+      flex_justify_content: 'center',
+      background_position: 'center center',
+      _title: 'center',
+    };
+    const document = await open([
+      box('c', 'container', [widget('h', 'heading', { title: 'center', align: 'center' })], settings),
+    ]);
+    document.rewriteTexts?.((value, kind) => (kind === 'html' ? value.replace('center', 'centre') : value));
+    expect(String(document.serialize()[DATA]).match(/"\w+":"centre/g)).toEqual(['"title":"centre']);
+  });
+
   it('gives a copy ids, an anchor and styles of its own', async () => {
     const { refs, byId } = await edit([
       { action: 'copy', ref: 'head001', markdown: 'Cakes' },
