@@ -86,7 +86,6 @@ update_option( 'woocommerce_calc_taxes', 'yes' );
 $create( 'taxes', array( 'rate' => '20' ) );
 
 // A payment method has no stored settings until its first save, which stores its defaults.
-foreach ( WC()->payment_gateways()->payment_gateways() as $gateway ) {
-	$gateway->init_settings();
-	add_option( $gateway->get_option_key(), $gateway->settings );
+foreach ( array( 'bacs', 'cheque', 'cod' ) as $gateway ) {
+	$create( "payment_gateways/$gateway", array( 'enabled' => false ) );
 }
