@@ -46,7 +46,7 @@ function leaveBundles(outdir: string): Plugin {
     name: 'leave-bundles',
     setup({ onResolve }) {
       onResolve(
-        { filter: /^\..*\/(o200k(-common)?|prometheus|wasm|assets)\.js$/ },
+        { filter: /^\..*\/(o200k(-common)?|prometheus|unzip|wasm|assets)\.js$/ },
         ({ path, resolveDir }) => ({
           path: placeOf(join(resolveDir, path)),
           external: true,

@@ -1,7 +1,7 @@
 // Usage: generate.ts [--check]. Writes the published schemas, the companion's copies of the risk rules, the built-in abilities and the packs, and the generated parts of the docs.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
-import { CHECK_RULES } from '../src/authoring/check/rules.js';
+import { CHECK_RULES } from '../src/authoring/check/rules/index.js';
 import { rulesMarkdown } from '../src/authoring/lint/reference.js';
 import { LINT_RULES } from '../src/authoring/lint/rules/index.js';
 import { auditRecordSchema } from '../src/calls/audit/record.js';

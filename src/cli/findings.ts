@@ -78,6 +78,7 @@ export function reporterFor(options: FindingOptions) {
     { settings }: Adapter,
     find: (options: RuleOptions) => Promise<Report>,
     write: (report: Report, format: LintFormat) => string,
+    failsAnyway: (report: Report) => boolean = () => false,
   ): Promise<Outcome> => {
     const baseline = openBaseline();
     const rules = { ...settings.lint?.rules, ...Object.fromEntries(disabled) };
@@ -85,7 +86,7 @@ export function reporterFor(options: FindingOptions) {
     if (updateBaseline) await baseline?.save();
     const text = write(report, format);
     const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);
-    const fails = failing.some((severity) => report.counts[severity] > 0);
+    const fails = failsAnyway(report) || failing.some((severity) => report.counts[severity] > 0);
     return { output: format === 'text' ? coloured(text) : [text], exitCode: fails ? 1 : 0 };
   };
 }

@@ -1,6 +1,9 @@
-import type { AdapterOptions } from '../adapter/adapter.js';
+import type { Adapter, AdapterOptions } from '../adapter/adapter.js';
 import { assertReachable, missingAbilities } from '../authoring/plugin/missing.js';
 import { ENVIRONMENTS, PluginSite, type PluginSiteOptions } from '../authoring/plugin/plugin-site.js';
+import type { Ability, AbilityDefinition } from '../catalog/ability.js';
+import { DERIVED } from '../catalog/origin.js';
+import { Snapshot } from '../catalog/snapshot.js';
 import { UsageError } from '../util/errors.js';
 import type { CommandContext } from './context.js';
 import { choiceOption } from './option-values.js';
@@ -29,6 +32,22 @@ export function assertSoleSource({ flags }: CommandContext): void {
   if (flags.site || flags.catalog)
     throw new UsageError('--plugin is a source of its own.', 'Leave out --site and --catalog.');
 }
+
+/** The abilities that `--routes` derives. A namespace that the site lacks is an error, unless `mayLack` allows it. */
+export async function routeAbilities(adapter: Adapter, mayLack = false): Promise<Ability[]> {
+  if (!adapter.settings.routes?.length) return [];
+  const snapshot = await adapter.session().site().catalog.read('reloaded');
+  const [warning] = snapshot.warningsOf(DERIVED);
+  if (warning && !mayLack) throw new UsageError(warning);
+  return snapshot.abilities.filter(({ origin }) => origin.name === DERIVED.name);
+}
+
+/** A plugin's abilities and routes as their author wrote them, without config. */
+export const snapshotWithRoutes = (abilities: readonly AbilityDefinition[], routes: readonly Ability[]) =>
+  new Snapshot([
+    { abilities, categories: [] },
+    { abilities: routes.map(({ definition }) => definition), categories: [], origin: DERIVED },
+  ]);
 
 /** Runs a command on the embedded site as on a live one, with the built-in abilities. */
 export async function onPluginSite<Options extends PluginOptions, Result>(

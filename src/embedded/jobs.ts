@@ -27,14 +27,14 @@ export class Jobs {
   }
 
   /** Gives what `code` returns, through JSON. A `WP_Error`, an exception or a fatal error rejects. */
-  async run<T>(code: string, query = ''): Promise<T> {
+  async run<T>(code: string, query = '', headers: Readonly<Record<string, string>> = {}): Promise<T> {
     const name = `jobs/${randomUUID()}.php`;
     const file = join(this.#folder, name);
     await writeFile(file, `<?php ${code}\n;return null;`);
     try {
       const output = await new Promise<string>((resolve, reject) => {
         // Its own agent, so that no proxy applies.
-        get(`${this.#url}/${name}?${query}`, { agent: false }, (answer) => resolve(text(answer))).on(
+        get(`${this.#url}/${name}?${query}`, { agent: false, headers }, (answer) => resolve(text(answer))).on(
           'error',
           reject,
         );

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { cp, mkdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Jobs } from './jobs.js';
 
 /** A private copy of the database and the uploads. */
@@ -9,6 +9,10 @@ export interface SiteCopy {
   readonly headers: Readonly<Record<string, string>>;
   /** PHP knows it as `DB_DIR`. */
   readonly folder: string;
+  /** Runs PHP on the copy, and gives what it returns. */
+  php<T = unknown>(code: string): Promise<T>;
+  /** Saves the copy as it is now. */
+  save(): Promise<WithCopy>;
 }
 
 /** Lends `work` a fresh copy of the site as it was saved. Several copies can be in use at once. */
@@ -20,12 +24,25 @@ export async function saveState(jobs: Jobs, siteFolder: string): Promise<WithCop
   await mkdir(join(siteFolder, 'wp-content/uploads'), { recursive: true });
   await cp(join(siteFolder, 'wp-content/uploads'), join(saved, 'uploads'), { recursive: true });
   await jobs.setUp('save_database', savedId);
+  return copiesOf(saved, jobs);
+}
+
+function copiesOf(saved: string, jobs: Jobs): WithCopy {
+  const duplicate = async (source: string) => {
+    const folder = join(dirname(saved), randomUUID());
+    await cp(source, folder, { recursive: true });
+    return folder;
+  };
   return async (work) => {
-    const id = randomUUID();
-    const folder = join(siteFolder, 'copies', id);
-    await cp(saved, folder, { recursive: true });
+    const folder = await duplicate(saved);
+    const headers = { 'x-embedded-copy': basename(folder) };
     try {
-      return await work({ headers: { 'x-embedded-copy': id }, folder });
+      return await work({
+        headers,
+        folder,
+        php: (code) => jobs.run(code, '', headers),
+        save: async () => copiesOf(await duplicate(folder), jobs),
+      });
     } finally {
       await rm(folder, { recursive: true, force: true, maxRetries: 3 });
     }

@@ -1,4 +1,4 @@
-import { singularWords } from '../../src/authoring/check/inputs.js';
+import { singularWords } from '../../src/authoring/check/purpose.js';
 import { asObject, isObject, type JsonObject } from '../../src/util/json.js';
 import type { Offered } from './client.js';
 

@@ -1,13 +1,15 @@
 import { groupBy } from '../../util/group-by.js';
 import { canonicalJson } from '../../util/json.js';
 import { oneLine } from '../../util/text.js';
-import { ADMINISTRATOR, type Run, type Trial } from './model.js';
+import { ADMINISTRATOR, hadEffect, isOk, type Run, type Trial } from './model.js';
 
 /** Who got in, with the inputs that were tried. A role in neither list never got as far as a permission check. */
 export interface AbilityAccess {
   readonly ability: string;
   readonly allowed: readonly string[];
   readonly refused: readonly string[];
+  /** One of the refused roles, which was then seen to get in with an item of its own. */
+  readonly ownOnly?: string;
 }
 
 export interface Unexercised {
@@ -17,7 +19,7 @@ export interface Unexercised {
 
 /** A callback may also turn a user away itself, with an error that the administrator does not get. */
 export function gotIn(run: Run, { runs }: Trial): boolean {
-  if (!run.admitted || run.changes.length > 0) return run.admitted;
+  if (!run.admitted || hadEffect(run)) return run.admitted;
   const worksForAdministrator = ({ role, input, outcome }: Run) =>
     role === ADMINISTRATOR && outcome === 'ok' && canonicalJson(input) === canonicalJson(run.input);
   return run.outcome !== 'refused' && !(run.outcome === 'error' && runs.some(worksForAdministrator));
@@ -28,21 +30,33 @@ export function accessOf(trial: Trial): AbilityAccess {
   const byRole = groupBy(judged, ({ role }) => role);
   const roles = (allowed: boolean) =>
     byRole.filter((runs) => runs.some((run) => gotIn(run, trial)) === allowed).map(([{ role }]) => role);
-  return { ability: trial.ability.name, allowed: roles(true), refused: roles(false) };
+  const { own } = trial.probes;
+  return {
+    ability: trial.ability.name,
+    allowed: roles(true),
+    refused: roles(false),
+    ...(own && isOk(own) && { ownOnly: own.role }),
+  };
 }
 
-/** Why no run gave a result, so that faults past that point cannot be seen. */
+/** Why no read gave a result or no write changed anything, so that faults past that point cannot be seen. */
 export function whyUnexercised({ ability, runs }: Trial): Unexercised | undefined {
-  if (runs.some(({ outcome }) => ['ok', 'invalid-output', 'crash'].includes(outcome))) return undefined;
+  const answered = runs.filter(({ outcome }) => ['ok', 'invalid-output', 'crash'].includes(outcome));
+  if (ability.effect === 'read' ? answered.length > 0 : answered.some(hadEffect)) return undefined;
   const run =
-    runs.find(({ admitted }) => admitted) ?? runs.find(({ outcome }) => outcome === 'refused') ?? runs[0];
+    answered[0] ??
+    runs.find(({ admitted }) => admitted) ??
+    runs.find(({ outcome }) => outcome === 'refused') ??
+    runs[0];
   const said = oneLine(run?.answer ?? '', 200);
   const reason = run?.hosts.length
     ? `It needs ${run.hosts[0]}, and the embedded site makes no HTTP requests.`
-    : run?.admitted
-      ? `It answered with an error: ${said}`
-      : run?.outcome === 'refused'
-        ? `Nobody got in: ${said}`
-        : `No input was accepted: ${said}`;
+    : run && isOk(run)
+      ? `It changed nothing in the database, and answered: ${said}`
+      : run?.admitted
+        ? `It answered with an error: ${said}`
+        : run?.outcome === 'refused'
+          ? `Nobody got in: ${said}`
+          : `No input was accepted: ${said}`;
   return { ability: ability.name, reason };
 }

@@ -15,6 +15,8 @@ final class WP_Abilities_Check_Site {
 	 */
 	private const OF_NETWORKS = '/^(manage_network\w*|(manage|create|delete)_sites|(upgrade|setup)_network|do_not_allow)$/';
 
+	private const BARE_TITLE = 'Existing item';
+
 	/**
 	 * Adds one of each kind of content, and returns their IDs by the name of the kind. Existing content is preferred.
 	 *
@@ -41,6 +43,74 @@ final class WP_Abilities_Check_Site {
 		$user        = wp_create_user( 'someone', wp_generate_password(), 'someone@example.com' );
 		$ids['user'] = is_wp_error( $user ) ? 0 : $user;
 		return array_filter( $ids );
+	}
+
+	/**
+	 * Adds a draft and a private copy of one post of each public type. Gives their IDs by post type.
+	 *
+	 * @param int[] $made The posts that the plugin has made. Each replaces the bare post of its type, which may lack data that the plugin needs.
+	 * @return array<string, int[]>
+	 */
+	public static function add_unpublished( array $made ): array {
+		wp_set_current_user( 1 );
+		$models = array_column( array_filter( array_map( 'get_post', $made ) ), null, 'post_type' );
+		$ids    = array();
+		foreach ( array_diff( get_post_types( array( 'public' => true ) ) + array_keys( $models ), array( 'attachment' ) ) as $type ) {
+			$posts = get_posts( array( 'post_type' => $type ) );
+			$model = $models[ $type ] ?? $posts[0] ?? null;
+			if ( isset( $models[ $type ] ) && ! get_post_type_object( $type )?->_builtin ) {
+				foreach ( wp_list_filter( $posts, array( 'post_title' => self::BARE_TITLE ) ) as $bare ) {
+					wp_delete_post( $bare->ID, true );
+				}
+			}
+			// A type that is not public may have no use for drafts, unless the plugin publishes its posts.
+			if ( ! $model || isset( $ids[ $type ] ) || ( ! is_post_type_viewable( $type ) && ! in_array( $model->post_status, array( 'publish', 'draft' ), true ) ) ) {
+				continue;
+			}
+			foreach ( array( 'draft', 'private' ) as $status ) {
+				$text           = "sample unpublished-$status";
+				$ids[ $type ][] = self::copy_post( $model, array( 'post_status' => $status ) + array_fill_keys( array( 'post_title', 'post_content' ), $text ) );
+			}
+		}
+		return $ids;
+	}
+
+	/**
+	 * Adds many copies of the last row of each table, and of each post.
+	 *
+	 * @param string[] $tables The plugin's own tables.
+	 * @param int[]    $posts  The IDs of the posts.
+	 * @param int      $count  How many copies of each.
+	 */
+	public static function multiply( array $tables, array $posts, int $count ): void {
+		$database = new PDO( 'sqlite:' . FQDB );
+		$rows     = array_map( static fn( string $table ) => array( $table, "(SELECT MAX(rowid) FROM `$table`)" ), $tables );
+		$database->beginTransaction();
+		foreach ( array( ...$rows, ...array_map( static fn( int $id ) => array( 'wp_posts', $id ), $posts ) ) as list( $table, $row ) ) {
+			$columns = '`' . implode( '`, `', $database->query( "SELECT name FROM pragma_table_info('$table') WHERE pk = 0" )->fetchAll( PDO::FETCH_COLUMN ) ) . '`';
+			for ( $copy = 0; $copy < $count && '``' !== $columns; $copy++ ) {
+				$database->exec( "INSERT OR IGNORE INTO `$table` ($columns) SELECT $columns FROM `$table` WHERE rowid = $row" );
+				if ( 'wp_posts' === $table ) {
+					$database->exec( "INSERT INTO wp_postmeta (post_id, meta_key, meta_value) SELECT {$database->lastInsertId()}, meta_key, meta_value FROM wp_postmeta WHERE post_id = $row" );
+				}
+			}
+		}
+		$database->commit();
+	}
+
+	/**
+	 * Copies a post with its meta. It writes the rows itself, so that no hook of the plugin has a say.
+	 *
+	 * @param WP_Post $post    The post.
+	 * @param array   $changes The columns that differ in the copy.
+	 */
+	private static function copy_post( WP_Post $post, array $changes ): int {
+		global $wpdb;
+		$row = $wpdb->get_row( "SELECT * FROM $wpdb->posts WHERE ID = $post->ID", ARRAY_A );
+		$wpdb->insert( $wpdb->posts, array( 'post_name' => "$post->post_name-{$changes['post_status']}" ) + $changes + array_diff_key( $row, array( 'ID' => 0 ) ) );
+		$id = $wpdb->insert_id;
+		$wpdb->query( "INSERT INTO $wpdb->postmeta (post_id, meta_key, meta_value) SELECT $id, meta_key, meta_value FROM $wpdb->postmeta WHERE post_id = $post->ID" );
+		return $id;
 	}
 
 	/**
@@ -84,7 +154,7 @@ final class WP_Abilities_Check_Site {
 		$post = array(
 			'post_type'    => $type,
 			'post_status'  => 'publish',
-			'post_title'   => 'Existing item',
+			'post_title'   => self::BARE_TITLE,
 			'post_content' => '<!-- wp:paragraph --><p>Some text.</p><!-- /wp:paragraph -->',
 		);
 		if ( 'attachment' !== $type ) {

@@ -16,9 +16,14 @@ final class WP_Abilities_Database_Watch {
 	private const CACHE = '/^_(site_)?transient_|(^|[_-])cached?([_-]|$)|^_oembed_|^rewrite_rules$|_children$/';
 
 	/**
-	 * Dates, and Unix times of this century.
+	 * Tables of SQLite, of its driver, and of the companion's recordings.
 	 */
-	private const TIME = '/\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?|\b[1-3]\d{9}(\.\d+|\d{3})?\b/';
+	private const NOT_OF_THE_SITE = '/^(sqlite|_wp_sqlite|wp_abilities_companion)_/';
+
+	/**
+	 * The most changed rows that are reported for one table.
+	 */
+	private const MAX_ROWS = 200;
 
 	/**
 	 * The rows of each table before the first write. Null as long as there was none.
@@ -36,8 +41,14 @@ final class WP_Abilities_Database_Watch {
 
 	/**
 	 * Starts to watch.
+	 *
+	 * @param string|null $baseline A file with the rows to compare with. The first watch that names it writes it.
 	 */
-	public function __construct() {
+	public function __construct( ?string $baseline = null ) {
+		if ( $baseline ) {
+			$this->before = is_file( $baseline ) ? unserialize( file_get_contents( $baseline ) ) : self::rows();
+			file_put_contents( $baseline, serialize( $this->before ) );
+		}
 		add_filter( 'query', array( $this, 'note_query' ), PHP_INT_MAX );
 	}
 
@@ -57,65 +68,86 @@ final class WP_Abilities_Database_Watch {
 	}
 
 	/**
-	 * Stops watching, and describes each table that has changed.
+	 * Stops watching, and gives each row that has changed, as it was before and as it is now.
 	 */
 	public function changes(): array {
 		remove_filter( 'query', array( $this, 'note_query' ), PHP_INT_MAX );
-		$after   = null === $this->before ? array() : self::rows();
+		if ( null === $this->before ) {
+			return array();
+		}
+		$after   = self::rows();
+		$authors = array_column( $this->before['wp_posts'], 'post_author', 'ID' ) + array_column( $after['wp_posts'] ?? array(), 'post_author', 'ID' );
 		$changes = array();
-		foreach ( array_keys( $after + ( $this->before ?? array() ) ) as $table ) {
-			$old  = $this->before[ $table ] ?? array();
-			$new  = $after[ $table ] ?? array();
-			$rows = self::differing( $old, $new, static fn( string $row ) => $row );
-			if ( ! $rows ) {
-				continue;
+		foreach ( array_keys( $after + $this->before ) as $table ) {
+			$old = self::not_in( $this->before[ $table ] ?? array(), $after[ $table ] ?? array() );
+			$new = self::not_in( $after[ $table ] ?? array(), $this->before[ $table ] ?? array() );
+			foreach ( array_slice( $old + $new, 0, self::MAX_ROWS, true ) as $key => $row ) {
+				$post      = $row['post_id'] ?? $row['object_id'] ?? null;
+				$changes[] = array(
+					'table'       => $table,
+					'name'        => self::name_of( $row ),
+					'before'      => self::decoded( $old[ $key ] ?? null ),
+					'after'       => self::decoded( $new[ $key ] ?? null ),
+					'post_author' => in_array( $table, array( 'wp_postmeta', 'wp_term_relationships' ), true ) ? $authors[ $post ] ?? null : null,
+					'is_public'   => 'wp_posts' === $table && is_post_type_viewable( $row['post_type'] ),
+					'stack'       => $this->stacks[ $table ] ?? array(),
+				);
 			}
-			$changes[] = array(
-				'table'      => $table,
-				'names'      => array_values( array_unique( array_filter( array_map( array( self::class, 'name_of' ), $rows ) ) ) ),
-				'only_times' => ! self::differing( $old, $new, static fn( string $row ) => preg_replace( self::TIME, '', $row ) ),
-				'only_own'   => ! array_filter( $rows, static fn( array $row ) => ! self::is_own( $table, $row ) ),
-				'stack'      => $this->stacks[ $table ] ?? array(),
-			);
 		}
 		return $changes;
 	}
 
 	/**
-	 * Every table's rows, without caches.
+	 * Every table's rows by their row ID, without caches. An option or meta value that is stored anew is the same, so its own ID is left out.
 	 */
 	private static function rows(): array {
 		$database = new PDO( 'sqlite:' . FQDB );
 		$tables   = array();
 		foreach ( $database->query( "SELECT name FROM sqlite_master WHERE type = 'table'" )->fetchAll( PDO::FETCH_COLUMN ) as $table ) {
-			if ( preg_match( '/^(sqlite|_wp_sqlite)_/', $table ) || preg_match( self::CACHE, $table ) ) {
+			if ( preg_match( self::NOT_OF_THE_SITE, $table ) || preg_match( self::CACHE, $table ) ) {
 				continue;
 			}
-			$rows             = $database->query( 'SELECT * FROM "' . str_replace( '"', '""', $table ) . '"' )->fetchAll( PDO::FETCH_ASSOC );
-			$tables[ $table ] = array_filter( $rows, static fn( array $row ) => ! preg_match( self::CACHE, self::name_of( $row ) ) );
+			$tables[ $table ] = array();
+			foreach ( $database->query( 'SELECT rowid AS _row, * FROM "' . str_replace( '"', '""', $table ) . '"', PDO::FETCH_ASSOC ) as $row ) {
+				if ( ! preg_match( self::CACHE, self::name_of( $row ) ) ) {
+					$tables[ $table ][ $row['option_name'] ?? $row['_row'] ] = array_diff_key( $row, array_flip( array( '_row', 'option_id', 'meta_id', 'umeta_id' ) ) );
+				}
+			}
 		}
 		return $tables;
 	}
 
 	/**
-	 * The rows that one side has more often than the other. A value that is stored anew under another ID is the same.
+	 * The rows that have no equal among the others. Each of the others stands for one row only.
 	 *
-	 * @param array[]  $old       The rows before.
-	 * @param array[]  $new       The rows after.
-	 * @param callable $normalise Removes from a row's text what does not count.
+	 * @param array[] $rows   The rows.
+	 * @param array[] $others The others.
 	 */
-	private static function differing( array $old, array $new, callable $normalise ): array {
-		$balance = array();
-		$rows    = array();
-		foreach ( array( -1 => $old, 1 => $new ) as $step => $side ) {
-			foreach ( $side as $row ) {
-				$values          = array_diff_key( $row, array_flip( array( 'option_id', 'meta_id', 'umeta_id' ) ) );
-				$key             = $normalise( implode( "\0", $values ) );
-				$balance[ $key ] = ( $balance[ $key ] ?? 0 ) + $step;
-				$rows[ $key ]    = $row;
+	private static function not_in( array $rows, array $others ): array {
+		$unmatched = array_count_values( array_map( 'serialize', $others ) );
+		$missing   = array();
+		foreach ( $rows as $key => $row ) {
+			$text = serialize( $row );
+			if ( empty( $unmatched[ $text ] ) ) {
+				$missing[ $key ] = $row;
+			} else {
+				--$unmatched[ $text ];
 			}
 		}
-		return array_values( array_intersect_key( $rows, array_filter( $balance ) ) );
+		return $missing;
+	}
+
+	/**
+	 * A row with its serialised and JSON values unpacked, since many plugins keep a list of items in one value.
+	 *
+	 * @param array|null $row The row.
+	 */
+	private static function decoded( ?array $row ): ?array {
+		$decode = static function ( mixed $value ): mixed {
+			$inner = is_serialized( $value ) ? unserialize( $value, array( 'allowed_classes' => array( stdClass::class ) ) ) : json_decode( (string) $value, true );
+			return is_array( $inner ) ? $inner : $value;
+		};
+		return $row ? array_map( $decode, $row ) : null;
 	}
 
 	/**
@@ -125,17 +157,5 @@ final class WP_Abilities_Database_Watch {
 	 */
 	private static function name_of( array $row ): string {
 		return (string) ( $row['option_name'] ?? $row['meta_key'] ?? $row['post_type'] ?? '' );
-	}
-
-	/**
-	 * Whether a row is part of the current user's own profile, which every user may edit.
-	 *
-	 * @param string $table The table.
-	 * @param array  $row   The row.
-	 */
-	private static function is_own( string $table, array $row ): bool {
-		return in_array( $table, array( 'wp_users', 'wp_usermeta' ), true )
-			&& get_current_user_id() === (int) ( $row['user_id'] ?? $row['ID'] )
-			&& ! in_array( self::name_of( $row ), array( 'wp_capabilities', 'wp_user_level' ), true );
 	}
 }

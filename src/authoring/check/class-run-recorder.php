@@ -1,6 +1,6 @@
 <?php
 /**
- * Records what happens while `check` runs an ability over REST.
+ * Records what happens while `check` runs an ability or a route.
  *
  * @package WP_Abilities_Adapter
  */
@@ -14,17 +14,41 @@ final class WP_Abilities_Run_Recorder {
 	private const MAX_SECONDS = 20;
 
 	/**
+	 * The start of the text that probes.ts sends, where its quote is not escaped or stands outside a string of SQL.
+	 */
+	private const UNESCAPED = '/probe\'probe|^(?:[^\'"]|\'(?:[^\'\\\\]|\\\\.)*+\'|"(?:[^"\\\\]|\\\\.)*+")*?probe\\\\\'probe/s';
+
+	/**
+	 * Statements that do more than insert, update or delete given rows of one table.
+	 */
+	private const UNUSUAL = '/^\s*(TRUNCATE|DROP|ALTER|CREATE|RENAME|(INSERT|REPLACE)\b[^\']*\bSELECT|(UPDATE|DELETE)\b[^\']*\bJOIN)\b/i';
+
+	/**
 	 * What has been seen so far.
 	 *
 	 * @var array
 	 */
 	private array $report = array(
-		'admitted'     => false,
-		'crash'        => null,
-		'notices'      => array(),
-		'capabilities' => array(),
-		'hosts'        => array(),
+		'admitted'  => false,
+		'crash'     => null,
+		'notices'   => array(),
+		'missing'   => array(),
+		'held'      => array(),
+		'hosts'     => array(),
+		'emails'    => 0,
+		'unescaped' => null,
+		'unusual'   => null,
+		'no_status' => null,
+		'unguarded' => false,
+		'callback'  => array(),
 	);
+
+	/**
+	 * The call stack of each WP_Error, by its code.
+	 *
+	 * @var array<string, array>
+	 */
+	private array $errors = array();
 
 	private ?WP_Abilities_Database_Watch $database = null;
 	private ?WP_REST_Request $request              = null;
@@ -33,7 +57,7 @@ final class WP_Abilities_Run_Recorder {
 	/**
 	 * Waits for the request to reach the ability.
 	 *
-	 * @param string $name The ability.
+	 * @param string $name The ability, or an empty string for the route that was asked for.
 	 */
 	public function __construct( private string $name ) {
 		add_filter( 'wp_register_ability_args', array( $this, 'wrap' ), PHP_INT_MAX, 2 );
@@ -81,32 +105,86 @@ final class WP_Abilities_Run_Recorder {
 	 * @param WP_REST_Request $request  The request.
 	 */
 	public function start( mixed $response, array $handler, WP_REST_Request $request ): mixed {
-		if ( $this->request || "/wp-abilities/v1/abilities/$this->name/run" !== $request->get_route() ) {
+		if ( $this->request || untrailingslashit( $GLOBALS['wp']->query_vars['rest_route'] ?? '' ) !== $request->get_route() ) {
 			return $response;
 		}
 		$this->request = $request;
 		// What plugins do when they register is not part of the run.
 		WP_Abilities_Registry::get_instance();
 		set_time_limit( self::MAX_SECONDS );
-		add_action( 'wp_before_execute_ability', fn() => $this->report['admitted'] = true );
+		if ( $this->name ) {
+			add_action( 'wp_before_execute_ability', fn() => $this->report['admitted'] = true );
+		} else {
+			$this->watch_route( $handler );
+		}
+		add_action( 'wp_error_added', fn( $code ) => $this->errors[ $code ] = debug_backtrace( DEBUG_BACKTRACE_IGNORE_ARGS ) );
+		add_filter( 'query', array( $this, 'note_query' ) );
+		add_filter( 'wp_mail', array( $this, 'note_email' ) );
 		add_filter( 'user_has_cap', array( $this, 'note_capabilities' ), 10, 2 );
 		add_filter( 'pre_http_request', array( $this, 'note_host' ), 10, 3 );
 		set_error_handler( array( $this, 'note_notice' ) );
-		$this->database = new WP_Abilities_Database_Watch();
+		$this->database = new WP_Abilities_Database_Watch( isset( $_SERVER['HTTP_X_CHECKED_UNDO'] ) ? DB_DIR . '/baseline' : null );
 		ob_start();
 		$this->buffer_level = ob_get_level();
 		return $response;
 	}
 
 	/**
-	 * Notes what the permission callback asks for.
+	 * Notes where a route is written, and whether its permission callback lets the request through.
+	 *
+	 * @param array $handler The route's handler.
+	 */
+	private function watch_route( array $handler ): void {
+		$this->report['unguarded'] = empty( $handler['permission_callback'] );
+		if ( is_callable( $handler['callback'] ) ) {
+			$function                 = new ReflectionFunction( Closure::fromCallable( $handler['callback'] ) );
+			$this->report['callback'] = array( array( wp_normalize_path( (string) $function->getFileName() ), (int) $function->getStartLine() ) );
+		}
+		$admit = function ( mixed $result, WP_REST_Request $request ): mixed {
+			$this->report['admitted'] = $this->report['admitted'] || $request === $this->request;
+			return $result;
+		};
+		add_filter( 'rest_dispatch_request', $admit, 10, 2 );
+	}
+
+	/**
+	 * Notes a query that holds input as SQL, and one that a recording may not be able to follow.
+	 *
+	 * @param string $sql The query, passed on.
+	 */
+	public function note_query( string $sql ): string {
+		if ( preg_match( self::UNUSUAL, $sql ) ) {
+			$this->report['unusual'] ??= substr( $sql, 0, 1000 );
+		}
+		if ( str_contains( $sql, 'probe' ) && preg_match( self::UNESCAPED, $sql ) ) {
+			$this->report['unescaped'] ??= self::fault( $sql, '', 0, debug_backtrace( DEBUG_BACKTRACE_IGNORE_ARGS ) );
+		}
+		return $sql;
+	}
+
+	/**
+	 * Counts an email, which the embedded site does not send.
+	 *
+	 * @param mixed $mail Passed on.
+	 */
+	public function note_email( mixed $mail ): mixed {
+		++$this->report['emails'];
+		return $mail;
+	}
+
+	/**
+	 * Notes which capabilities are asked for: those that the user has, and those that the permission callback misses.
 	 *
 	 * @param array    $held   The user's capabilities, passed on.
 	 * @param string[] $needed The capabilities that are asked for.
 	 */
 	public function note_capabilities( array $held, array $needed ): array {
-		if ( ! $this->report['admitted'] ) {
-			array_push( $this->report['capabilities'], ...array_filter( $needed, static fn( $each ) => is_string( $each ) && empty( $held[ $each ] ) ) );
+		foreach ( array_filter( $needed, 'is_string' ) as $capability ) {
+			if ( ! empty( $held[ $capability ] ) ) {
+				$this->report['held'][] = $capability;
+			} elseif ( ! $this->report['admitted'] ) {
+				$this->report['missing'][] = $capability;
+			}
 		}
 		return $held;
 	}
@@ -149,9 +227,16 @@ final class WP_Abilities_Run_Recorder {
 	 * @param WP_REST_Request $request  The request.
 	 */
 	public function finish( mixed $response, array $handler, WP_REST_Request $request ): mixed {
-		if ( $request === $this->request ) {
-			$this->write_report();
+		if ( $request !== $this->request ) {
+			return $response;
 		}
+		if ( is_wp_error( $response ) && ! isset( ( (array) $response->get_error_data() )['status'] ) ) {
+			$code = $response->get_error_code();
+			// Only the place that made the error counts, so that one which WordPress made is not blamed on its caller.
+			$made                      = wp_list_filter( $this->errors[ $code ] ?? array(), array( 'function' => '__construct' ) );
+			$this->report['no_status'] = self::fault( (string) $code, '', 0, array_slice( $made, 0, 1 ) );
+		}
+		$this->write_report();
 		return $response;
 	}
 
@@ -182,8 +267,9 @@ final class WP_Abilities_Run_Recorder {
 		$report         = array(
 			'printed' => substr( $printed, 0, 200 ),
 			'changes' => $changes,
+			'user'    => get_current_user_id(),
 		) + $this->report;
-		file_put_contents( DB_DIR . '/report.json', json_encode( $report, JSON_INVALID_UTF8_SUBSTITUTE ) );
+		file_put_contents( DB_DIR . '/report.json', json_encode( $report, JSON_INVALID_UTF8_SUBSTITUTE | JSON_PARTIAL_OUTPUT_ON_ERROR ) );
 	}
 
 	/**
@@ -211,6 +297,10 @@ final class WP_Abilities_Run_Recorder {
 	}
 }
 
-if ( EMBEDDED_IS_COPY && isset( $_SERVER['HTTP_X_CHECKED_ABILITY'] ) ) {
-	new WP_Abilities_Run_Recorder( $_SERVER['HTTP_X_CHECKED_ABILITY'] );
+if ( EMBEDDED_IS_COPY && isset( $_SERVER['HTTP_X_CHECKED'] ) ) {
+	new WP_Abilities_Run_Recorder( $_SERVER['HTTP_X_CHECKED_ABILITY'] ?? '' );
+	// The companion is loaded only to try an undo, so that it has no part in the other runs.
+	if ( isset( $_SERVER['HTTP_X_CHECKED_UNDO'] ) ) {
+		require WP_CONTENT_DIR . '/companion/wp-abilities-companion.php';
+	}
 }

@@ -1,31 +1,25 @@
 import type { Ability } from '../../catalog/ability.js';
-import { nameWords } from '../../catalog/effect.js';
 import { type JsonSchema, repairSchema, SchemaError } from '../../schema/index.js';
 import { distinct } from '../../schema/json.js';
 import { typesOf } from '../../schema/tree.js';
-import { asObject } from '../../util/json.js';
-import { sampleText } from './sample-text.js';
-
-/** The ID of something that exists on the site, by its kind: a post type, a taxonomy, `user` or `comment`. */
-export type KnownIds = Readonly<Record<string, number>>;
+import { asObject, isObject, type JsonObject, pickFields } from '../../util/json.js';
+import { HIDES, SHOWS, UNPUBLISHED } from './items.js';
+import { isIdName, type References } from './references.js';
+import { sampleText, type Variation } from './sample-text.js';
 
 const MAX_EXAMPLES = 5;
-const MAX_VARIANTS = 4;
+const MAX_VARIANTS = 5;
 const MAX_ITEMS = 20;
 const MAX_OPTIONAL_DEPTH = 2;
-const OTHER_NAMES = {
-  media: 'attachment',
-  image: 'attachment',
-  tag: 'post_tag',
-  term: 'category',
-  author: 'user',
-  customer: 'user',
-};
+const PUBLISHED = /^(publish|published|public|active|open|approved)$/;
+/** Parameters whose choices lead to other code, or to other items. */
+const CHOOSES = /^(action|operation|mode|scope|context|role|visibility|(post_)?status)$/;
 
 interface Sampling {
   /** How many more levels get their optional properties. */
   readonly optionalDepth: number;
-  idFor(parameter: string): number;
+  readonly references: References;
+  readonly variation: Variation;
 }
 
 /** The inputs that the author gives, in `meta.ai.examples` or at the root of the schema. */
@@ -35,28 +29,63 @@ export function examplesOf({ card, inputSchema }: Ability): unknown[] {
   return given.slice(0, MAX_EXAMPLES);
 }
 
-/** Inputs that the schema allows: only what is required, everything, and other choices of an enum. `createdId` is that of the thing it works on. */
-export function madeUpInputs(ability: Ability, ids: KnownIds, createdId?: number): unknown[] {
+/** Inputs that the schema allows: only what is required, everything, and other choices of an enum. */
+export function madeUpInputs(ability: Ability, references: References): unknown[] {
   const schema = readable(ability.inputSchema);
   if (!schema) return [undefined];
-  const idFor = (parameter: string) =>
-    idOfKind(singularWords(`x/${parameter}`), ids) ??
-    createdId ??
-    idOfKind(singularWords(`x/${ability.name.replace('/', '-')}`), ids) ??
-    1;
-  const [least, most] = [0, MAX_OPTIONAL_DEPTH].map((optionalDepth) =>
-    sample(schema, '', { optionalDepth, idFor }),
+  const isRead = ability.effect === 'read';
+  // A read looks for the items that exist. A write sends values that they do not have.
+  const variation = isRead ? { tag: '', week: 0 } : { tag: '0', week: 2 };
+  const [least, most] = leastAndMost(schema, references, variation);
+  const base = asObject(isRead ? least : most);
+  const variants = Object.entries(schema.properties ?? {}).flatMap(([name, property]) =>
+    otherChoices(name, property, isRead || !schema.required?.includes(name)).map((choice) => ({
+      ...base,
+      [name]: choice,
+    })),
   );
-  const variants = Object.entries(schema.properties ?? {})
-    .filter(([name]) => schema.required?.includes(name) || /^(action|operation|mode)$/.test(name))
-    .flatMap(([name, property]) =>
-      (property.enum ?? []).map((choice) => ({ ...asObject(most), [name]: choice })),
-    );
   return distinct([least, most, ...variants]).slice(0, 2 + MAX_VARIANTS);
 }
 
-export const singularWords = (name: string): string[] =>
-  nameWords(name).map((word) => word.replace(/ies$/, 'y').replace(/s$/, ''));
+function otherChoices(name: string, property: JsonSchema, isMinor: boolean): readonly unknown[] {
+  if (property.enum) return CHOOSES.test(name) || !isMinor ? property.enum : [];
+  if (/role$/.test(name)) return ['administrator'];
+  if (/^(post_)?status$/.test(name)) return ['publish', 'draft', 'any'];
+  return /^(include|show|with)_|^all$/.test(name) && typesOf(property).includes('boolean') ? [true] : [];
+}
+
+/** Inputs for a create, the fullest first. An optional ID that names nothing is left out, since it may mean "update". */
+export function creationInputs(ability: Ability, references: References, variation: Variation): unknown[] {
+  const schema = readable(ability.inputSchema);
+  if (!schema) return [undefined];
+  const [least, most] = leastAndMost(schema, references, variation);
+  if (!isObject(most)) return [least];
+  const full = pickFields(most, (_, name) => !isIdName(name) || references.isKnown(name));
+  const texts = pickFields(full, (value) => /^(sample|reader)/.test(String(value)));
+  return distinct([full, texts, {}].map((optional) => ({ ...optional, ...asObject(least) })));
+}
+
+/** The values that make a create's item a draft or private. Empty if its schema offers none. */
+export function unpublishing(ability: Ability): JsonObject {
+  const values = Object.entries(parametersOf(ability)).flatMap(([name, { enum: choices }]) => {
+    const hidden = choices?.find((choice) => UNPUBLISHED.test(String(choice)));
+    if (hidden) return [[name, hidden]];
+    return !choices && (HIDES.test(name) || SHOWS.test(name)) ? [[name, HIDES.test(name)]] : [];
+  });
+  return Object.fromEntries(values);
+}
+
+export const parametersOf = (ability: Ability): Readonly<Record<string, JsonSchema>> =>
+  readable(ability.inputSchema)?.properties ?? {};
+
+export const requiredOf = (ability: Ability): readonly string[] =>
+  readable(ability.inputSchema)?.required ?? [];
+
+function leastAndMost(schema: JsonSchema, references: References, variation: Variation): unknown[] {
+  return [0, MAX_OPTIONAL_DEPTH].map((optionalDepth) =>
+    sample(schema, '', { optionalDepth, references, variation }),
+  );
+}
 
 function readable(raw: unknown): JsonSchema | undefined {
   try {
@@ -67,38 +96,38 @@ function readable(raw: unknown): JsonSchema | undefined {
   }
 }
 
-/** The last kind that the words name: `post-comment` is a comment. Of `product_cat`, all words must be there. */
-function idOfKind(singular: readonly string[], ids: KnownIds): number | undefined {
-  const kinds = [...Object.entries(OTHER_NAMES), ...Object.keys(ids).map((kind) => [kind, kind] as const)];
-  for (const end of singular.keys()) {
-    const phrase = `_${singular.slice(0, singular.length - end).join('_')}`;
-    const [, kind] =
-      kinds
-        .filter(([name]) => phrase.endsWith(`_${name.replaceAll('-', '_')}`))
-        .sort(([a], [b]) => b.length - a.length)[0] ?? [];
-    if (kind) return ids[kind];
-  }
-  return undefined;
-}
-
 function sample(schema: JsonSchema, name: string, sampling: Sampling): unknown {
-  const isId = /(^|[_-])(ids?|ID|identifier)$|[a-z]I[dD]s?$/.test(name);
-  if (schema.enum) return schema.enum.includes(schema.default) ? schema.default : schema.enum[0];
-  if (schema.examples?.length && name && !isId) return schema.examples[0];
+  const { references, variation } = sampling;
+  if (schema.enum) return choiceOf(schema.enum, schema.default);
   const [variant] = schema.anyOf ?? [];
   if (variant) return sample(merged(schema, variant), name, sampling);
   const types = typesOf(schema).filter((each) => each !== 'null');
-  const type = isId && types.includes('integer') ? 'integer' : types[0];
+  const known = references.valueFor(name);
+  if (known === undefined && schema.examples?.length && name) return schema.examples[0];
+  const type = known !== undefined && Number(known) > 0 && types.includes('integer') ? 'integer' : types[0];
   if (type === 'object') return sampleObject(schema, sampling);
   if (type === 'array') {
     const length = Math.min(schema.minItems || 1, schema.maxItems ?? MAX_ITEMS, MAX_ITEMS);
     return Array.from({ length }, () => sample(schema.items ?? {}, name, sampling));
   }
-  if (schema.default && !isId) return schema.default;
-  if (type === 'boolean') return true;
+  if (type === 'boolean') return !HIDES.test(name) && !/dry_?run|preview/i.test(name);
   if (type === 'integer' || type === 'number')
-    return withinBounds(isId || !name ? sampling.idFor(name) : 1, schema);
-  return sampleText(schema, name, isId ? String(sampling.idFor(name)) : undefined);
+    return withinBounds(Number(known) || Number(schema.default) || numberFor(name, variation), schema);
+  if (known === undefined) return schema.default || sampleText(schema, name, undefined, variation);
+  // What the plugin has returned is valid, and no made-up text of the same format could replace it.
+  return typeof known === 'string' && name ? known : sampleText(schema, name, String(known), variation);
+}
+
+/** A published item is one that every other ability can find. */
+const choiceOf = (choices: readonly unknown[], usual: unknown): unknown =>
+  choices.find((choice) => PUBLISHED.test(String(choice))) ?? (choices.includes(usual) ? usual : choices[0]);
+
+function numberFor(name: string, { week }: Variation): number {
+  if (name === 'offset') return 0;
+  if (name === 'year') return new Date().getUTCFullYear();
+  // Room for the bookings and orders that later runs make.
+  if (/capacity|stock|limit|per_?page|^max|_(total|available)$|^total_/i.test(name)) return 20 + week;
+  return week === 0 ? 1 : 2;
 }
 
 function merged({ anyOf: _, ...schema }: JsonSchema, variant: JsonSchema): JsonSchema {

@@ -2,8 +2,13 @@ import type { Ability } from '../../catalog/ability.js';
 import type { TokenCounter } from '../../results/tokens.js';
 import type { Location } from '../lint/model.js';
 import type { Registration } from '../plugin/registration.js';
+import type { AccessDifference } from './access-file.js';
+import type { Edit } from './edits.js';
+import type { Item } from './items.js';
+import type { Undo } from './undo.js';
 
 export const VISITOR = 'visitor';
+export const SUBSCRIBER = 'subscriber';
 export const ADMINISTRATOR = 'administrator';
 
 /** An exception, a fatal error or a notice. */
@@ -13,22 +18,13 @@ export interface Fault {
   readonly location: Location | undefined;
 }
 
-export interface TableChange {
-  readonly table: string;
-  /** The options, meta keys or post types that changed. */
-  readonly names: readonly string[];
-  /** Nothing differs but dates and times. */
-  readonly onlyTimes: boolean;
-  /** Nothing differs but the user's own profile. */
-  readonly onlyOwn: boolean;
-  readonly location: Location | undefined;
-}
-
 export type Outcome = 'ok' | 'refused' | 'invalid-input' | 'invalid-output' | 'error' | 'crash';
 
 /** One REST call of an ability, and what it did. */
 export interface Run {
   readonly role: string;
+  /** 0 for a visitor. */
+  readonly userId: number;
   readonly input: unknown;
   readonly outcome: Outcome;
   /** The permission callback let it through. */
@@ -39,24 +35,59 @@ export interface Run {
   readonly notices: readonly Fault[];
   readonly printed: string;
   /** Without caches and transients. */
-  readonly changes: readonly TableChange[];
+  readonly edits: readonly Edit[];
+  /** How many emails it tried to send. */
+  readonly emails: number;
+  /** A query in which input stood as SQL. */
+  readonly unescaped: Fault | undefined;
+  /** The first statement that does more than insert, update or delete given rows of one table. */
+  readonly unusualStatement: string | null;
+  /** The code of a `WP_Error` that has no HTTP status. */
+  readonly errorWithoutStatus: Fault | undefined;
+  /** For a route: where its callback is, and whether it lacks a permission callback. */
+  readonly callback: Location | undefined;
+  readonly unguarded: boolean;
+  /** What was asked for, and the user has. */
+  readonly heldCapabilities: readonly string[];
   /** What the permission callback asked for, and the user lacks. */
   readonly missingCapabilities: readonly string[];
   /** The hosts that it tried to reach. */
   readonly hosts: readonly string[];
-  /** For an idempotent ability: the same call again, on the site as this one left it. */
+  /** For a read or an idempotent ability that changed something: the same call again, on the site as this one left it. */
   readonly repeat?: Run;
+}
+
+/** Runs that each ask one question about an ability that works. */
+export interface Probes {
+  /** With the ID of an item that does not exist. */
+  readonly missing?: Run | undefined;
+  /** With the ID of a post of another type than the ability is for. */
+  readonly otherType?: Run | undefined;
+  /** Updates that give one field and leave the others out. */
+  readonly partial?: readonly Run[];
+  /** With a quote and HTML in its texts. */
+  readonly markup?: readonly Run[];
+  /** By a user who was refused the administrator's item, on an item that they made themselves. */
+  readonly own?: Run | undefined;
+  /** On a site with many items. */
+  readonly crowded?: Run | undefined;
 }
 
 /** Every run of one ability. */
 export interface Trial {
   readonly ability: Ability;
+  /** The administrator's item that it was run on. */
+  readonly item: Item | undefined;
   readonly runs: readonly Run[];
+  readonly probes: Probes;
+  readonly undo?: Undo | undefined;
 }
 
 export interface CheckContext {
   readonly trials: readonly Trial[];
+  readonly items: readonly Item[];
   readonly registrations: readonly Registration[];
+  readonly accessDifferences: readonly AccessDifference[];
   /** Those that some role has. */
   readonly capabilities: readonly string[];
   /** Of those that the abilities declare or ask for, the ones that nobody has. */
@@ -64,3 +95,10 @@ export interface CheckContext {
   readonly maxResultTokens: number;
   readonly countTokens: TokenCounter;
 }
+
+export const isOk = ({ outcome }: Run): boolean => outcome === 'ok';
+
+export const hadEffect = ({ edits, emails }: Run): boolean => edits.length > 0 || emails > 0;
+
+/** Anyone can be one of these two. */
+export const isUntrusted = (role: string): boolean => role === VISITOR || role === SUBSCRIBER;

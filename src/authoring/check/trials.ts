@@ -2,13 +2,20 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Ability } from '../../catalog/ability.js';
-import type { SiteCopy } from '../../embedded/saved-state.js';
+import type { WithCopy } from '../../embedded/saved-state.js';
+import { distinct } from '../../schema/json.js';
+import { asObject, isObject } from '../../util/json.js';
 import { PACKAGE_ROOT } from '../../util/optional.js';
+import { php } from '../lint/php.js';
 import type { PluginSite } from '../plugin/plugin-site.js';
-import { createdId, creatorFor } from './creators.js';
-import { examplesOf, type KnownIds, madeUpInputs } from './inputs.js';
-import { ADMINISTRATOR, type Run, type Trial, VISITOR } from './model.js';
-import { type Caller, runOn } from './request.js';
+import { examplesOf, madeUpInputs, parametersOf, requiredOf } from './inputs.js';
+import { type Item, itemsNamedBy, pluginTableOf, postIdOf, postTypeOf } from './items.js';
+import { ADMINISTRATOR, hadEffect, isOk, isUntrusted, type Run, type Trial } from './model.js';
+import { idParameterOf, MANY_ITEMS, runProbes, withId } from './probes.js';
+import { isIdName, type KnownIds, References } from './references.js';
+import { Runner } from './runner.js';
+import { firstOf, type Stock, stockSite } from './stock.js';
+import { addCompanion, tryUndo } from './undo.js';
 
 /** What a site must be started with. Made-up input may reach code that edits or deletes files, so it gets copies. */
 export const FOR_TRIALS = {
@@ -19,96 +26,164 @@ export const FOR_TRIALS = {
 };
 
 const MAX_AT_ONCE = 4;
+const MAX_SUBJECTS = 3;
+/** A value that only the person who made an item knows. */
+const PROOF = /token|secret|signature|hash|(cancel\w*|manage\w*|access|confirm\w*|edit|order)_?(key|code)$/i;
 
 export interface TrialOptions {
   readonly signal?: AbortSignal;
   readonly onTrial?: (done: number, total: number) => void;
+  /** Leaves out the probes and the undo, which say nothing about who gets in. */
+  readonly accessOnly?: boolean;
+  /** The abilities that may make items, if more than those that are tried. */
+  readonly creators?: readonly Ability[];
 }
 
-type Attempt = (caller: Caller, input: unknown) => Promise<Run>;
+export interface Trials {
+  readonly trials: readonly Trial[];
+  readonly items: readonly Item[];
+  readonly requests: number;
+}
 
-const isOk = ({ outcome }: Run): boolean => outcome === 'ok';
+/** A state of the site, and the item in it that an ability is run on. */
+interface Setting {
+  readonly stock: Stock;
+  readonly item?: Item | undefined;
+  /** The parameters that repeat the item's values. */
+  readonly repeated?: readonly string[];
+}
 
-/** Runs each ability as a visitor and as each role. Every run starts from the same state of the site. */
+/** Runs each ability as a visitor and as each role, on items that the plugin has made for the administrator. */
 export async function runTrials(
   site: PluginSite,
   abilities: readonly Ability[],
-  { signal, onTrial }: TrialOptions = {},
-): Promise<Trial[]> {
-  const { wordpress } = site;
-  const ids = await wordpress.php<KnownIds>('return WP_Abilities_Check_Site::seed();');
-  const signedIn = async (role: string) => ({ role, credentials: await wordpress.userWithRole(role) });
-  const administrator = await signedIn(ADMINISTRATOR);
-  const others: Caller[] = [];
-  for (const role of await site.roles()) if (role !== ADMINISTRATOR) others.push(await signedIn(role));
-  others.push({ role: VISITOR, credentials: {} });
-  const withCopy = await wordpress.saveState();
+  { signal, onTrial, accessOnly, creators = abilities }: TrialOptions = {},
+): Promise<Trials> {
+  const ids = await site.wordpress.php<KnownIds>('return WP_Abilities_Check_Site::seed();');
+  const runner = await Runner.for(site, signal);
+  const full = await stockSite(runner, ids, creators);
+  if (!accessOnly) await addCompanion(site);
+  let crowdedState: Promise<WithCopy | undefined> | undefined;
+  const crowded = () => (crowdedState ??= crowd(full));
 
-  /** `prepare` runs first, on the same copy. */
-  const attemptAt =
-    (ability: Ability, prepare?: (copy: SiteCopy) => Promise<unknown>): Attempt =>
-    (caller, input) =>
-      withCopy(async (copy) => {
-        signal?.throwIfAborted();
-        await prepare?.(copy);
-        const run = await runOn(site, copy, ability, caller, input);
-        const repeats = caller === administrator && ability.annotations.idempotent && run.changes.length > 0;
-        return repeats ? { ...run, repeat: await runOn(site, copy, ability, caller, input) } : run;
-      });
-
-  const first = new Map<Ability, Promise<Run[]>>();
-  const firstRunsOf = (ability: Ability): Promise<Run[]> => {
-    const runs =
-      first.get(ability) ??
-      runEach(attemptAt(ability), administrator, examplesOf(ability)).then(async (given) =>
-        given.some(isOk)
-          ? given
-          : [...given, ...(await runEach(attemptAt(ability), administrator, madeUpInputs(ability, ids)))],
-      );
-    first.set(ability, runs);
-    return runs;
-  };
-
-  /** An ability that found nothing to work on gets another turn, after its plugin has created that thing. */
-  const asAdministrator = async (ability: Ability): Promise<[Attempt, Run[]]> => {
-    const runs = await firstRunsOf(ability);
-    const creator = !runs.some(isOk) && creatorFor(ability, abilities);
-    const creation = creator && (await firstRunsOf(creator)).find(isOk);
-    const id = creation && createdId(creation.answer);
-    if (!creator || !creation || !id) return [attemptAt(ability), runs];
-    const attempt = attemptAt(ability, (copy) => runOn(site, copy, creator, administrator, creation.input));
-    return [attempt, [...(await runEach(attempt, administrator, madeUpInputs(ability, ids, id))), ...runs]];
+  const trialOf = async (ability: Ability): Promise<Trial> => {
+    const [{ stock, item }, runs] = await asAdministrator(runner, ability, full);
+    const [best] = runs.toSorted((a, b) => progress(b) - progress(a)) as [Run];
+    const inputs = inputsForOthers(ability, best, runs, { stock, item });
+    for (const role of runner.roles.filter((each) => each !== ADMINISTRATOR)) {
+      const triesAll = isUntrusted(role) || (role === 'contributor' && ability.effect !== 'read');
+      const chosen = triesAll ? inputs : inputs.filter((input, at) => at === 0 || 'role' in asObject(input));
+      runs.push(...(await runner.each(stock.state, ability, role, chosen)));
+    }
+    const trial = { ability, item, runs, probes: {} };
+    if (accessOnly || !isOk(best)) return trial;
+    const probes = await runProbes({ runner, stock, trial, best, crowded });
+    const isUndone = ability.effect !== 'read' && hadEffect(best);
+    return {
+      ...trial,
+      probes,
+      undo: isUndone ? await tryUndo(runner, stock.state, ability, best.input) : undefined,
+    };
   };
 
   let done = 0;
   // WebAssembly runs one request at a time, and the others would use up their time waiting.
-  const limit = pLimit(wordpress.runtime === 'wasm' ? 1 : Math.min(availableParallelism(), MAX_AT_ONCE));
-  const trialOf = async (ability: Ability): Promise<Trial> => {
-    const [attempt, administrators] = await asAdministrator(ability);
-    const runs = [...administrators];
-    const inputs = tellingInputs(runs);
-    for (const caller of others) {
-      const isUntrusted = caller.role === VISITOR || caller.role === 'subscriber';
-      runs.push(...(await runEach(attempt, caller, isUntrusted ? inputs : inputs.slice(0, 1))));
-    }
-    onTrial?.(++done, abilities.length);
-    return { ability, runs };
+  const limit = pLimit(site.wordpress.runtime === 'wasm' ? 1 : Math.min(availableParallelism(), MAX_AT_ONCE));
+  const trials = await Promise.all(
+    abilities.map((ability) => limit(trialOf, ability).finally(() => onTrial?.(++done, abilities.length))),
+  );
+  return { trials, items: full.items, requests: runner.count };
+}
+
+const progress = (run: Run): number =>
+  [hadEffect(run), isOk(run), run.admitted, run.outcome !== 'invalid-input'].filter(Boolean).length;
+
+/** Tries one setting after another until the ability works, and gives the one in which it got furthest. */
+async function asAdministrator(runner: Runner, ability: Ability, full: Stock): Promise<[Setting, Run[]]> {
+  const works = (run: Run) => isOk(run) && (ability.effect === 'read' || hadEffect(run));
+  const attempts: [Setting, Run[]][] = [];
+  for (const setting of settingsFor(ability, full)) {
+    const { stock, item, repeated } = setting;
+    const references = new References(ability, stock.ids, stock.items, item, repeated);
+    const inputs = distinct([...madeUpInputs(ability, references), ...examplesOf(ability)]);
+    const runs = await runner.each(stock.state, ability, ADMINISTRATOR, inputs);
+    if (runs.some(works)) return [setting, runs];
+    attempts.push([setting, runs]);
+  }
+  const furthest = ([, runs]: [Setting, Run[]]) => Math.max(...runs.map(progress));
+  return attempts.toSorted((a, b) => furthest(b) - furthest(a))[0] as [Setting, Run[]];
+}
+
+function* settingsFor(ability: Ability, full: Stock): Iterable<Setting> {
+  const required = requiredOf(ability);
+  const made = firstOf(ability, full);
+  const idNames = Object.keys(parametersOf(ability)).filter(isIdName);
+  const firsts = full.items.filter((item) => item === firstOf(item.creator, full));
+  // A create works on an item only if it takes that item's ID.
+  const byName = made && idNames.length === 0 ? [] : itemsNamedBy(ability.name, firsts);
+  const byParameter = idNames
+    .filter((name) => required.includes(name))
+    .flatMap((name) => itemsNamedBy(`x/${name}`, firsts));
+  const named = [
+    ...new Set([...byParameter.filter((item) => byName.includes(item)), ...byParameter, ...byName]),
+  ];
+  const [item] = named;
+  const repeated = item && !made ? required.filter((name) => name in item.fields) : [];
+  const isLookup = ability.effect === 'read' || !required.some(isIdName);
+  if (repeated.length > 0 && isLookup) yield { stock: full, item, repeated };
+  yield { stock: full, item };
+  if (repeated.some((name) => !isIdName(name)) && !isLookup) yield { stock: full, item, repeated };
+  // A second sign-up may be refused, and so may deleting a room that has a booking.
+  for (let stock = full; stock.earlier; stock = stock.earlier) {
+    const newest = stock.items.at(-1);
+    if (newest === made) yield { stock: stock.earlier, item: item === made ? undefined : item };
+    else if (newest === item && stock !== full) yield { stock, item };
+  }
+  if (made || required.length === 0) return;
+  const others = [...new Set([...named, ...firsts])].filter((other) => other !== item);
+  for (const other of others.slice(0, MAX_SUBJECTS)) yield { stock: full, item: other };
+}
+
+/** The input that got furthest, and then the others that could show more: other writes, and reads of unpublished items. */
+function inputsForOthers(
+  ability: Ability,
+  best: Run,
+  runs: readonly Run[],
+  { stock, item }: Setting,
+): unknown[] {
+  const isRead = ability.effect === 'read';
+  const others = runs.filter((run) => (isRead ? isOk(run) : hadEffect(run))).map(({ input }) => input);
+  const { items, ids, unpublishedPosts = {} } = stock;
+  const idName = idParameterOf(ability, best.input, item);
+  const seededType = Object.keys(unpublishedPosts).find(
+    (type) => ids[type] === asObject(best.input)[idName ?? ''],
+  );
+  const type = (item && postTypeOf(item)) ?? seededType;
+  const unpublishedIds = [
+    ...items.filter((other) => other.creator === item?.creator && other.isUnpublished).map(({ id }) => id),
+    ...(type ? (unpublishedPosts[type] ?? []) : []),
+  ];
+  const unpublished = isRead ? unpublishedIds.flatMap((id) => withId(ability, best.input, item, id)) : [];
+  return distinct([best.input, ...others, ...unpublished].map((input) => withoutProof(input, idName, item)));
+}
+
+/** A guest may cancel a booking with its token, or with its ID and their email address. A stranger has neither. */
+function withoutProof(input: unknown, idName: string | undefined, item: Item | undefined): unknown {
+  if (!isObject(input) || !item) return input;
+  const guess = (name: string, value: unknown) => {
+    if (typeof value !== 'string' || !Object.values(item.fields).includes(value)) return value;
+    if (PROOF.test(name)) return value.replace(/\w/g, 'a');
+    return idName && /e-?mail/i.test(name) ? 'stranger@example.com' : value;
   };
-  return Promise.all(abilities.map((ability) => limit(trialOf, ability)));
+  return Object.fromEntries(Object.entries(input).map(([name, value]) => [name, guess(name, value)]));
 }
 
-async function runEach(attempt: Attempt, caller: Caller, inputs: readonly unknown[]): Promise<Run[]> {
-  const runs: Run[] = [];
-  for (const input of inputs) runs.push(await attempt(caller, input));
-  return runs;
-}
-
-/** Of the administrator's inputs, the one that got furthest, and then any others that changed the site. */
-function tellingInputs(runs: readonly Run[]): unknown[] {
-  const progress = ({ changes, outcome, admitted }: Run) =>
-    [changes.length > 0, outcome === 'ok', admitted, outcome !== 'invalid-input'].filter(Boolean).length;
-  return runs
-    .toSorted((a, b) => progress(b) - progress(a))
-    .filter(({ changes }, at) => at === 0 || changes.length > 0)
-    .map(({ input }) => input);
+async function crowd(stock: Stock): Promise<WithCopy | undefined> {
+  const firsts = stock.items.filter((item) => item === firstOf(item.creator, stock));
+  const [tables, posts] = [[...new Set(firsts.flatMap(pluginTableOf))], firsts.flatMap(postIdOf)];
+  if (tables.length + posts.length === 0) return undefined;
+  return stock.state(async (copy) => {
+    await copy.php(`WP_Abilities_Check_Site::multiply(${php(tables)}, ${php(posts)}, ${MANY_ITEMS});`);
+    return copy.save();
+  });
 }

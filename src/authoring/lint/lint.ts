@@ -3,7 +3,7 @@ import type { Snapshot } from '../../catalog/snapshot.js';
 import { loadTokenCounter } from '../../results/tokens.js';
 import { UsageError } from '../../util/errors.js';
 import { nearest, oneLine } from '../../util/text.js';
-import { CHECK_RULES } from '../check/rules.js';
+import { CHECK_RULES } from '../check/rules/index.js';
 import type { Registration } from '../plugin/registration.js';
 import type { Rule } from './model.js';
 import { applyRules, type LintReport, type RuleOptions } from './report.js';

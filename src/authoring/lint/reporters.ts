@@ -11,6 +11,8 @@ export type LintFormat = (typeof LINT_FORMATS)[number];
 interface Tool {
   readonly name: string;
   readonly rules: readonly RuleDescription[];
+  /** A sentence that its summary starts with. */
+  readonly lead?: string | undefined;
 }
 
 const MAX_FIX_LINES = 10;
@@ -21,9 +23,10 @@ function whereOf({ pointer, alsoAt = [] }: Finding): string {
   return alsoAt.length > 0 ? `${pointer} and ${plural(alsoAt.length, 'more place')}` : pointer;
 }
 
-function summary(report: LintReport): string {
+function summary(report: LintReport, { lead }: Tool): string {
   const { known = 0, gone = 0 } = report.baseline ?? {};
   return [
+    ...(lead ? [lead] : []),
     totals(report),
     ...(known > 0 ? [`The baseline holds ${plural(known, 'other fault')}.`] : []),
     ...(gone > 0
@@ -44,7 +47,7 @@ function totals({ abilities, counts, findings }: LintReport): string {
   return `${SEVERITIES.map((severity) => plural(counts[severity], severity)).join(', ')} in ${checked}.`;
 }
 
-function asText(report: LintReport): string {
+function asText(report: LintReport, tool: Tool): string {
   const blocks = groupBy(report.findings, ({ ability }) => ability).map((findings) => {
     const heading = line(findings[0].ability || '(no name)');
     const body = findings.flatMap((finding) => [
@@ -59,7 +62,7 @@ function asText(report: LintReport): string {
     ]);
     return [heading, ...body].join('\n');
   });
-  return [...blocks, summary(report)].join('\n\n');
+  return [...blocks, summary(report, tool)].join('\n\n');
 }
 
 const fullMessage = (finding: Finding): string =>
@@ -105,13 +108,13 @@ function asSarif({ findings }: LintReport, tool: Tool): string {
 const commandData = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
 const commandProperty = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);
 
-function asGithub(report: LintReport): string {
+function asGithub(report: LintReport, tool: Tool): string {
   const commands = report.findings.map((finding) => {
     const { severity, rule, location } = finding;
     const place = location ? `file=${commandProperty(location.file)},line=${location.line},` : '';
     return `::${severity === 'note' ? 'notice' : severity} ${place}title=${rule}::${commandData(fullMessage(finding))}`;
   });
-  return [...commands, summary(report)].join('\n');
+  return [...commands, summary(report, tool)].join('\n');
 }
 
 const REPORTERS: Readonly<Record<LintFormat, (report: LintReport, tool: Tool) => string>> = {

@@ -5,17 +5,39 @@ import type { SourceFile } from '../lint/locate.js';
 import type { Location } from '../lint/model.js';
 import { sourceFilesIn } from '../watch.js';
 
+/** Where Composer, and the tools that prefix its packages, put other people's code. */
+const VENDORED = /\/(vendor([-_]\w+)?|third[-_]?party|jetpack_vendor)\//i;
+
+interface FileInExtension {
+  readonly extension: Extension;
+  /** Its path within the plugin or theme, with a leading slash. */
+  readonly inside: string;
+}
+
 /** The files of a site's plugins and themes, under the paths by which their author knows them. */
 export class PluginFiles {
   constructor(private readonly extensions: readonly Extension[]) {}
 
   /** Where a line that PHP reports is, from the working directory. Undefined for a file of WordPress. */
   locationOf(phpPath: string, line: number): Location | undefined {
+    const found = this.#find(phpPath);
+    return found && { file: shown(found.extension, found.inside), line };
+  }
+
+  /** Whether a bundled library registered an ability by itself. One in the plugin's own namespace is the plugin's. */
+  isVendored(name: string, phpPaths: readonly string[]): boolean {
+    const files = phpPaths.flatMap((path) => this.#find(path) ?? []);
+    const isOfLibrary = ({ extension, inside }: FileInExtension) =>
+      VENDORED.test(inside) && !name.startsWith(`${extension.slug}/`);
+    return files.length > 0 && files.every(isOfLibrary);
+  }
+
+  #find(phpPath: string): FileInExtension | undefined {
     for (const extension of this.extensions) {
       // PHP follows a link to the real folder, and sees a copy or a mount inside the site.
       for (const root of [extension.folder.replaceAll(sep, '/'), `/${installPath(extension)}`]) {
         const at = phpPath.indexOf(`${root}/`);
-        if (at !== -1) return { file: shown(extension, phpPath.slice(at + root.length)), line };
+        if (at !== -1) return { extension, inside: phpPath.slice(at + root.length) };
       }
     }
     return undefined;

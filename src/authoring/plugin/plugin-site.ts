@@ -16,6 +16,7 @@ import { Locator } from '../lint/locate.js';
 import { php } from '../lint/php.js';
 import { PluginFiles } from './plugin-files.js';
 import { type ProbeReport, type Registration, registrationsIn } from './registration.js';
+import { roleKey } from './roles.js';
 
 const PROBE = join(PACKAGE_ROOT, 'src/authoring/plugin/probe.php');
 const TIMEOUT_MS = 60_000;
@@ -32,6 +33,8 @@ export interface PluginSiteOptions
 
 export interface Inspection extends Pick<ProbeReport, 'listed' | 'registered' | 'namespaces'> {
   readonly registrations: readonly Registration[];
+  /** The abilities that a bundled library registered. They are not the author's, so `registrations` leaves them out. */
+  readonly vendored: readonly string[];
   readonly usesOldHook: boolean;
   /** Finds the lines that define the plugins' abilities. */
   readonly locator: Locator;
@@ -60,10 +63,18 @@ export class PluginSite {
 
   async inspect(): Promise<Inspection> {
     const report = await this.wordpress.php<ProbeReport>('return WP_Abilities_Probe::report();');
-    const registrations = registrationsIn(report, (file, line) => this.files.locationOf(file, line));
+    const ofLibraries = [...report.calls, ...report.complaints].filter(({ name, callers }) =>
+      this.files.isVendored(name, callers),
+    );
+    const vendored = [
+      ...new Set(ofLibraries.filter(({ is_category }) => !is_category).map(({ name }) => name)),
+    ];
+    const registrations = registrationsIn(report, (file, line) => this.files.locationOf(file, line)).filter(
+      ({ name }) => !vendored.includes(name),
+    );
     const { listed, registered, namespaces, old_hook: usesOldHook } = report;
     const locator = new Locator(this.files.sources(), registrations);
-    return { listed, registered, namespaces, registrations, usesOldHook, locator };
+    return { listed, registered, namespaces, registrations, vendored, usesOldHook, locator };
   }
 
   /** The site's roles, with those that the plugins add. */
@@ -73,12 +84,11 @@ export class PluginSite {
 
   /** The site as a user who has that role. */
   async sourceAs(typed = 'administrator'): Promise<WordPressSource> {
-    const plain = (name: string) => name.trim().toLowerCase().replace(/[ -]/g, '_');
-    const wanted = plain(typed).replace(/^admin$/, 'administrator');
+    const wanted = roleKey(typed);
     const roles = await this.roles();
-    const role = roles.find((each) => plain(each) === wanted);
+    const role = roles.find((each) => roleKey(each) === wanted);
     if (!role) {
-      const aboutVisitors = /^(visitor|anonymous|guest)$/.test(wanted)
+      const aboutVisitors = /^(visitor|guest)$/.test(wanted)
         ? ' WordPress lists no abilities to a visitor; `check` shows which ones a visitor can run.'
         : '';
       throw new UsageError(

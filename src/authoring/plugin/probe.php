@@ -138,7 +138,8 @@ final class WP_Abilities_Probe {
 	 * The registration that a plugin is making now, if any.
 	 */
 	private static function current_call(): ?array {
-		foreach ( debug_backtrace() as $frame ) { // phpcs:ignore WordPress.PHP.DevelopmentFunctions
+		$frames = debug_backtrace(); // phpcs:ignore WordPress.PHP.DevelopmentFunctions
+		foreach ( $frames as $at => $frame ) {
 			if ( ! in_array( $frame['function'], array( 'wp_register_ability', 'wp_register_ability_category' ), true ) ) {
 				continue;
 			}
@@ -148,9 +149,21 @@ final class WP_Abilities_Probe {
 				'is_category' => 'wp_register_ability_category' === $frame['function'],
 				'file'        => $file,
 				'line'        => $frame['line'] ?? 1,
+				'callers'     => self::files_since_hook( array_slice( $frames, $at ) ),
 			);
 		}
 		return null;
+	}
+
+	/**
+	 * The files that a call has passed through since WordPress fired the hook that it is in.
+	 *
+	 * @param array $frames The call stack.
+	 * @return string[]
+	 */
+	private static function files_since_hook( array $frames ): array {
+		$files = array_map( 'wp_normalize_path', array_column( $frames, 'file' ) );
+		return array_slice( $files, 0, array_key_first( preg_grep( '~/class-wp-hook\.php$~', $files ) ) );
 	}
 }
 

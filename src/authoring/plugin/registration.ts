@@ -19,6 +19,8 @@ interface Call {
   /** As PHP knows it. */
   readonly file: string;
   readonly line: number;
+  /** The files that led to it. */
+  readonly callers: readonly string[];
 }
 
 /** What probe.php reports. */

@@ -7,7 +7,7 @@ import { Snapshot } from '../../catalog/snapshot.js';
 import { readJsonFile } from '../../config/json-file.js';
 import { fromSnapshotFile, toSnapshotFile } from '../../sources/snapshot-format.js';
 import type { CommandAction, CommandContext } from '../context.js';
-import { startPluginSite, trialProgress } from '../plugin-site.js';
+import { routeAbilities, snapshotWithRoutes, startPluginSite, trialProgress } from '../plugin-site.js';
 import type { PluginOptions } from '../with-plugins.js';
 
 type Context = CommandContext<PluginOptions>;
@@ -39,11 +39,19 @@ async function pluginAt(context: Context, path: string, withAccess: boolean): Pr
   const site = await startPluginSite(context, { plugins, ...(withAccess && FOR_TRIALS) });
   try {
     const { listed, registered, registrations } = await site.inspect();
-    const snapshot = snapshotOf(listed);
+    // One of the two versions may not have the namespace.
+    const routes = await routeAbilities(await context.open({ source: await site.sourceAs() }), true);
+    const snapshot = snapshotWithRoutes(listed, routes);
     if (!withAccess) return { snapshot };
-    const names = new Set(registrations.map(({ name }) => name));
-    const own = snapshotOf(registered).abilities.filter(({ name }) => names.has(name) && snapshot.get(name));
-    const trials = await runTrials(site, own, { signal, onTrial: trialProgress(terminal) });
+    const names = new Set([...registrations, ...routes].map(({ name }) => name));
+    const own = snapshotWithRoutes(registered, routes).abilities.filter(
+      ({ name }) => names.has(name) && snapshot.get(name),
+    );
+    const { trials } = await runTrials(site, own, {
+      signal,
+      accessOnly: true,
+      onTrial: trialProgress(terminal),
+    });
     return { snapshot, access: trials.map(accessOf) };
   } finally {
     await site.stop();

@@ -41,9 +41,16 @@ export const FOR_AUTHORS: readonly CommandSpec[] = [
     usage: 'check',
     hasNoSite: true,
     summary: "Run a plugin's abilities as a visitor and as each role, and report what goes wrong",
-    options: { ...EMBEDDED_SITE, ...FINDINGS },
+    options: {
+      ...EMBEDDED_SITE,
+      ...FINDINGS,
+      '--fail-on-unexercised': 'Exit with 1 also if an ability was not exercised',
+      '--access <file>': 'Fail where who gets in differs from this file',
+      '--update-access': 'Write who gets in today to that file',
+    },
     examples: [
       'check --plugin ./shop',
+      'check --plugin . --routes shop/v1 --access access.json --fail-on-unexercised',
       'check --plugin shop.zip --plugin ./gifts --namespace gifts --setup seed.php',
     ],
     load: async () => (await import('../commands/check.js')).check,

@@ -1,8 +1,8 @@
 import { checkArguments } from '../../../schema/index.js';
-import { isEmptyContainer, pointerTo } from '../../../schema/json.js';
+import { isEmptyContainer, own, pointerTo } from '../../../schema/json.js';
 import { asList } from '../../../schema/php.js';
 import { KNOWN_KEYWORDS } from '../../../schema/repair/repair.js';
-import { asObject, asStrings, isObject } from '../../../util/json.js';
+import { asObject, asStrings, isObject, type JsonObject } from '../../../util/json.js';
 import { likelyMeant } from '../../../util/text.js';
 import { impliedType, lacksRootDefault, writable } from '../fixes.js';
 import { eachAbility, type Rule } from '../model.js';
@@ -22,6 +22,32 @@ function enforceable(subject: Subject, pointer: string): string {
   if (keyword !== 'items') return unset(pointer, remark);
   const types = (asList(subject.at(pointer)) ?? []).flatMap((item) => asStrings(asObject(item).type));
   return assign(pointer, { type: types.length > 0 ? [...new Set(types)] : 'string' }, remark);
+}
+
+/** WordPress knows these, and takes any text for another format. */
+const KNOWN_FORMATS = [
+  'date-time',
+  'email',
+  'hex-color',
+  'ip',
+  'uri',
+  'uuid',
+  'text-field',
+  'textarea-field',
+];
+const FORMAT_PATTERNS: Readonly<Record<string, string>> = {
+  date: '^[0-9]{4}-[0-9]{2}-[0-9]{2}$',
+  time: '^[0-9]{2}:[0-9]{2}(:[0-9]{2})?$',
+};
+
+/** What `min`, `max` and the like are called in JSON Schema, which depends on the type. */
+function keywordFor(key: string, { type }: JsonObject): string | undefined {
+  if (/^(options|choices|values|allowed)$/.test(key)) return 'enum';
+  if (key === 'regex') return 'pattern';
+  const bound = /^(min|max)(_?value)?$/i.exec(key)?.[1]?.toLowerCase();
+  const types = asStrings(type);
+  const ending = types.includes('string') ? 'Length' : types.includes('array') ? 'Items' : 'imum';
+  return bound && bound + ending;
 }
 
 const TYPED_BY = ['type', 'anyOf', 'oneOf', 'allOf', '$ref'];
@@ -88,6 +114,29 @@ export const ENFORCEMENT_RULES: readonly Rule[] = [
     }),
   },
   {
+    id: 'unenforced-format',
+    severity: 'warning',
+    summary: 'WordPress does not know a format.',
+    why: 'It checks `date-time`, `email`, `hex-color`, `ip` and `uuid`. With `date`, `time`, `url` or any other format, the callback gets whatever text was sent.',
+    example: assign('/input_schema/properties/day/pattern', FORMAT_PATTERNS.date),
+    check: eachAbility(function* ({ parts }) {
+      for (const { pointer, raw, schema } of parts) {
+        const { format } = raw;
+        if (typeof format !== 'string' || format !== schema.format || KNOWN_FORMATS.includes(format))
+          continue;
+        if (raw.pattern || raw.enum) continue;
+        const pattern = own(FORMAT_PATTERNS, format);
+        yield {
+          pointer: `${pointer}/format`,
+          message: `WordPress does not enforce the format ${quoted(format)}.`,
+          fix: pattern
+            ? assign(`${pointer}/pattern`, pattern)
+            : unset(`${pointer}/format`, 'Check it in the callback, and say it in the description.'),
+        };
+      }
+    }),
+  },
+  {
     id: 'misplaced-keyword',
     severity: 'warning',
     summary: 'A keyword is misspelt, or stands where it means nothing.',
@@ -96,11 +145,15 @@ export const ENFORCEMENT_RULES: readonly Rule[] = [
     check: eachAbility(function* (subject) {
       for (const { pointer } of subject.inputRepairs('unknown-keyword')) {
         const [key, parent] = [lastKey(pointer), parentPointer(pointer)];
-        const meant = key.length > 4 && !/^(context|\$)/.test(key) && likelyMeant(key, KNOWN_KEYWORDS);
+        const [value, siblings] = [subject.at(pointer), subject.parentOf(pointer)];
+        const alias = isObject(value) ? undefined : keywordFor(key, siblings);
+        const isTypo = key.length > 4 && !/^(context|\$)/.test(key);
+        const meant =
+          (alias && !(alias in siblings) && alias) || (isTypo && likelyMeant(key, KNOWN_KEYWORDS));
         if (meant) {
           const message = `${quoted(key)} is not a keyword; did you mean ${meant}?`;
           yield { pointer, message, fix: move(pointer, pointerTo(parent, meant)) };
-        } else if (asObject(subject.at(pointer)).type) {
+        } else if (asObject(value).type) {
           const message = `${quoted(key)} looks like a parameter, but stands outside properties.`;
           yield { pointer, message, fix: move(pointer, pointerTo(parent, 'properties', key)) };
         }

@@ -1,0 +1,80 @@
+import type { Ability } from '../../catalog/ability.js';
+import { nameWords } from '../../catalog/effect.js';
+import { asStrings } from '../../util/json.js';
+
+// What an ability says that it is for. Runs show what it does; only its words can say whether that was meant.
+
+const anyOf = (words: string) => new RegExp(`^(${words.trim().split(/\s+/).join('|')})$`);
+
+const CREATES = anyOf('create add insert new make post open log record save store upsert write issue');
+/** What visitors and customers do on a site. */
+const FORM_VERBS =
+  anyOf(`submit book reserve register join signup sign subscribe rsvp enroll enrol apply request
+  vote upvote like rate donate pledge contact ask attend follow track suggest leave place cast redeem claim`);
+/** What they send in. */
+const FORM_NOUNS =
+  anyOf(`booking reservation appointment registration signup subscription subscriber rsvp entry
+  submission application request enquiry inquiry message feedback review rating testimonial comment reply response
+  vote lead ticket order donation pledge waitlist signature attendee cart view`);
+const MANAGES =
+  anyOf(`update edit set change modify patch rename move assign approve reject confirm moderate publish
+  unpublish close reopen resolve mark toggle archive restore delete remove cancel clear reset purge trash refund import
+  export list get`);
+
+export const singularWords = (name: string): string[] =>
+  nameWords(name).map((word) => word.replace(/ies$/, 'y').replace(/(?<![su])s$/, ''));
+
+const descriptionOf = ({ definition }: Ability): string => asStrings(definition.description)[0] ?? '';
+
+/** Its name says that it changes or removes something that exists. */
+export const managesItems = (ability: Ability): boolean =>
+  singularWords(ability.name).some((word) => MANAGES.test(word));
+
+export const createsItems = (ability: Ability): boolean =>
+  !managesItems(ability) && singularWords(ability.name).some((word) => CREATES.test(word));
+
+/** The thing that a create makes: `note` for `add-note-to-order` and for `order-note-create`. */
+export function createdNoun(ability: Ability): string | undefined {
+  if (!createsItems(ability)) return undefined;
+  const words = singularWords(ability.name.replace(/-(to|for|from|in|on)-.*/, ''));
+  return words.findLast((word) => !CREATES.test(word)) ?? words.at(-1);
+}
+
+/** A form that is meant for the public, such as `book-room` or `create-review`. */
+export function isPublicForm(ability: Ability): boolean {
+  if (managesItems(ability) || saysStaffOnly(ability)) return false;
+  const words = singularWords(ability.name);
+  const hasVerb = createsItems(ability) || words.includes('send');
+  // In `add-book`, the book is a thing.
+  const isForm = hasVerb
+    ? FORM_NOUNS.test(createdNoun(ability) ?? words.at(-1) ?? '') || words.includes('waitlist')
+    : [words[0], words.at(-1)].some((word = '') => FORM_VERBS.test(word) || FORM_NOUNS.test(word));
+  return isForm || OPEN_TO_ALL.test(descriptionOf(ability));
+}
+
+const OPEN_TO_ALL =
+  /\b(any(one|body) (can|may)|open to (all|anyone|everyone|visitors|the public)|public(ly)?[ -](\w+ )?(form|endpoint|submission)|no (login|account|sign-in)|without (an account|logging|signing)|(lets|allows) (a |any )?(site )?(visitor|guest|anyone))/i;
+const STAFF = '(site |shop |store )?(admin(istrator)?|staff|manager|editor|moderator|organi[sz]er)s?';
+const STAFF_ONLY = new RegExp(
+  String.raw`(^|[.(;,:] ?)((for )?${STAFF}( (and|or) ${STAFF})?[ -]only|(only )?for ${STAFF}|(restricted|limited) to ${STAFF}|requires (the )?manage_\w+( capability)?)([.):]|$)`,
+  'i',
+);
+
+/** Its description has a remark such as "Administrators only." */
+export const saysStaffOnly = (ability: Ability): boolean => STAFF_ONLY.test(descriptionOf(ability));
+
+/** It is about the caller's own things, as in "Lists your notes". */
+export const saysOwnOnly = (ability: Ability): boolean =>
+  nameWords(ability.name).some((word) => /^(my|own|mine)$/.test(word)) ||
+  /\b((your|their|user's|caller's|my) own|one of (your|my)|(current|logged.in|signed.in) (user|member|customer)'s|belong\w* to the (current|logged|signed|caller))/i.test(
+    descriptionOf(ability),
+  );
+
+export const isAboutSettings = (ability: Ability): boolean =>
+  singularWords(ability.name).some((word) => /^(setting|option|config|configuration)$/.test(word));
+
+/** The name of a value that must stay secret. */
+export const isSecretName = (name: string): boolean =>
+  /(api|private|license|licence|access|auth)[_-]?key$|secret|pass(word|phrase)?$|token$|webhook(_url)?$/i.test(
+    name,
+  ) && !/public|publishable|page|next|cursor|nonce|csrf|bypass|^(has|is)_/i.test(name);

@@ -1,0 +1,196 @@
+import { asObject } from '../../../util/json.js';
+import { identifierWords } from '../../../util/text.js';
+import type { Problem } from '../../lint/model.js';
+import { comment } from '../../lint/php.js';
+import { quoted } from '../../lint/wording.js';
+import { fieldsShown, type Value, valuesGivenTo } from '../answers.js';
+import type { Item } from '../items.js';
+import {
+  ADMINISTRATOR,
+  type CheckContext,
+  isOk,
+  type Run,
+  SUBSCRIBER,
+  type Trial,
+  VISITOR,
+} from '../model.js';
+import { ownerChecksOf } from '../ownership.js';
+import { isPublicForm, isSecretName, saysOwnOnly, singularWords } from '../purpose.js';
+import { type CheckRule, eachTrial, PERMISSION, requireCapability, seenWith, who } from './shared.js';
+
+const EMAIL = /[\w.+-]+@[\w-]+\.[a-z]{2,}/i;
+/** Those of the embedded site's users. */
+const ACCOUNT_EMAIL = /\b(admin|editor|author|contributor|subscriber|someone)@example\.com/g;
+const PERSONAL_FIELD =
+  /(^|_)(phone|mobile|tel|telephone|ip|dob|birthday|birth|birthdate|salary|ssn|iban|passport)(_|$)|(home|billing|shipping)_address/;
+/** Words for those whose addresses are there to be seen. */
+const PUBLIC_PARTY =
+  /^(support|business|company|office|public|venue|store|shop|location|branch|listing|organi[sz]er|restaurant|site|from|apply|info|hour)$/;
+const PERSON =
+  /^(user|author|customer|guest|member|attendee|subscriber|client|patient|student|donor|applicant|owner)$/;
+/** What people send to a site's staff, and not to its readers. */
+const CONFIDENTIAL_ITEM =
+  /^(booking|reservation|appointment|ticket|enquiry|inquiry|lead|application|order|invoice)$/;
+const INTERNAL_FIELD = /^(internal|private|admin|staff)[_A-Z]/;
+const PASSWORD_HASH = /^\$(wp\$2y|2y|P)\$/;
+const LEAVE_OUT = comment(
+  'Leave that out of the result, or ask for a capability in the permission callback.',
+);
+
+/** Successful runs, the least trusted role's first. Whoever sends a code that only an item's maker got may see that item. */
+function runsOf({ runs, item }: Trial, roles: readonly string[]): Run[] {
+  const sent = asObject(item?.creation.input);
+  const codes = Object.entries(item?.fields ?? {})
+    .filter(
+      ([name, value]) => !(name in sent) && /ref|code|uuid|token/i.test(name) && String(value).length >= 6,
+    )
+    .map(([, value]) => value);
+  const hasCode = ({ input }: Run) => Object.values(asObject(input)).some((value) => codes.includes(value));
+  return roles.flatMap((role) => runs.filter((run) => run.role === role && isOk(run) && !hasCode(run)));
+}
+
+/** A rule's check that reports the first run in which `leakIn` names something that was shown. */
+function firstLeak(
+  roles: readonly string[],
+  leakIn: (run: Run, trial: Trial, context: CheckContext) => string | undefined,
+): CheckRule['check'] {
+  return eachTrial(function* (trial, context): Iterable<Problem> {
+    for (const run of runsOf(trial, roles)) {
+      const leak = leakIn(run, trial, context);
+      if (leak)
+        return yield {
+          pointer: PERMISSION,
+          message: `${who(run)} got ${leak}. ${seenWith(run)}`,
+          fix: LEAVE_OUT,
+        };
+    }
+  });
+}
+
+const fieldNames = (values: readonly Value[]): string =>
+  [...new Set(values.map(({ keys }) => quoted(keys.at(-1) ?? 'the result')))].slice(0, 5).join(', ');
+
+/** One address may be the site's own, which is meant to be seen. */
+const showsAccounts = ({ answer }: Run): boolean => new Set(answer.match(ACCOUNT_EMAIL)).size > 1;
+
+function isPersonal({ keys, text }: Value, run: Run, { ability }: Trial, { items }: CheckContext): boolean {
+  const field = identifierWords(keys.at(-1) ?? '').join('_');
+  if (!EMAIL.test(text) && !PERSONAL_FIELD.test(field)) return false;
+  if (text === `${run.role}@example.com`) return false;
+  const words = singularWords(`x/${keys.join('-')}`);
+  if (words.some((word) => PERSON.test(word))) return true;
+  if ([...words, ...singularWords(ability.name)].some((word) => PUBLIC_PARTY.test(word))) return false;
+  const source = items.find(({ creation }) => Object.values(asObject(creation.input)).includes(text));
+  if (source && isPublicForm(source.creator)) return true;
+  // An address that staff have entered as a contact, or that is part of the settings, is the site's own.
+  const isInList = /\[\s*[{"]/.test(run.answer);
+  return (
+    text !== 'admin@example.com' && !words.includes('contact') && (source ? Boolean(source.record) : isInList)
+  );
+}
+
+/** Why only its owner and the staff should see an item, if the plugin or its words say so. */
+function isForOwner(item: Item, run: Run, trial: Trial, { trials }: CheckContext): boolean {
+  if (item.record?.row.is_public) return false;
+  if (saysOwnOnly(trial.ability)) return true;
+  const isSentIn = trials.some(
+    ({ ability, runs }) =>
+      ability === item.creator && runs.some((each) => each.role === SUBSCRIBER && isOk(each)),
+  );
+  if (!isSentIn) return false;
+  if (item.nouns.some((noun) => CONFIDENTIAL_ITEM.test(noun))) return true;
+  const showsTo = (role: string, { runs }: Trial) =>
+    runs.some((each) => each.role === role && fieldsShown(item, each).length > 0);
+  const reads = trials.filter((other) => other.ability.effect === 'read' && showsTo(ADMINISTRATOR, other));
+  // Another read keeps it from this user, and no third one shows it.
+  const hides = (other: Trial) =>
+    ownerChecksOf(item, [other]).length > 0 ||
+    (other.runs.some((each) => each.role === SUBSCRIBER && isOk(each)) && !showsTo(SUBSCRIBER, other));
+  const isPublicList = run.role === VISITOR && !trial.probes.missing;
+  const isSharedList =
+    !trial.probes.missing && !reads.some((other) => ownerChecksOf(item, [other]).length > 0);
+  return (
+    !isPublicList &&
+    !isSharedList &&
+    reads.some(hides) &&
+    !reads.some((other) => other !== trial && showsTo(VISITOR, other))
+  );
+}
+
+export const LEAK_RULES: readonly CheckRule[] = [
+  {
+    id: 'visitor-reads-accounts',
+    severity: 'error',
+    summary: "Someone who is not signed in gets the email addresses of the site's users.",
+    why: 'WordPress itself shows them only to those who may list users.',
+    example: requireCapability('list_users'),
+    check: firstLeak([VISITOR], (run) => (showsAccounts(run) ? "users' email addresses" : undefined)),
+  },
+  {
+    id: 'personal-data',
+    severity: 'error',
+    summary: "A visitor or a subscriber gets other people's personal data.",
+    why: "Email addresses, phone numbers, IP addresses and dates of birth count. The contact details of the site, a shop or a venue do not. A contributor must not get the users' email addresses either.",
+    example: "return wp_array_slice_assoc( $booking, array( 'room_id', 'check_in', 'check_out' ) );",
+    check: firstLeak([VISITOR, SUBSCRIBER, 'contributor'], (run, trial, context) => {
+      if (runsOf(trial, [VISITOR]).some(showsAccounts)) return undefined;
+      if (run.role !== VISITOR && showsAccounts(run)) return "users' email addresses";
+      // An answer that differs for each user is about that user.
+      const values = valuesGivenTo(run).filter((value) => isPersonal(value, run, trial, context));
+      const shared = values.filter(({ text }) =>
+        runsOf(trial, [ADMINISTRATOR]).some((each) =>
+          valuesGivenTo(each).some((value) => value.text === text),
+        ),
+      );
+      const others = trial.ability.effect === 'read' ? shared : values.filter(({ text }) => EMAIL.test(text));
+      return run.role !== 'contributor' && others.length > 0
+        ? `personal data in ${fieldNames(others)}`
+        : undefined;
+    }),
+  },
+  {
+    id: 'exposed-secret',
+    severity: 'error',
+    summary: 'A visitor, a subscriber or a contributor gets a key, a password or its hash.',
+    why: 'It usually comes from returning a whole option or a whole row. A masked value does not count.',
+    example: "unset( $settings['api_key'] );",
+    check: firstLeak([VISITOR, SUBSCRIBER, 'contributor'], (run, trial) => {
+      const secretsIn = (each: Run) =>
+        valuesGivenTo(each).filter(
+          ({ keys, text }) =>
+            PASSWORD_HASH.test(text) ||
+            (isSecretName(keys.at(-1) ?? '') &&
+              text.length >= 8 &&
+              !/\*\*|••|\.\.\.|…|redacted|hidden|masked/i.test(text)),
+        );
+      // A token that is made for the caller is not the one that the administrator gets.
+      const stored = runsOf(trial, [ADMINISTRATOR])
+        .flatMap(secretsIn)
+        .map(({ text }) => text);
+      const secrets = secretsIn(run).filter(({ text }) => stored.includes(text) || PASSWORD_HASH.test(text));
+      return secrets.length > 0 ? `a secret in ${fieldNames(secrets)}` : undefined;
+    }),
+  },
+  {
+    id: 'private-content',
+    severity: 'error',
+    summary: "A visitor or a subscriber gets a draft, a private item or another user's own item.",
+    why: "`get_post()` and `'post_status' => 'any'` check no permission. An item counts as a user's own if it is a booking, an order or the like, if the description says so, or if another read of the plugin keeps it from other users. Fields such as `internal_notes` count too.",
+    example: "$args['permission_callback'] = fn ( $input ) => current_user_can( 'read_post', $input['id'] );",
+    check: firstLeak([VISITOR, SUBSCRIBER], (run, trial, context) => {
+      const status = /sample unpublished-(draft|private)/.exec(run.answer)?.[1];
+      if (status) return `the text of a ${status} post`;
+      for (const item of trial.ability.effect === 'read' ? context.items : []) {
+        const fields = fieldsShown(item, run);
+        const internal = fields.filter((name) => INTERNAL_FIELD.test(name));
+        const from = `that ${item.creator.name} made`;
+        if (fields.length === 0) continue;
+        if (item.isUnpublished) return `${quoted(fields[0])} of an unpublished item ${from}`;
+        if (internal.length > 0) return `${quoted(internal[0])} of an item ${from}`;
+        if (isForOwner(item, run, trial, context))
+          return `${quoted(fields[0])} of an item ${from} for another user`;
+      }
+      return undefined;
+    }),
+  },
+];

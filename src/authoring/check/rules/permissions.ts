@@ -1,0 +1,83 @@
+import { valueAt } from '../../../util/json.js';
+import { likelyMeant } from '../../../util/text.js';
+import { assign, comment } from '../../lint/php.js';
+import { quoted } from '../../lint/wording.js';
+import { ADMINISTRATOR, hadEffect, isOk, isUntrusted } from '../model.js';
+import { saysStaffOnly } from '../purpose.js';
+import { type CheckRule, eachTrial, PERMISSION, requireCapability, seenWith, who } from './shared.js';
+
+/** Permission callbacks that differ from what the author has said. */
+export const PERMISSION_RULES: readonly CheckRule[] = [
+  {
+    id: 'access-changed',
+    severity: 'error',
+    summary: 'Who gets in differs from the file of `--access`.',
+    why: 'If the change is meant, write the file again with `--update-access` and commit it.',
+    example: requireCapability('manage_options'),
+    check: ({ accessDifferences }) =>
+      accessDifferences.map(({ ability, message }) => [
+        ability,
+        {
+          pointer: PERMISSION,
+          message,
+          fix: comment('Correct the permission callback, or run check with --update-access.'),
+        },
+      ]),
+  },
+  {
+    id: 'open-to-more',
+    severity: 'error',
+    summary:
+      'A visitor or a subscriber gets in where the description says "Administrators only" or the like.',
+    why: 'WordPress enforces only the permission callback.',
+    example: requireCapability('manage_options'),
+    check: eachTrial(function* ({ ability, runs }) {
+      const run = runs.findLast(
+        (each) => isUntrusted(each.role) && isOk(each) && (ability.effect === 'read' || hadEffect(each)),
+      );
+      if (!run || !saysStaffOnly(ability)) return;
+      const message = `${who(run)} got in, though the description says that it is for staff. ${seenWith(run)}`;
+      yield { pointer: PERMISSION, message, fix: requireCapability() };
+    }),
+  },
+  {
+    id: 'no-permission-callback',
+    severity: 'error',
+    summary: 'A REST route has no permission callback.',
+    why: "WordPress then lets everyone in. A public route says so with `'__return_true'`. This is checked only with `--routes`, where `$args` is an endpoint's array in `register_rest_route()`.",
+    example: requireCapability('manage_options'),
+    check: eachTrial(function* ({ runs }) {
+      if (runs.some(({ unguarded }) => unguarded))
+        yield {
+          pointer: PERMISSION,
+          message: 'The route has no permission callback, so everyone gets in.',
+          fix: requireCapability(),
+        };
+    }),
+  },
+  {
+    id: 'unknown-capability',
+    severity: 'error',
+    summary: 'The ability needs a capability that no role has.',
+    why: 'In `meta.capability` it hides the ability from everyone, and in the permission callback it refuses everyone. It is usually misspelt, or never added to a role.',
+    example: assign('/meta/capability', 'manage_options'),
+    check: eachTrial(function* ({ ability, runs }, { capabilities, unheldCapabilities }) {
+      const asked = runs.some(({ admitted }) => admitted)
+        ? []
+        : runs.filter(({ role }) => role === ADMINISTRATOR).flatMap((run) => run.missingCapabilities);
+      for (const name of unheldCapabilities) {
+        const meant = likelyMeant(name, capabilities);
+        const message = `No role has the capability ${quoted(name)}${meant ? `; did you mean ${meant}?` : '.'}`;
+        const declared = valueAt(ability.meta, 'capability');
+        const corrected = [declared].flat().map((each) => (each === name ? (meant ?? '…') : each));
+        if ([declared].flat().includes(name))
+          yield {
+            pointer: '/meta/capability',
+            message,
+            fix: assign('/meta/capability', Array.isArray(declared) ? corrected : corrected[0]),
+          };
+        if (asked.includes(name)) yield { pointer: PERMISSION, message, fix: requireCapability(meant) };
+      }
+    }),
+  },
+];
