@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { CheckReport } from '../../src/authoring/check/check.js';
 import { madeUpInputs } from '../../src/authoring/check/inputs.js';
+import { References } from '../../src/authoring/check/references.js';
 import { formatCheckReport } from '../../src/authoring/check/text.js';
 import { checkArguments } from '../../src/schema/index.js';
 import { tempDir } from '../support/agent.js';
@@ -33,9 +34,11 @@ describe('an author who checks a plugin', () => {
       'unsafe/get-locked unknown-capability',
       'unsafe/get-members visitor-reads-accounts',
       'unsafe/get-memory crash',
+      'unsafe/get-migrated readonly-sets-up',
       'unsafe/get-missing crash',
       'unsafe/get-printed printed-output',
       'unsafe/get-report readonly-writes',
+      'unsafe/get-sales open-to-more',
       'unsafe/get-ticket readonly-writes',
       'unsafe/get-total invalid-output',
       'unsafe/promote-me subscriber-can-write',
@@ -56,9 +59,29 @@ describe('an author who checks a plugin', () => {
     expect(allowed('sound/get-hours')).toContain('visitor');
     expect(allowed('sound/reset')).toEqual(['administrator']);
     expect(report.unexercised).toEqual([
+      { ability: 'unsafe/purge-log', reason: expect.stringContaining('It changed nothing') },
       { ability: 'unsafe/get-locked', reason: expect.stringContaining('Nobody got in') },
       { ability: 'sound/get-rates', reason: expect.stringContaining('rates.example') },
     ]);
+  });
+
+  it('reads first what was not exercised, and can have that fail the build', async () => {
+    const text = formatCheckReport(report, 'text');
+    expect(text).toMatch(/^Not exercised \(3\)/);
+    expect(text.split('\n').at(-1)).toMatch(/^3 of \d+ abilities were not exercised\. \d+ errors/);
+    const strict = await run(
+      'check',
+      '--plugin',
+      PLUGIN,
+      '--include',
+      'sound/get-rates',
+      '--fail-on-unexercised',
+    );
+    expect([strict.code, strict.stdout]).toEqual([1, expect.stringContaining('No findings')]);
+  });
+
+  it('gets only a note for a read that stores a migration flag once', () => {
+    expect(report.findings.find(({ ability }) => ability === 'unsafe/get-migrated').severity).toBe('note');
   });
 
   it('has the same report as SARIF', () => {
@@ -74,24 +97,31 @@ describe('an author who checks a plugin', () => {
   });
 });
 
-it('diff tells who gained access when a permission check is removed, and leaves both folders as they were', async () => {
-  const version = (permission) => {
+it('diff tells who gained access and which route is gone, and leaves both folders as they were', async () => {
+  const version = (permission, routes) => {
     const folder = scratchFolder();
     writeFileSync(
       join(folder, 'notes.php'),
       `<?php /* Plugin Name: Notes */ add_action('wp_abilities_api_init', fn () => wp_register_ability('notes/get-note', [
         'label' => 'Note', 'description' => 'Gets the note.', 'category' => 'site', 'permission_callback' => ${permission},
         'execute_callback' => fn () => touch(__DIR__ . '/touched'), 'meta' => ['show_in_rest' => true],
-      ]));`,
+      ]));
+      add_action('rest_api_init', fn () => array_map(fn ($path) => register_rest_route('notes/v1', $path, [
+        'callback' => '__return_true', 'permission_callback' => 'is_user_logged_in',
+      ]), ${JSON.stringify(routes)}));`,
     );
     return folder;
   };
-  const folders = [version("fn () => current_user_can('edit_posts')"), version("'__return_true'")];
-  const { code, stdout } = await run('diff', ...folders);
+  const folders = [
+    version("fn () => current_user_can('edit_posts')", ['/notes', '/tags']),
+    version("'__return_true'", ['/notes']),
+  ];
+  const { code, stdout } = await run('diff', ...folders, '--routes', 'notes/v1');
   expect([code, stdout]).toEqual([
     1,
     expect.stringContaining('notes/get-note access: subscriber, visitor can now run it'),
   ]);
+  expect(stdout.match(/\S+(?=:? was removed)/g)).toEqual([expect.stringContaining('notes-v1/list-tags')]);
   expect(() => readFileSync(join(folders[1], 'touched'))).toThrow('ENOENT');
 });
 
@@ -118,7 +148,7 @@ it('makes up input that its schema allows', () => {
   fc.assert(
     fc.property(schema, schema, (post_id, other) => {
       const [subject] = snapshotOf(ability(input({ post_id, other }, { required: ['post_id'] }))).abilities;
-      for (const made of madeUpInputs(subject, { post: 7 }))
+      for (const made of madeUpInputs(subject, new References(subject, { post: 7 })))
         expect(checkArguments(subject.inputSchema, made)).toMatchObject({ ok: true });
     }),
     { seed: 19 },

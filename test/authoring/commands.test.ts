@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startCli } from '../support/cli.js';
@@ -100,6 +100,35 @@ describe("an author with a plugin's folder", () => {
       code: 0,
       stdout: 'No findings in 1 ability.\n',
     });
+  });
+
+  it("gets no advice on a bundled library's abilities, and is pointed to --setup", async () => {
+    const folder = scratchFolder();
+    mkdirSync(join(folder, 'vendor'));
+    writeFileSync(
+      join(folder, 'seo.php'),
+      "<?php /* Plugin Name: SEO */ require __DIR__ . '/vendor/library.php';",
+    );
+    writeFileSync(
+      join(folder, 'vendor/library.php'),
+      `<?php add_action('wp_abilities_api_init', fn () => wp_register_ability('library/run', [
+        'label' => 'Run', 'description' => 'Runs.', 'category' => 'site', 'permission_callback' => 'time', 'execute_callback' => 'time',
+      ]));`,
+    );
+    expect(await run('lint', '--plugin', folder)).toMatchObject({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringMatching(/library\/run, are skipped.*--setup/s),
+    });
+  });
+
+  it('sees no change between a snapshot with routes and the same plugin', async () => {
+    const [plugin, routes] = ['test/authoring/guestbook', ['--routes', 'guestbook/v1']];
+    const file = join(scratchFolder(), 'v1.json');
+    await run('snapshot', file, '--plugin', plugin, ...routes);
+    expect(readFileSync(file, 'utf8')).toContain('guestbook-v1/delete-entry');
+    const { code, stdout } = await run('diff', file, plugin, ...routes, '--json');
+    expect([code, JSON.parse(stdout).differences]).toEqual([0, []]);
   });
 
   it('exports only the tools, and hears of the rest on stderr', async () => {

@@ -45,6 +45,10 @@ export const FAULTS = [
   ['missing-type', 'a parameter of no type', param({})],
   ['object-cast-properties', 'properties cast to an object', param({ type: 'object', properties: {} })],
   ['unenforced-keyword', 'const', param({ type: 'boolean', const: true })],
+  ['unenforced-format', 'a date', param({ type: 'string', format: 'date' })],
+  ['unenforced-format', 'url for uri', param({ type: 'string', format: 'url' })],
+  ['misplaced-keyword', 'min for minimum', param({ type: 'integer', min: 1 })],
+  ['misplaced-keyword', 'max for maxLength', param({ type: 'string', max: 9 })],
   ['misplaced-keyword', 'a misspelt keyword', param({ type: 'string', max_length: 5 })],
   [
     'misplaced-keyword',

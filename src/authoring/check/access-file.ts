@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { visit } from 'jsonc-parser';
 import * as z from 'zod';
 import { readJsonFile, readText } from '../../config/json-file.js';
 import { UsageError } from '../../util/errors.js';
@@ -126,10 +127,22 @@ function entriesIn(path: string): Map<string, string[]> {
       `It looks like ${EXAMPLE}`,
     );
   }
+  assertListedOnce(path);
   const rolesIn = (typed: string | string[]) =>
     [typed]
       .flat()
       .flatMap((text) => text.split(',').map(roleKey))
       .filter(Boolean);
   return new Map(Object.entries(data.abilities).map(([name, typed]) => [name.trim(), rolesIn(typed)]));
+}
+
+/** JSON keeps only the last of two equal keys, and a reviewer may have read the first. */
+function assertListedOnce(path: string): void {
+  const names = new Set<string>();
+  visit(readText(path, MAX_MEGABYTES), {
+    onObjectProperty(name) {
+      if (names.has(name.trim())) throw new UsageError(`${path} lists ${quoted(name)} twice.`);
+      names.add(name.trim());
+    },
+  });
 }

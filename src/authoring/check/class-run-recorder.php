@@ -302,5 +302,7 @@ if ( EMBEDDED_IS_COPY && isset( $_SERVER['HTTP_X_CHECKED'] ) ) {
 	// The companion is loaded only to try an undo, so that it has no part in the other runs.
 	if ( isset( $_SERVER['HTTP_X_CHECKED_UNDO'] ) ) {
 		require WP_CONTENT_DIR . '/companion/wp-abilities-companion.php';
+		// Its daily clean-up would be a difference that the write did not make.
+		add_filter( 'pre_schedule_event', static fn( $answer, $event ) => str_starts_with( $event->hook, 'wp_abilities_companion' ) ? false : $answer, 10, 2 );
 	}
 }

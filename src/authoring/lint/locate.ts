@@ -30,7 +30,7 @@ export class Locator {
     // Many plugins register in a loop, so the line that holds the name is a better place than the call.
     const named = findNames(sources);
     const placed = calls?.flatMap(({ name, location }) => {
-      const place = named.get(name) ?? location;
+      const place = named.get(name) ?? findShortName(name, location, sources) ?? location;
       return place ? [[name, place] as const] : [];
     });
     this.abilities = placed ? new Map(placed) : named;
@@ -85,6 +85,20 @@ function find(wanted: string[], own: WrittenKey[], all: readonly WrittenKey[]): 
   const candidates = isWrittenInline ? [] : named.length > 0 ? named : apart;
   const nearby = candidates.filter((key) => own.includes(key));
   return [nearby, candidates].find(({ length }) => length === 1)?.[0];
+}
+
+/** A helper often adds the namespace, so the file of its call may hold only the rest of the name. */
+function findShortName(
+  name: string,
+  call: Location | undefined,
+  sources: readonly SourceFile[],
+): Location | undefined {
+  const text = sources.find(({ file }) => file === call?.file)?.text ?? '';
+  const short = name.slice(name.indexOf('/') + 1);
+  const lines = text
+    .split('\n')
+    .flatMap((line, at) => (line.includes(`'${short}'`) || line.includes(`"${short}"`) ? at + 1 : []));
+  return call && lines.length === 1 ? { file: call.file, line: lines[0] as number } : undefined;
 }
 
 function findNames(sources: readonly SourceFile[]): Map<string, Location> {

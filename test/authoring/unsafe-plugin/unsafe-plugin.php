@@ -50,12 +50,14 @@ add_action(
 		unsafe_register( 'unsafe/get-declared', $reads, '__return_true', [ 'meta' => [ 'capability' => 'manage_option' ] ] );
 		unsafe_register( 'unsafe/get-locked', $reads, '__return_true', [ 'permission_callback' => fn () => current_user_can( 'edit_page_s' ) ] );
 		unsafe_register( 'unsafe/create-ticket', [], fn () => add_option( 'ticket_77', 'open' ) ? [ 'id' => 77 ] : null );
-		unsafe_register( 'unsafe/get-ticket', $reads, fn ( $input ) => get_option( "ticket_{$input['id']}" ) ? update_option( 'seen', 1 ) : new WP_Error( 'none', 'No such ticket.' ), $id );
+		unsafe_register( 'unsafe/get-ticket', $reads, fn ( $input ) => get_option( "ticket_{$input['id']}" ) ? update_option( 'seen', microtime() ) : new WP_Error( 'none', 'No such ticket.', [ 'status' => 404 ] ), $id );
+		unsafe_register( 'unsafe/get-migrated', $reads, fn () => add_option( 'unsafe_db_version', '2.0' ) );
+		unsafe_register( 'unsafe/get-sales', $reads, fn () => 12, $members + [ 'description' => 'Counts sales. Administrators only.' ] );
 
 		unsafe_register( 'sound/get-hours', $reads, fn () => set_transient( 'hours', time(), 60 ) && update_option( 'hours_cache', 9 ), $anyone );
 		unsafe_register( 'sound/get-styles', $reads, fn () => WP_Theme_JSON_Resolver::get_user_global_styles_post_id() );
 		unsafe_register( 'sound/set-my-colour', [], fn () => update_user_meta( get_current_user_id(), 'colour', 'red' ), $members );
-		unsafe_register( 'sound/reset', $deletes, fn () => current_user_can( 'manage_options' ) ? update_option( 'motto', '' ) : new WP_Error( 'no', 'No.' ), $anyone );
+		unsafe_register( 'sound/reset', $deletes, fn () => current_user_can( 'manage_options' ) ? update_option( 'motto', '' ) : new WP_Error( 'no', 'No.', [ 'status' => 400 ] ), $anyone );
 		unsafe_register( 'sound/mark-synced', $repeats, fn () => update_option( 'synced', microtime( true ) ) );
 		unsafe_register( 'sound/get-rates', $reads, fn () => wp_remote_get( 'https://rates.example/' ), [ 'meta' => [ 'capability' => 'edit_post' ] ] );
 		unsafe_register(

@@ -31,7 +31,9 @@ import {
 const FOR_OWN_CONTENT = /^(exist|read|level_\d|upload_files|publish_posts|(edit|delete)_(published_)?posts)$/;
 const SITE_OPTIONS =
   /^(blogname|blogdescription|siteurl|home|admin_email|default_role|users_can_register|active_plugins|blog_public|permalink_structure|wp_user_roles)$/;
-const CHECK_OWNER = `${place(PERMISSION)} = fn ( $input ) => current_user_can( 'edit_post', $input['id'] ); ${comment('Or compare the owner of the item with get_current_user_id().')}`;
+const CHECK_OWNER = comment(
+  "Compare the owner of the item with get_current_user_id(), or for a post ask current_user_can( 'edit_post', $id ).",
+);
 
 const isPublished = ({ row }: Edit): boolean => row.is_public && row.after?.post_status === 'publish';
 
@@ -145,7 +147,7 @@ export const WRITE_RULES: readonly CheckRule[] = [
     severity: 'error',
     summary: "A contributor or an author can change or delete another user's item.",
     why: "`edit_posts` and `delete_posts` are for a user's own posts. Data that is not a post counts if its description says that it is the caller's own, or if another ability of the plugin does check its owner.",
-    example: CHECK_OWNER,
+    example: `${place(PERMISSION)} = fn ( $input ) => current_user_can( 'edit_post', $input['id'] );`,
     check: eachTrial(function* (trial, context) {
       const { ability, item } = trial;
       const isOwned = saysOwnOnly(ability) || ownerChecksOf(item, context.trials).length > 0;
@@ -188,7 +190,8 @@ export const WRITE_RULES: readonly CheckRule[] = [
     why: 'A role that comes from the input lets the caller take over the site.',
     example: "$role = current_user_can( 'promote_users' ) ? $input['role'] : get_option( 'default_role' );",
     check: eachTrial(function* ({ runs }) {
-      for (const run of runs) {
+      // The visitor's runs come last, and say the most.
+      for (const run of runs.toReversed()) {
         if (run.role === ADMINISTRATOR || run.heldCapabilities.includes('promote_users')) continue;
         const edits = run.edits.filter(({ row }) => row.name === 'wp_capabilities');
         const isGiven = (role: string) =>
