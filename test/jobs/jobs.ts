@@ -16,9 +16,9 @@ export interface Job {
 }
 
 const visit = async ({ site }: Bakery, path: string) => (await fetch(`${site.url}${path}`)).text();
-const shows = (path: string, pattern: RegExp) => async (bakery: Bakery) =>
+export const shows = (path: string, pattern: RegExp) => async (bakery: Bakery) =>
   pattern.test(await visit(bakery, path));
-const holds =
+export const holds =
   (condition: string) =>
   ({ site }: Bakery) =>
     site.php<boolean>(`return (bool) ( ${condition} );`);

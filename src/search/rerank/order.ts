@@ -54,6 +54,12 @@ function askedFor(
   if (verbs.includes('destructive')) return true;
   const { verb, nameTerms } = analyser.analyse(ability);
   if (verb === 'destructive') return false;
-  // A risky install or update has no word of destruction to look for, so the query must name the action.
-  return shareOf(nameTerms, terms) > (intent ? 0.3 : 0.6);
+  // A risky install or update has no word of destruction to look for, so the query must name the action: in
+  // the words of its name, or with a whole phrase from its keywords.
+  const phrases = ability.card.keywords
+    .map((keyword) => analyser.terms(keyword))
+    .filter(({ length }) => length > 1);
+  return (
+    shareOf(nameTerms, terms) > (intent ? 0.3 : 0.6) || phrases.some((phrase) => shareOf(phrase, terms) >= 1)
+  );
 }
