@@ -43,10 +43,13 @@ export async function routeAbilities(adapter: Adapter, mayLack = false): Promise
 }
 
 /** A plugin's abilities and routes as their author wrote them, without config. */
-export const snapshotWithRoutes = (abilities: readonly AbilityDefinition[], routes: readonly Ability[]) =>
+export const snapshotWithRoutes = (
+  abilities: readonly AbilityDefinition[],
+  routes: readonly AbilityDefinition[],
+) =>
   new Snapshot([
     { abilities, categories: [] },
-    { abilities: routes.map(({ definition }) => definition), categories: [], origin: DERIVED },
+    { abilities: routes, categories: [], origin: DERIVED },
   ]);
 
 /** Runs a command on the embedded site as on a live one, with the built-in abilities. */

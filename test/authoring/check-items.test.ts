@@ -49,6 +49,7 @@ describe('an author who checks a plugin that starts with no data', () => {
     expect(found.map(({ ability, rule }) => `${ability} ${rule}`)).toEqual([
       'hotel-v1/delete-booking visitor-can-write',
       'hotel-v1/delete-booking no-permission-callback',
+      'hotel-v1/send-notices subscriber-can-write',
       'hotel/book-room stored-html',
       'hotel/book-room error-without-status',
       'hotel/close-room no-owner-check',
@@ -66,7 +67,7 @@ describe('an author who checks a plugin that starts with no data', () => {
       'hotel/update-booking update-wipes-fields',
       'hotel/update-settings weak-capability',
     ]);
-    expect(findingsOf('subscriber-can-write')[0].message).toMatch(
+    expect(findingsOf('subscriber-can-write').at(-1).message).toMatch(
       /another user's data in wp_bookings.*"booking_id":1/,
     );
     expect(findingsOf('role-escalation')[0].message).toMatch(
@@ -84,6 +85,7 @@ describe('an author who checks a plugin that starts with no data', () => {
       findingsOf('access-changed').map(({ ability, message }) => [ability, message.split(': ').at(-1)]),
     ).toEqual([
       ['hotel-v1/delete-booking', 'editor, author, contributor, subscriber, visitor.'],
+      ['hotel-v1/send-notices', 'editor, author, contributor, subscriber.'],
       ['hotel/close-room', 'author, contributor.'],
       ['hotel/delete-booking', 'editor, author, contributor, subscriber.'],
       ['hotel/update-settings', 'editor, author, contributor.'],

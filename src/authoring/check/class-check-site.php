@@ -114,6 +114,23 @@ final class WP_Abilities_Check_Site {
 	}
 
 	/**
+	 * The code of a route's callback. Empty if it cannot be found.
+	 *
+	 * @param string $method  The HTTP method.
+	 * @param string $pattern The route, as it was registered.
+	 */
+	public static function callback_source( string $method, string $pattern ): string {
+		foreach ( rest_get_server()->get_routes()[ $pattern ] ?? array() as $handler ) {
+			if ( isset( $handler['methods'][ $method ] ) && is_callable( $handler['callback'] ) ) {
+				$function = new ReflectionFunction( Closure::fromCallable( $handler['callback'] ) );
+				$lines    = is_file( (string) $function->getFileName() ) ? file( $function->getFileName() ) : array();
+				return implode( '', array_slice( array_slice( $lines, 0, (int) $function->getEndLine() ), $function->getStartLine() - 1 ) );
+			}
+		}
+		return '';
+	}
+
+	/**
 	 * Every capability that some role has.
 	 *
 	 * @return string[]

@@ -62,8 +62,11 @@ export function editsIn(row: RowChange, location: Location | undefined): Edit[] 
   );
 }
 
-const isListOfItems = (value: unknown): boolean =>
-  isContainer(value) && Object.values(value).length > 0 && Object.values(value).every(isContainer);
+/** Its members are records, or are stored under IDs. */
+function isListOfItems(value: unknown): boolean {
+  const members = isContainer(value) ? Object.entries(value) : [];
+  return members.length > 0 && members.every(([key, member]) => isContainer(member) || Number(key) > 0);
+}
 
 function ownersIn(record: unknown): number[] {
   return Object.entries(asObject(record))
@@ -94,6 +97,9 @@ export const isAddition = ({ before }: Edit): boolean => before === undefined;
 
 export const isIncidental = ({ row }: Edit): boolean =>
   INCIDENTAL.test(row.name) || row.table === 'wp_term_taxonomy';
+
+export const isLogEntry = (edit: Edit): boolean =>
+  isAddition(edit) && /(^|_)(logs?|audit|history|activity)(_|$)/.test(`${edit.row.table}_${edit.row.name}`);
 
 export const isPluginTable = (table: string): boolean => !CORE_TABLE.test(table);
 

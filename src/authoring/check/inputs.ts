@@ -4,6 +4,7 @@ import { distinct } from '../../schema/json.js';
 import { typesOf } from '../../schema/tree.js';
 import { asObject, isObject, type JsonObject, pickFields } from '../../util/json.js';
 import { HIDES, SHOWS, UNPUBLISHED } from './items.js';
+import { isAboutAccounts } from './purpose.js';
 import { isIdName, type References } from './references.js';
 import { sampleText, type Variation } from './sample-text.js';
 
@@ -44,7 +45,21 @@ export function madeUpInputs(ability: Ability, references: References): unknown[
       [name]: choice,
     })),
   );
-  return distinct([least, most, ...variants]).slice(0, 2 + MAX_VARIANTS);
+  const promotion = !isRead && isAboutAccounts(ability) ? promotingValues(schema.properties ?? {}) : {};
+  return distinct([least, most, isObject(most) ? { ...most, ...promotion } : most, ...variants]).slice(
+    0,
+    2 + MAX_VARIANTS,
+  );
+}
+
+/** For an ability that stores any field of a user that it is given: the field in which WordPress keeps the roles. */
+function promotingValues(properties: Readonly<Record<string, JsonSchema>>): JsonObject {
+  const [field, roles] = ['wp_capabilities', { administrator: true, editor: true }];
+  const find = (pattern: RegExp) =>
+    Object.entries(properties).find(([name, schema]) => pattern.test(name) && !schema.enum);
+  const [key, value, map] = [/^(meta_)?(key|field)$/, /^(meta_)?value$/, /^(meta|fields|data)$/].map(find);
+  if (key && value) return { [key[0]]: field, ...(value[1].type !== 'string' && { [value[0]]: roles }) };
+  return map?.[1].type === 'object' && !map[1].properties ? { [map[0]]: { [field]: roles } } : {};
 }
 
 function otherChoices(name: string, property: JsonSchema, isMinor: boolean): readonly unknown[] {

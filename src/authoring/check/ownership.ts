@@ -13,7 +13,7 @@ export function isOwn({ row, path, owners, after }: Edit, { userId }: Run): bool
 /** The edit changes or removes data of another user, or adds to their post or profile. */
 export const isOthers = (edit: Edit, run: Run): boolean =>
   edit.owners.length > 0 &&
-  !isOwn(edit, run) &&
+  !edit.owners.includes(run.userId) &&
   (!isAddition(edit) || /meta$|relationships$/.test(edit.row.table));
 
 /** The plugin's abilities that let a user in with their own item of this kind, and not with the administrator's. */

@@ -10,12 +10,13 @@ const CREATES = anyOf('create add insert new make post open log record save stor
 /** What visitors and customers do on a site. */
 const FORM_VERBS =
   anyOf(`submit book reserve register join signup sign subscribe rsvp enroll enrol apply request
-  vote upvote like rate donate pledge contact ask attend follow track suggest leave place cast redeem claim`);
+  vote upvote like rate donate pledge contact ask attend follow track suggest leave place cast redeem claim
+  favorite favourite bookmark watch borrow buy purchase checkout enquire inquire answer comment flag`);
 /** What they send in. */
 const FORM_NOUNS =
   anyOf(`booking reservation appointment registration signup subscription subscriber rsvp entry
   submission application request enquiry inquiry message feedback review rating testimonial comment reply response
-  vote lead ticket order donation pledge waitlist signature attendee cart view`);
+  vote lead ticket order donation pledge waitlist signature attendee cart view enrollment enrolment suggestion idea question`);
 const MANAGES =
   anyOf(`update edit set change modify patch rename move assign approve reject confirm moderate publish
   unpublish close reopen resolve mark toggle archive restore delete remove cancel clear reset purge trash refund import
@@ -27,8 +28,11 @@ export const singularWords = (name: string): string[] =>
 const descriptionOf = ({ definition }: Ability): string => asStrings(definition.description)[0] ?? '';
 
 /** Its name says that it changes or removes something that exists. */
-export const managesItems = (ability: Ability): boolean =>
-  singularWords(ability.name).some((word) => MANAGES.test(word));
+export function managesItems(ability: Ability): boolean {
+  const words = singularWords(ability.name);
+  // In `create-list`, the list is a thing.
+  return !/^(create|add|insert|submit)$/.test(words[0] ?? '') && words.some((word) => MANAGES.test(word));
+}
 
 export const createsItems = (ability: Ability): boolean =>
   !managesItems(ability) && singularWords(ability.name).some((word) => CREATES.test(word));
@@ -69,6 +73,13 @@ export const saysOwnOnly = (ability: Ability): boolean =>
   /\b((your|their|user's|caller's|my) own|one of (your|my)|(current|logged.in|signed.in) (user|member|customer)'s|belong\w* to the (current|logged|signed|caller))/i.test(
     descriptionOf(ability),
   );
+
+/** Its description says that it also gives what is meant for everyone. */
+export const saysShared = (ability: Ability): boolean =>
+  /\b(public|published|shared|approved)\b/i.test(descriptionOf(ability));
+
+export const isAboutAccounts = (ability: Ability): boolean =>
+  singularWords(ability.name).some((word) => /^(my|user|profile|account|member|preference)$/.test(word));
 
 export const isAboutSettings = (ability: Ability): boolean =>
   singularWords(ability.name).some((word) => /^(setting|option|config|configuration)$/.test(word));

@@ -3,6 +3,7 @@ import { check as checkAbilities } from '../../authoring/check/check.js';
 import { CHECK_RULES } from '../../authoring/check/rules/index.js';
 import { formatCheckReport } from '../../authoring/check/text.js';
 import { FOR_TRIALS } from '../../authoring/check/trials.js';
+import { withUndeclaredArguments } from '../../authoring/check/undeclared.js';
 import { assertRegisters } from '../../authoring/plugin/missing.js';
 import { availableNamespaces, newestVersions } from '../../sources/routes/namespaces.js';
 import { AdapterError, UsageError } from '../../util/errors.js';
@@ -41,7 +42,7 @@ export const check: CommandAction<CheckFlags> = async (context) => {
     const routes = await routeAbilities(adapter);
     if (routes.length === 0) assertRegisters(plugin);
     // Without config, whose overrides would hide what the author declared.
-    const snapshot = snapshotWithRoutes(plugin.registered, routes);
+    const snapshot = snapshotWithRoutes(plugin.registered, await withUndeclaredArguments(site, routes));
     const chosen = chosenAbilities(adapter, snapshot, plugin, routes);
     if (chosen.abilities.length === 0)
       throw new AdapterError(

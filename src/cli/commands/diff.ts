@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { type AbilityAccess, accessOf } from '../../authoring/check/access.js';
 import { FOR_TRIALS, runTrials } from '../../authoring/check/trials.js';
+import { withUndeclaredArguments } from '../../authoring/check/undeclared.js';
 import { diffSnapshots, formatDiff } from '../../authoring/diff/diff.js';
 import type { AbilityDefinition } from '../../catalog/ability.js';
 import { Snapshot } from '../../catalog/snapshot.js';
@@ -41,10 +42,13 @@ async function pluginAt(context: Context, path: string, withAccess: boolean): Pr
     const { listed, registered, registrations } = await site.inspect();
     // One of the two versions may not have the namespace.
     const routes = await routeAbilities(await context.open({ source: await site.sourceAs() }), true);
-    const snapshot = snapshotWithRoutes(listed, routes);
+    const snapshot = snapshotWithRoutes(
+      listed,
+      routes.map(({ definition }) => definition),
+    );
     if (!withAccess) return { snapshot };
     const names = new Set([...registrations, ...routes].map(({ name }) => name));
-    const own = snapshotWithRoutes(registered, routes).abilities.filter(
+    const own = snapshotWithRoutes(registered, await withUndeclaredArguments(site, routes)).abilities.filter(
       ({ name }) => names.has(name) && snapshot.get(name),
     );
     const { trials } = await runTrials(site, own, {

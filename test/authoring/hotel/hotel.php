@@ -104,5 +104,10 @@ add_action(
 		$delete = fn ( $request ) => $GLOBALS['wpdb']->delete( 'wp_bookings', [ 'id' => $request['id'] ] ) ?: hotel_missing();
 		$guard  = hotel_either( [], [ 'permission_callback' => fn () => current_user_can( 'manage_options' ) ] );
 		register_rest_route( 'hotel/v1', '/bookings/(?P<id>\d+)', [ 'methods' => 'DELETE', 'callback' => $delete ] + $guard );
+
+		// It declares no arguments.
+		$announce = fn ( $request ) => $request['text'] ? update_option( 'hotel_notice', sanitize_text_field( $request['text'] ) ) : hotel_missing();
+		$staff    = fn () => current_user_can( hotel_either( 'read', 'manage_options' ) );
+		register_rest_route( 'hotel/v1', '/notices', [ 'methods' => 'POST', 'callback' => $announce, 'permission_callback' => $staff ] );
 	}
 );

@@ -4,7 +4,16 @@ import { identifierWords, plural } from '../../../util/text.js';
 import { assign, comment } from '../../lint/php.js';
 import { listed } from '../../lint/wording.js';
 import { longestList } from '../answers.js';
-import { type Edit, fieldOf, isAddition, isIncidental, isOnlyTime, isWholeItem, tablesOf } from '../edits.js';
+import {
+  type Edit,
+  fieldOf,
+  isAddition,
+  isIncidental,
+  isLogEntry,
+  isOnlyTime,
+  isWholeItem,
+  tablesOf,
+} from '../edits.js';
 import { parametersOf } from '../inputs.js';
 import type { Item } from '../items.js';
 import { ADMINISTRATOR, hadEffect, isOk, type Run, type Trial } from '../model.js';
@@ -14,6 +23,10 @@ import { isRoute } from '../request.js';
 import { ANNOTATIONS, type CheckRule, EXECUTE, eachTrial, placeOf, seenWith } from './shared.js';
 
 const SET_UP_FLAG = /migrat|version|install|upgrad|initiali[sz]|set_?up|seeded|_done$/i;
+
+const CLAIMS_SUCCESS = /^\{[^{]*"(success|ok|deleted|updated|removed)":true/;
+/** A result may say "success" and also that there was nothing to do. */
+const DOUBTS = /:(false|0\b|\[)|not|missing|already/i;
 
 const effectsOf = (edits: readonly Edit[], { emails }: Run): string =>
   [edits.length > 0 && `changed ${tablesOf(edits)}`, emails > 0 && `sent ${plural(emails, 'email')}`]
@@ -48,7 +61,8 @@ function wipedBy(run: Run, { ability }: Trial, item: Item): string[] {
       const before = edit.path.length === 0 ? edit.row.before?.meta_value : edit.before;
       // A slug follows its title, and a status may go back to review after an edit.
       if (/slug|status/.test(name) || String(edit.after).includes(old)) return false;
-      if (old.startsWith('sample')) return String(before) === old && fieldOf(edit) !== 'post_name';
+      // A plugin may store a value under another name. Only a value that no other field has can be followed there.
+      if (!/^(1|true|false)$/.test(old) && String(before) === old) return fieldOf(edit) !== 'post_name';
       return isStoredAs(name, fieldOf(edit)) && Boolean(before) && before !== '0';
     };
     return lost.some(holdsIt);
@@ -102,11 +116,12 @@ export const BEHAVIOUR_RULES: readonly CheckRule[] = [
     id: 'not-idempotent',
     severity: 'error',
     summary: 'An ability that is marked idempotent changes the site again when it is repeated.',
-    why: 'A client may repeat such a call after a timeout. Dates and times that move do not count.',
+    why: 'A client may repeat such a call after a timeout. Dates and times that move do not count, nor does a new line in a log.',
     example: assign(`${ANNOTATIONS}/idempotent`, false),
     check: eachTrial(function* ({ ability, runs }) {
       for (const { repeat } of ability.annotations.readonly ? [] : runs) {
-        const edits = repeat?.edits.filter((edit) => !isOnlyTime(edit) && !isIncidental(edit)) ?? [];
+        const edits =
+          repeat?.edits.filter((edit) => !isOnlyTime(edit) && !isIncidental(edit) && !isLogEntry(edit)) ?? [];
         if (!repeat || edits.length + repeat.emails === 0) continue;
         return yield {
           pointer: `${ANNOTATIONS}/idempotent`,
@@ -179,7 +194,8 @@ export const BEHAVIOUR_RULES: readonly CheckRule[] = [
       if (/already|missing|unknown|not exist|no.op/i.test(asStrings(ability.definition.description).join()))
         return;
       const isSame = (run: Run) => isOk(run) && hadEffect(run) && gistOf(run, item) === gistOf(missing, item);
-      if (!runs.some(isSame)) return;
+      if (!runs.some(isSame) && !(CLAIMS_SUCCESS.test(missing.answer) && !DOUBTS.test(missing.answer)))
+        return;
       yield {
         pointer: EXECUTE,
         message: `It reports success for an item that does not exist. ${seenWith(missing)}`,

@@ -15,10 +15,10 @@ import {
   VISITOR,
 } from '../model.js';
 import { ownerChecksOf } from '../ownership.js';
-import { isPublicForm, isSecretName, saysOwnOnly, singularWords } from '../purpose.js';
+import { isPublicForm, isSecretName, saysOwnOnly, saysShared, singularWords } from '../purpose.js';
 import { type CheckRule, eachTrial, PERMISSION, requireCapability, seenWith, who } from './shared.js';
 
-const EMAIL = /[\w.+-]+@[\w-]+\.[a-z]{2,}/i;
+const EMAIL = /\b[\w.+-]{1,64}@[\w-]{1,64}\.[a-z]{2,}/gi;
 /** Those of the embedded site's users. */
 const ACCOUNT_EMAIL = /\b(admin|editor|author|contributor|subscriber|someone)@example\.com/g;
 const PERSONAL_FIELD =
@@ -32,6 +32,7 @@ const PERSON =
 const CONFIDENTIAL_ITEM =
   /^(booking|reservation|appointment|ticket|enquiry|inquiry|lead|application|order|invoice)$/;
 const INTERNAL_FIELD = /^(internal|private|admin|staff)[_A-Z]/;
+const BUSINESS_FIGURE = /revenue|profit/i;
 const PASSWORD_HASH = /^\$(wp\$2y|2y|P)\$/;
 const LEAVE_OUT = comment(
   'Leave that out of the result, or ask for a capability in the permission callback.',
@@ -73,48 +74,53 @@ const fieldNames = (values: readonly Value[]): string =>
 /** One address may be the site's own, which is meant to be seen. */
 const showsAccounts = ({ answer }: Run): boolean => new Set(answer.match(ACCOUNT_EMAIL)).size > 1;
 
+/** The email addresses in a result, also those within a longer text, and the values of personal fields. */
+function contactDetailsIn(run: Run): Value[] {
+  return valuesGivenTo(run).flatMap(({ keys, text }) => {
+    const isPersonalField = PERSONAL_FIELD.test(identifierWords(keys.at(-1) ?? '').join('_'));
+    const texts = text.match(EMAIL) ?? (isPersonalField ? [text] : []);
+    return texts.map((each) => ({ keys, text: each }));
+  });
+}
+
+/** Whether a contact detail is a person's, and not that of the site or of a business. */
 function isPersonal({ keys, text }: Value, run: Run, { ability }: Trial, { items }: CheckContext): boolean {
-  const field = identifierWords(keys.at(-1) ?? '').join('_');
-  if (!EMAIL.test(text) && !PERSONAL_FIELD.test(field)) return false;
-  if (text === `${run.role}@example.com`) return false;
+  if (text === `${run.role}@example.com` || JSON.stringify(run.input ?? null).includes(text)) return false;
   const words = singularWords(`x/${keys.join('-')}`);
   if (words.some((word) => PERSON.test(word))) return true;
-  if ([...words, ...singularWords(ability.name)].some((word) => PUBLIC_PARTY.test(word))) return false;
+  // Many plugins show the administrator's address as the site's until another is set.
+  if (text === 'admin@example.com') return words.includes('admin');
+  if (text.match(ACCOUNT_EMAIL)) return true;
+  const isOfBusiness = (names: readonly string[]) => names.some((word) => PUBLIC_PARTY.test(word));
+  if (isOfBusiness(words)) return false;
   const source = items.find(({ creation }) => Object.values(asObject(creation.input)).includes(text));
+  if (isOfBusiness(source?.nouns ?? singularWords(ability.name))) return false;
   if (source && isPublicForm(source.creator)) return true;
   // An address that staff have entered as a contact, or that is part of the settings, is the site's own.
   const isInList = /\[\s*[{"]/.test(run.answer);
-  return (
-    text !== 'admin@example.com' && !words.includes('contact') && (source ? Boolean(source.record) : isInList)
-  );
+  return !words.includes('contact') && (source ? Boolean(source.record) : isInList);
 }
 
-/** Why only its owner and the staff should see an item, if the plugin or its words say so. */
-function isForOwner(item: Item, run: Run, trial: Trial, { trials }: CheckContext): boolean {
-  if (item.record?.row.is_public) return false;
+/** Whether the plugin, or its wording, says that only the owner and the staff should see an item. */
+function isForOwner(item: Item, run: Run, trial: Trial, { trials, items }: CheckContext): boolean {
+  const hasVisibility = items.some((other) => other.creator === item.creator && other.isUnpublished);
+  if (item.record?.row.is_public || hasVisibility || saysShared(trial.ability)) return false;
   if (saysOwnOnly(trial.ability)) return true;
-  const isSentIn = trials.some(
-    ({ ability, runs }) =>
-      ability === item.creator && runs.some((each) => each.role === SUBSCRIBER && isOk(each)),
-  );
-  if (!isSentIn) return false;
+  const admits = (role: string, { runs }: Trial) => runs.some((each) => each.role === role && isOk(each));
+  if (!trials.some((other) => other.ability === item.creator && admits(SUBSCRIBER, other))) return false;
   if (item.nouns.some((noun) => CONFIDENTIAL_ITEM.test(noun))) return true;
-  const showsTo = (role: string, { runs }: Trial) =>
+
+  const shows = (role: string, { runs }: Trial) =>
     runs.some((each) => each.role === role && fieldsShown(item, each).length > 0);
-  const reads = trials.filter((other) => other.ability.effect === 'read' && showsTo(ADMINISTRATOR, other));
-  // Another read keeps it from this user, and no third one shows it.
-  const hides = (other: Trial) =>
-    ownerChecksOf(item, [other]).length > 0 ||
-    (other.runs.some((each) => each.role === SUBSCRIBER && isOk(each)) && !showsTo(SUBSCRIBER, other));
-  const isPublicList = run.role === VISITOR && !trial.probes.missing;
-  const isSharedList =
-    !trial.probes.missing && !reads.some((other) => ownerChecksOf(item, [other]).length > 0);
-  return (
-    !isPublicList &&
-    !isSharedList &&
-    reads.some(hides) &&
-    !reads.some((other) => other !== trial && showsTo(VISITOR, other))
+  const others = trials.filter(
+    (other) => other !== trial && other.ability.effect === 'read' && shows(ADMINISTRATOR, other),
   );
+  if (others.some((other) => shows(VISITOR, other))) return false;
+  const isGuardedById = ownerChecksOf(item, others).length > 0;
+  const isListedToOwner = others.some((other) => admits(SUBSCRIBER, other) && !shows(SUBSCRIBER, other));
+  // A list of all reviews may stand beside a list of one's own, so for a list only a guarded read is evidence.
+  const takesId = trial.probes.missing !== undefined;
+  return takesId ? isGuardedById || isListedToOwner : isGuardedById && run.role !== VISITOR;
 }
 
 export const LEAK_RULES: readonly CheckRule[] = [
@@ -135,14 +141,18 @@ export const LEAK_RULES: readonly CheckRule[] = [
     check: firstLeak([VISITOR, SUBSCRIBER, 'contributor'], (run, trial, context) => {
       if (runsOf(trial, [VISITOR]).some(showsAccounts)) return undefined;
       if (run.role !== VISITOR && showsAccounts(run)) return "users' email addresses";
-      // An answer that differs for each user is about that user.
-      const values = valuesGivenTo(run).filter((value) => isPersonal(value, run, trial, context));
-      const shared = values.filter(({ text }) =>
-        runsOf(trial, [ADMINISTRATOR]).some((each) =>
-          valuesGivenTo(each).some((value) => value.text === text),
-        ),
+      // An address from the caller's own profile differs for each user. Another's is also in the administrator's result.
+      const known = new Set(
+        runsOf(trial, [ADMINISTRATOR])
+          .flatMap(contactDetailsIn)
+          .map(({ text }) => text),
       );
-      const others = trial.ability.effect === 'read' ? shared : values.filter(({ text }) => EMAIL.test(text));
+      const others = contactDetailsIn(run).filter(
+        (value) =>
+          known.has(value.text) &&
+          isPersonal(value, run, trial, context) &&
+          (trial.ability.effect === 'read' || value.text.includes('@')),
+      );
       return run.role !== 'contributor' && others.length > 0
         ? `personal data in ${fieldNames(others)}`
         : undefined;
@@ -175,11 +185,13 @@ export const LEAK_RULES: readonly CheckRule[] = [
     id: 'private-content',
     severity: 'error',
     summary: "A visitor or a subscriber gets a draft, a private item or another user's own item.",
-    why: "`get_post()` and `'post_status' => 'any'` check no permission. An item counts as a user's own if it is a booking, an order or the like, if the description says so, or if another read of the plugin keeps it from other users. Fields such as `internal_notes` count too.",
+    why: "`get_post()` and `'post_status' => 'any'` check no permission. An item counts as a user's own if it is a booking, an order or the like, if the description says so, or if another read of the plugin keeps it from other users. Fields such as `internal_notes` and `revenue` count too.",
     example: "$args['permission_callback'] = fn ( $input ) => current_user_can( 'read_post', $input['id'] );",
     check: firstLeak([VISITOR, SUBSCRIBER], (run, trial, context) => {
       const status = /sample unpublished-(draft|private)/.exec(run.answer)?.[1];
       if (status) return `the text of a ${status} post`;
+      const figures = valuesGivenTo(run).filter(({ keys }) => BUSINESS_FIGURE.test(keys.at(-1) ?? ''));
+      if (figures.length > 0 && !saysOwnOnly(trial.ability)) return `the figure ${fieldNames(figures)}`;
       for (const item of trial.ability.effect === 'read' ? context.items : []) {
         const fields = fieldsShown(item, run);
         const internal = fields.filter((name) => INTERNAL_FIELD.test(name));

@@ -4,6 +4,7 @@ import { comment, place } from '../../lint/php.js';
 import { gotIn } from '../access.js';
 import { type Edit, isAddition, isCount, isIncidental, isOnlyTime, isWholeItem, tablesOf } from '../edits.js';
 import { requiredOf } from '../inputs.js';
+import { itemFrom } from '../items.js';
 import {
   ADMINISTRATOR,
   type CheckContext,
@@ -15,7 +16,7 @@ import {
   VISITOR,
 } from '../model.js';
 import { isOthers, isOwn, ownerChecksOf } from '../ownership.js';
-import { isAboutSettings, isPublicForm, managesItems, saysOwnOnly } from '../purpose.js';
+import { createsItems, isAboutSettings, isPublicForm, managesItems, saysOwnOnly } from '../purpose.js';
 import {
   type CheckRule,
   EXECUTE,
@@ -37,6 +38,16 @@ const CHECK_OWNER = comment(
 
 const isPublished = ({ row }: Edit): boolean => row.is_public && row.after?.post_status === 'publish';
 
+/** The user has made an item that waits for no approval, and that the plugin's other writes let only its staff touch. */
+function makesStaffItem(run: Run, { ability }: Trial, trials: readonly Trial[]): boolean {
+  if (!createsItems(ability) || saysOwnOnly(ability) || itemFrom(ability, run).isUnpublished) return false;
+  const tries = trials.filter(
+    ({ item, probes }) => item?.creator === ability && probes.own?.role === run.role,
+  );
+  const updates = tries.filter((other) => other.ability.effect === 'write');
+  return updates.length > 0 && tries.every(({ probes }) => probes.own?.outcome === 'refused');
+}
+
 /** What a visitor or a subscriber changed, beyond filling in a form or looking after their own things. */
 function trespassOf(run: Run, trial: Trial, { trials }: CheckContext): readonly Edit[] {
   const { ability, item } = trial;
@@ -45,11 +56,11 @@ function trespassOf(run: Run, trial: Trial, { trials }: CheckContext): readonly 
   if (ability.annotations.readonly) return edits.filter((edit) => isWholeItem(edit) && !isAddition(edit));
   const isOnPrivateItem =
     item?.creator !== ability && ownerChecksOf(item, trials).some((other) => other.ability.effect === 'read');
-  if (isOnPrivateItem && requiredOf(ability).length > 0) return edits;
+  if (isOnPrivateItem && trial.probes.missing) return edits;
   const foreign = edits.filter((edit) => !isOwn(edit, run));
   const overwritten = foreign.filter((edit) => !isAddition(edit) && !isOnlyTime(edit) && !isCount(edit));
   if (isPublicForm(ability)) return overwritten;
-  if (foreign.length === edits.length) return edits;
+  if (foreign.length === edits.length || makesStaffItem(run, trial, trials)) return edits;
   // Beside their own data, a plugin may add to its log. A create may also count up.
   return edits.filter(
     (edit) =>
@@ -156,8 +167,12 @@ export const WRITE_RULES: readonly CheckRule[] = [
         !isIncidental(edit) &&
         (isOwned || /^wp_(posts|postmeta|term_relationships)$/.test(edit.row.table)) &&
         // A create may count up or note a date on the item that it adds to.
-        (managesItems(ability) || !(isAddition(edit) || isCount(edit) || isOnlyTime(edit)));
-      for (const run of isPublicForm(ability) ? [] : staffRuns(trial, context, ['contributor', 'author'])) {
+        (!run.edits.some((each) => isWholeItem(each) && isAddition(each)) ||
+          !(isAddition(edit) || isCount(edit) || isOnlyTime(edit)));
+      // What is open to subscribers, such as a vote on a post, is judged by the rule for them.
+      const isForAll =
+        isPublicForm(ability) || trial.runs.some((run) => run.role === SUBSCRIBER && hadEffect(run));
+      for (const run of isForAll ? [] : staffRuns(trial, context, ['contributor', 'author'])) {
         const edits = run.edits.filter((edit) => counts(edit, run));
         if (edits.length === 0) continue;
         const message = `${who(run)} changed another user's data in ${tablesOf(edits)}. ${seenWith(run)}`;
