@@ -64,7 +64,11 @@ function requireComplete(operation: Operation): void {
   const extra = Object.keys(operation).find(
     (key) => key !== 'action' && !TAKES[action].includes(key as keyof Operation),
   );
-  if (extra) throw invalid(`${action} takes no ${extra}`, `It takes ${TAKES[action].join(', ')}.`);
+  const instead =
+    action === 'insert' && extra === 'attributes'
+      ? ' To add one like a neighbour, copy that with attributes.'
+      : '';
+  if (extra) throw invalid(`${action} takes no ${extra}`, `It takes ${TAKES[action].join(', ')}.${instead}`);
   if (action !== 'insert' && ref === undefined)
     throw invalid('It needs the ref of a block', 'wp/get-outline gives the refs.');
   const places = [before, after, into ?? at].filter((each) => each !== undefined).length;

@@ -8,11 +8,8 @@ import { string } from '../support/schema.js';
 import { atomicImage, atomicLink, atomicScalar, atomicText } from './atomic.js';
 import { isAtomic, nameOf, newId, type Part, pairedRepeater, settingsOf, typeOf } from './elements.js';
 import { type Content, contentOf, isDynamic, isText, mainTextOf } from './settings.js';
+import { stylesOf, toStyle } from './styles.js';
 import { HEADING_TAGS, switchesFor } from './widgets.js';
-
-/** Names of the settings for looks, which Elementor does not store until someone changes them. */
-const STYLE_SETTING =
-  /^_[a-z]|^(hide|flex|background|border|content)_|(^|_)(align|colou?r|size|typography|shadow|padding|margin|width|height|gap|space|spacing|radius|position|animation|icon|type|view|tag|css)(_|$)/;
 
 export interface SetContext {
   readonly context: AbilityContext;
@@ -32,7 +29,8 @@ export async function setSettings(part: Part, changes: JsonObject, setContext: S
       contents.find((each) => each.name === name) ??
       (name in settings ? undefined : alias(name, value, part, contents));
     const tag = name === 'level' ? HEADING_TAGS[nameOf(part)]?.[0] : undefined;
-    if (isDynamic(part, content?.name ?? name))
+    const style = content || path.length > 0 ? undefined : toStyle(part, name, value);
+    if (isDynamic(part, content?.name ?? style?.[0] ?? name))
       throw notApplicable(
         `${given} comes from a dynamic tag, so visitors would see no change`,
         'Change it where the tag takes it from, such as the title or a custom field.',
@@ -41,7 +39,8 @@ export async function setSettings(part: Part, changes: JsonObject, setContext: S
     else if (tag) setOther(part, tag, headingTag(value));
     else if (content && name === 'alt') setAlt(part, content, String(value ?? ''));
     else if (content) await setContent(part, content, value, setContext.context);
-    else if (Object.hasOwn(settings, name) || setContext.isUsedByOthers(part, name) || isStyle(part, name))
+    else if (style) setOther(part, ...style);
+    else if (Object.hasOwn(settings, name) || setContext.isUsedByOthers(part, name))
       setOther(part, name, value);
     else throw unknownSetting(part, name);
   }
@@ -49,13 +48,12 @@ export async function setSettings(part: Part, changes: JsonObject, setContext: S
 
 export function unknownSetting(part: Part, name: string): Error {
   const names = contentOf(part).map((each) => each.name);
+  const styles = Object.keys(stylesOf(part));
   return notApplicable(
     `This ${nameOf(part)} has no ${name} that we know of`,
-    `${names.length > 0 ? `Its content is in ${names.join(', ')}. ` : ''}Its items and inner widgets have refs of their own. To add any other setting, read its markup with wp/get-outline and replace it.`,
+    `${names.length > 0 ? `Its content is in ${names.join(', ')}. ` : ''}${styles.length > 0 ? `Its styles include ${styles.join(', ')}. ` : ''}Its items and inner widgets have refs of their own. To add any other setting, read its markup with wp/get-outline and replace it.`,
   );
 }
-
-const isStyle = ({ element }: Part, name: string): boolean => !isAtomic(element) && STYLE_SETTING.test(name);
 
 function alias(name: string, value: unknown, part: Part, contents: readonly Content[]): Content | undefined {
   const first = (...kinds: string[]) => contents.find(({ kind }) => kinds.includes(kind));

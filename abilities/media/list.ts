@@ -13,7 +13,7 @@ import {
   pageOf,
 } from '../support/paging.js';
 import { can } from '../support/rest.js';
-import { boolean, choice, id, list, object, type Properties, string } from '../support/schema.js';
+import { boolean, choice, id, integer, list, object, type Properties, string } from '../support/schema.js';
 import { readableTitle } from '../support/text.js';
 import { MEDIA } from './fields.js';
 
@@ -57,13 +57,24 @@ export const listMedia = defineAbility<ListInput>({
       );
     // WordPress can filter by neither.
     const [{ items }, uses] = await Promise.all([
-      fetchAll(context.rest, MEDIA, MEDIA_ROUTE, { ...query, ...(missing_alt && { media_type: 'image' }) }),
+      fetchAll(context.rest, { ...MEDIA, post: integer() }, MEDIA_ROUTE, {
+        ...query,
+        ...(missing_alt && { media_type: 'image' }),
+      }),
       unused ? FileUses.of(context) : undefined,
     ]);
     const found = items.filter(
       (file) => !(missing_alt && String(file.alt_text).trim()) && !uses?.placesOf(file).length,
     );
-    return { ...withReadableTitles(pageFrom(found, filters)), not_searched: uses?.notSearched };
+    return {
+      ...withReadableTitles(
+        pageFrom(
+          found.map(({ post: _, ...file }) => file),
+          filters,
+        ),
+      ),
+      not_searched: uses?.notSearched,
+    };
   },
 });
 

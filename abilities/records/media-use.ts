@@ -5,16 +5,18 @@ import { fetchAll } from '../support/paging.js';
 import { unlessMissing } from '../support/rest.js';
 import { surveySite } from '../support/site-model.js';
 import { textOfResponse } from '../visitor/fresh-copy.js';
-import { nameRecord, visitRecords } from '../visitor/site-records.js';
+import { nameRecord, readSite } from '../visitor/read-site.js';
 
 const USES_NAMED = 5;
 const NEVER_SEARCHED =
-  "plugins' and themes' own settings and tables beyond what the home page shows, custom fields that are not in the REST API, the trash, and other sites";
+  "plugins' and themes' own settings and tables beyond what the pages show, custom fields that are not in the REST API, comments, users' profiles, the trash, and other sites";
 /** A file's name, without the size that WordPress adds for a smaller copy. */
 const FILE_NAME = /\/([^/\\\s"'<>?#]+?)(?:-\d+x\d+|-scaled|-rotated)?\.([a-z\d]{2,5})(?![\w/-])/gi;
 /** How blocks, shortcodes and builders name files by their ids. */
 const FILE_IDS =
   /(?:wp-image-|attachment_id=|\b(?:ids?|mediaId|include)\\*["']?\s*[:=]\s*\\*["'[]*)(\d+(?:\s*,\s*\d+)*)/g;
+/** Without ids, these show the files that are attached to their post. */
+const SHOWS_ATTACHED = /\[(gallery|playlist)(?![^\]]*\b(ids|include)=)/;
 /** A number in a custom field may be a file's id. */
 const MAY_HOLD_ID = /^(featured_media$|meta\.|plugin_fields\.)/;
 
@@ -30,27 +32,29 @@ export class FileUses {
   }
 
   /** Names the places that use a file. */
-  placesOf({ id, source_url }: JsonObject): string[] {
+  placesOf({ id, source_url, post }: JsonObject): string[] {
     return [
-      ...new Set([String(id), ...namesIn(String(source_url))].flatMap((key) => this.#places.get(key) ?? [])),
+      ...new Set(
+        [String(id), `attached to ${post}`, ...namesIn(String(source_url))].flatMap(
+          (key) => this.#places.get(key) ?? [],
+        ),
+      ),
     ];
   }
 
   async #read(context: AbilityContext): Promise<this> {
-    const { rest, site } = context;
+    const { rest } = context;
     const model = await context.once('site model', () => surveySite(rest));
-    const [unread, unlisted, { body: index }, home] = await Promise.all([
-      visitRecords(model, 'any', context, (record) => this.#addRecord(record)),
+    const [unread, unlisted, { body: index }] = await Promise.all([
+      readSite(model, 'any', context, {
+        onRecord: (record) => this.#addRecord(record),
+        onPage: (page, name) => this.#add(namesIn(textOfResponse(page)), name),
+      }),
       this.#readPluginLists(context),
       rest.request({ route: '/', query: { _fields: 'site_logo,site_icon' } }),
-      context
-        .web()
-        .then((web) => web.visit(site.homeUrl))
-        .catch(() => undefined),
     ]);
     this.#add([String(asObject(index).site_logo)], "the site's logo");
     this.#add([String(asObject(index).site_icon)], "the site's icon");
-    this.#add(namesIn(home ? textOfResponse(home) : ''), 'the home page');
     this.notSearched = [...unread, ...unlisted, NEVER_SEARCHED];
     return this;
   }
@@ -62,7 +66,8 @@ export class FileUses {
       const ids = isNumbers ? [text] : [...text.matchAll(FILE_IDS)].map(([, list]) => list);
       return [...namesIn(text), ...(ids.join().match(/\d+/g) ?? [])];
     });
-    this.#add(keys, nameRecord(record));
+    const attached = SHOWS_ATTACHED.test(String(record.fields.content)) ? [`attached to ${record.id}`] : [];
+    this.#add([...keys, ...attached], nameRecord(record));
   }
 
   /** Gives the lists that could not be read. */
@@ -100,9 +105,9 @@ const namesIn = (text: string): string[] =>
 
 /** Says where the site shows a file. */
 export async function findUseOfFile(
-  { id, details }: StoredRecord<JsonObject>,
+  { id, fields, details }: StoredRecord<JsonObject>,
   context: AbilityContext,
 ): Promise<string | undefined> {
-  const places = (await FileUses.of(context)).placesOf({ id, ...details });
+  const places = (await FileUses.of(context)).placesOf({ id, ...fields, ...details });
   return places.length > 0 ? `it is used in ${places.join(', ')}` : undefined;
 }

@@ -12,6 +12,8 @@ import { findUseOfFile } from './media-use.js';
 import { type RestRecords, restRecords } from './rest-records.js';
 
 export const MEDIA_ROUTE = '/wp/v2/media';
+const NO_USE_FOUND =
+  "No use of it was found. Plugins' own data, comments and users' profiles were not searched.";
 const TEXTS = { title: 'post_title', caption: 'post_excerpt', description: 'post_content' } as const;
 
 /** The options of a step that creates a file. */
@@ -45,10 +47,10 @@ export const MEDIA_FILES = restRecords(
     titleFrom: 'title',
     listQuery: {},
     adapt: requestForFile,
-    async check({ action, before, fields }, context) {
+    async check({ action, before, fields, undoes }, context) {
       if (before && (action === 'delete' || fields.status === 'trash')) {
         const use = await findUseOfFile(before, context);
-        const notes = use ? [`Visitors will miss this file: ${use}.`] : [];
+        const notes = use ? [`Visitors will miss this file: ${use}.`] : undoes ? [] : [NO_USE_FOUND];
         return action === 'delete'
           ? { notes, outsideDatabase: true }
           : { notes, irreversible: 'Only a person can restore a file from the trash, in wp-admin.' };

@@ -72,7 +72,7 @@ export class PostSearch {
       this.#partlyChecked.length > 0 &&
         `what only a page builder's own data holds, in all but the ${MOST_CHECKED_FOR_BUILDER} last saved items of ${this.#partlyChecked.sort().join(', ')}`,
       fromPlugins.length > 0 &&
-        `any items of ${fromPlugins.join(', ')} that their plugin does not list and the site's search does not find, such as drafts of past events`,
+        `any items of ${fromPlugins.join(', ')} that their plugin leaves out of its list and of the site's search`,
     ];
   }
 

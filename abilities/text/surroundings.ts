@@ -32,8 +32,8 @@ const ADDRESS = new RegExp(
   'gu',
 );
 
-/** In brackets, a capitalised word with more plain words after it is a remark, such as [Photo by Anna]. */
-const SHORTCODE = /\[(?!\p{Lu}\p{Ll}+ [\p{L} ,.]+\])\/?[a-zA-Z_][\w:.-]*(?:[\s=/][^[\]]*)?\]/gu;
+/** In brackets, a capitalised word with more plain words after it is a remark, such as [Photo by Anna]. Forms mark a required field with `*`. */
+const SHORTCODE = /\[(?!\p{Lu}\p{Ll}+ [\p{L} ,.]+\])\/?[a-zA-Z_][\w:.-]*\*?(?:[\s=/][^[\]]*)?\]/gu;
 const SHORTCODE_TEXT = /(?<=\s(?:title|text|label|caption|alt|phone)=["'])(?:(?<=")[^"]*|[^']*)/g;
 const SHORTCODE_ADDRESS = /(?<=\s(?:url|link|href|src|email|to)=["'])(?:(?<=")[^"]*|[^']*)/g;
 

@@ -48,7 +48,7 @@ async function reachVisitors(changes: readonly StepOutcome[], context: AbilityCo
       ...(notCleared.length > 0 ? notCleared : [UNKNOWN_CACHE]),
       next,
     ];
-  if (seen === 'missing' && sign?.ifMissing) return [sign.ifMissing];
+  if (seen === 'missing' && sign?.ifMissing && !sign.isGone) return [sign.ifMissing];
   // One page that is up to date says nothing of the others.
   const isKnownFresh = seen === 'shown' && changes.length === 1 && sign?.url !== context.site.homeUrl;
   return notCleared.length === 0 || isKnownFresh

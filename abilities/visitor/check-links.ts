@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities/decode';
 import pLimit from 'p-limit';
 import type { Web } from '../../src/site/web.js';
-import type { JsonObject } from '../../src/util/json.js';
+import { asStrings, type JsonObject } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import type { StoredRecord } from '../../src/writes/record-type.js';
 import { formatOf, readableDocument } from '../documents/formats.js';
@@ -11,7 +11,7 @@ import { integer, list, object, string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';
 import { textOfResponse } from './fresh-copy.js';
 import { mayAct, statusOf } from './links.js';
-import { nameRecord, visitRecords } from './site-records.js';
+import { nameRecord, readSite } from './read-site.js';
 
 const MOST_CHECKED = 5000;
 const AT_ONCE = 8;
@@ -51,9 +51,15 @@ export const checkLinks = (model: SiteModel): Builtin =>
     },
     async run({ skip = 0 }, context) {
       const web = await context.web();
-      const { uses, notRead } = await collectLinks(model, web, context);
+      const { uses, statuses, notRead } = await collectLinks(model, web, context);
       const addresses = [...uses.keys()].filter((url) => !mayAct(url)).sort();
-      const { broken, checked } = await checkEach(addresses.slice(skip, skip + MOST_CHECKED), web, context);
+      const answerOf = async (url: string) =>
+        statuses.has(url) ? { status: statuses.get(url) } : statusOf(url, web);
+      const { broken, checked } = await checkEach(
+        addresses.slice(skip, skip + MOST_CHECKED),
+        answerOf,
+        context,
+      );
       const acting = uses.size - addresses.length;
       const notChecked = [
         ...notRead,
@@ -74,7 +80,7 @@ export const checkLinks = (model: SiteModel): Builtin =>
     },
   });
 
-/** The site's own addresses in published content, and on the home page, which shows the theme's links too. */
+/** The site's own addresses in what is published. `statuses` are those of the pages that were opened to find them. */
 async function collectLinks(model: SiteModel, web: Web, context: AbilityContext) {
   const { homeUrl } = context.site;
   const uses = new Map<string, Uses>();
@@ -89,42 +95,55 @@ async function collectLinks(model: SiteModel, web: Web, context: AbilityContext)
       uses.set(url, known);
     }
   };
-  const notRead = await visitRecords(model, 'publish', context, async (record) =>
-    add(await addressesIn(record), record.link ?? homeUrl, nameRecord(record)),
-  );
-  const [home, { readPage }] = await Promise.all([web.visit(homeUrl), import('./page-text.js')]);
-  const { links, images } = readPage(textOfResponse(home), home.url);
-  const shown = [...links.filter(({ isNofollow }) => !isNofollow).map(({ url }) => url), ...images];
-  add(
-    shown.filter((url) => !uses.has(web.pageUrl(url) ?? '')),
-    home.url,
-    'the home page',
-  );
-  return { uses, notRead };
+  const statuses = new Map<string, number>();
+  let stored: ReadonlySet<string> | undefined;
+  const notRead = await readSite(model, 'publish', context, {
+    onRecord: async (record) => add(await addressesIn(record), record.link ?? homeUrl, nameRecord(record)),
+    async onPage(page, name) {
+      const { links, images } = (await import('./page-text.js')).readPage(textOfResponse(page), page.url);
+      const shown = [...links.filter(({ isNofollow }) => !isNofollow).map(({ url }) => url), ...images];
+      statuses.set(page.url, page.status);
+      // A stored link is reported where it can be corrected, and not on each page that shows it.
+      stored ??= new Set(uses.keys());
+      add(
+        shown.filter((url) => !stored?.has(web.pageUrl(url) ?? '')),
+        page.url,
+        name,
+      );
+    },
+  });
+  return { uses, statuses, notRead };
 }
 
 async function addressesIn(record: StoredRecord): Promise<string[]> {
-  const found = typeof record.fields.url === 'string' ? [record.fields.url] : [];
+  const { url, description, excerpt } = record.fields;
+  const found = [...asStrings(url), ...asStrings([description, excerpt]).flatMap(addressesInHtml)];
   const document = formatOf(record).fieldsOf(record) && (await readableDocument(record));
   document?.rewriteTexts?.((value, kind) => {
-    if (kind === 'address') found.push(value);
-    if (kind === 'html')
-      for (const [, , address = ''] of value.matchAll(/<[a-z][^<>]*?\s(?:href|src)\s*=\s*(["'])(.*?)\1/gi))
-        found.push(decodeHTML(address));
+    found.push(...(kind === 'address' ? [value] : kind === 'html' ? addressesInHtml(value) : []));
     return value;
   });
   return found.map((address) => address.trim());
 }
 
+const addressesInHtml = (html: string): string[] =>
+  [...html.matchAll(/<[a-z][^<>]*?\s(?:href|src)\s*=\s*(["'])(.*?)\1/gi)].map(([, , address = '']) =>
+    decodeHTML(address),
+  );
+
 /** Checks the addresses in order, until the caller's time is nearly up. */
-async function checkEach(addresses: readonly string[], web: Web, { caller }: AbilityContext) {
+async function checkEach(
+  addresses: readonly string[],
+  answerOf: (url: string) => Promise<{ status?: number | undefined }>,
+  { caller }: AbilityContext,
+) {
   const { deadline = Number.POSITIVE_INFINITY, onProgress } = caller;
   const broken: JsonObject[] = [];
   let [started, checked] = [0, 0];
   const check = async (url: string) => {
     if (started >= AT_ONCE && performance.now() > deadline - TIME_TO_ANSWER_MS) return;
     started++;
-    const answer = await statusOf(url, web);
+    const answer = await answerOf(url);
     if (answer.status === undefined || answer.status >= 400) broken.push({ url, ...answer });
     if (++checked % AT_ONCE === 0 || checked === addresses.length) onProgress?.(checked, addresses.length);
   };

@@ -1,5 +1,6 @@
 import { asStrings, type JsonObject } from '../../src/util/json.js';
 import type { StepOutcome } from '../../src/writes/plan.js';
+import { INACTIVE_AREA } from '../records/widgets.js';
 import { plainText } from '../support/text.js';
 
 const PHRASE_WORDS = 6;
@@ -61,6 +62,8 @@ export function signOf(outcome: StepOutcome, homeUrl: string): Sign | undefined 
   }
   if (name === 'settings') return signOfSettings(changed, earlier, later, homeUrl);
   if (name === 'menu-item') return { url: homeUrl, ...change('title'), ifMissing: after && NO_MENU };
+  if (name === 'widget' && after && later.sidebar !== INACTIVE_AREA)
+    return { url: homeUrl, ...anyChange(), ifMissing: NO_AREA };
   if (name === 'template-part' && /\/\/(header|footer)$/.test(String(step.id)))
     return { url: homeUrl, ...change('content'), ifMissing: OTHER_PART };
   if (name === 'template' && !/\/\/(index|home|front-page)$/.test(String(step.id))) return { url: homeUrl };
@@ -70,6 +73,8 @@ export function signOf(outcome: StepOutcome, homeUrl: string): Sign | undefined 
 
 const NO_MENU =
   'The home page does not show this link. If it should, its menu needs a location: see wp/list-menus.';
+const NO_AREA =
+  "The home page does not show this widget. The theme shows its area only on other pages, or nowhere: check one with wp/view-page, and see the theme's layout in wp/list-theme-settings.";
 const OTHER_PART =
   'The home page does not show this change. Its template may use another header or footer: see wp/list-templates.';
 const lacksBlock = (thing: string, block: string) =>

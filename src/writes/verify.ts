@@ -45,8 +45,9 @@ export async function verify(
     const stored = after.fields[field];
     const verdict = await verdictOn({ field, planned, stored, sent, step, before, after });
     const hasMoved = !isSameValue(earlier[field], stored) && (sent || verdict.is !== 'same');
-    // A draft that gets a date can read the same, and still needs another value to put it back.
-    const restoresOtherwise = before?.restoreWith?.[field] === null && after.restoreWith?.[field] !== null;
+    // A default that becomes a stored value, or the reverse, can read the same and still needs another value to put it back.
+    const [wasUnset, isUnset] = [before, after].map((record) => record?.restoreWith?.[field] === null);
+    const restoresOtherwise = wasUnset ? !isUnset : isUnset && sent && before !== undefined;
     if (hasMoved || restoresOtherwise) changed.push(field);
     if (sent && verdict.is === 'harmless') inexact.push(field);
     if (verdict.is === 'reset') reset.push(field);

@@ -159,7 +159,7 @@ it.each([
   ['address', '<!-- wp:social-link {"url":"x.com/Zenko"} /-->[button url="Zenko"]'],
   [
     'shortcode',
-    '[Zenko_form 12] [Zenko "home"] [Zenko]x[/Zenko] [form Zenko=1] [form id = "Zenko"] [TABLE Zenko]',
+    '[Zenko_form 12] [Zenko "home"] [Zenko]x[/Zenko] [form Zenko=1] [form id = "Zenko"] [TABLE Zenko] [text* your-Zenko]',
   ],
   ['code', '<!-- wp:x/quote {"source":"Zenko"} /--><input value="Zenko">'],
 ])('never lets words change a part of this: %s', (reason, html) => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { attribute, elementsIn, parseHtml, toHtml } from '../../abilities/blocks/html.js';
+import { STYLES } from '../../abilities/elementor/styles.js';
 import { elementorCases } from '../builders/elementor-cases.js';
 import { operationOn } from '../builders/random-edits.js';
 import { box, seedPage, storedPage, widget } from '../builders/samples.js';
@@ -63,6 +64,36 @@ describe.each([false, true])('companion: %s', (companion) => {
         /Free parking/,
       ])
         expect(html).toMatch(shown);
+    });
+
+    it('knows only styles that Elementor has, and visitors get them', async () => {
+      const controls =
+        await site.php(`\\Elementor\\Core\\Frontend\\Performance::set_use_style_controls( true );
+        $plugin = \\Elementor\\Plugin::$instance;
+        $types = wp_array_slice_assoc( $plugin->widgets_manager->get_widget_types() + $plugin->elements_manager->get_element_types(), ${JSON.stringify(Object.keys(STYLES))} );
+        return array_map( fn( $type ) => array_keys( $type->get_stack( false )['controls'] + $type->get_stack( false )['style_controls'] ), $types );`);
+      for (const [type, styles] of Object.entries(STYLES))
+        expect([type, Object.keys(styles).filter((name) => !controls[type].includes(name))]).toEqual([
+          type,
+          [],
+        ]);
+
+      const id = await seedPage(site);
+      const set = (attributes: object) => ({
+        id,
+        operations: [{ action: 'set', ref: 'head001', attributes }],
+      });
+      await agents.admin.must(
+        'edit-blocks',
+        set({ color: '#c0ffee', font_size: '41px', _padding: '3px 7px' }),
+      );
+      await visit(site, `/?p=${id}`);
+      const css = await visit(site, `/wp-content/uploads/elementor/css/post-${id}.css`);
+      for (const rule of ['color:#c0ffee', 'font-size:41px', 'padding:3px 7px 3px 7px'])
+        expect(css.toLowerCase()).toContain(rule);
+      expect((await agents.admin.refused('edit-blocks', set({ text_colour: 'red' }))).hint).toContain(
+        'title_color',
+      );
     });
 
     it('edits a saved template', async () => {

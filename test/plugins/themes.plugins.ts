@@ -47,7 +47,7 @@ describe.each(Object.entries(THEMES))('%s', (slug, { search, value, shown, main 
         settings: { [id]: value, main_color: '#b5442e' },
       });
       expect([before[0], await looks()]).toEqual([false, [true, '#b5442e']]);
-      expect((await undo(edit.change)).result.left).toBeUndefined();
+      expect((await undo(edit.change)).result.not_undone).toBeUndefined();
       expect(await looks()).toEqual(before);
     });
 
@@ -75,5 +75,6 @@ describePlugins([theme('astra'), 'elementor'], { companion: true }, (site) => {
     expect(await colors()).toEqual(['#b5442e', '#b5442e']);
     await agents.admin.undo(change);
     expect(await colors()).toEqual(before);
+    expect((await agents.admin.must('list-changes')).items[1].undoable).toBe(false);
   });
 });

@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { connectWriter, PIXEL, paragraph, useWorkshop } from '../abilities/support.js';
 import { mockServer } from '../pages/support.js';
@@ -38,6 +39,11 @@ describe('files', () => {
       post_content: `<img src="${shown.source_url}">`,
     });
     await seed({ meta_input: { _thumbnail_id: featured.id } });
+    const [attached, ofTerm] = await Promise.all(['attached.png', 'term.png'].map(upload));
+    const gallery = await seed({ post_status: 'draft', post_content: '[gallery]' });
+    await site.php(`kses_remove_filters(); remove_filter( 'pre_term_description', 'wp_filter_kses' );
+      wp_update_post( [ 'ID' => ${attached.id}, 'post_parent' => ${gallery} ] );
+      wp_update_term( 1, 'category', [ 'description' => '<img src="${ofTerm.source_url}">' ] );`);
     const { items, not_searched } = await agents.admin.must('list-media', { unused: true });
     expect(items.map(({ id }) => id)).toEqual([spare.id]);
     expect(not_searched.join()).toContain("plugins' and themes' own settings");
@@ -67,6 +73,11 @@ describe('the link check', () => {
     onTestFinished(() =>
       site.php(`$GLOBALS['wpdb']->query( "DELETE FROM wp_posts WHERE ID >= ${ids[0]}" );`),
     );
+    writeFileSync(
+      join(site.contentDir, 'mu-plugins/prices.php'),
+      `<?php add_shortcode( 'prices', fn() => '<a href="/old-prices/">Prices</a>' );`,
+    );
+    const table = await seed({ post_title: 'Prices', post_content: '[prices]' });
     const heads: string[] = [];
     const proxy = await proxyTo(site.url, ({ request, target, pass }) => {
       if (request.method === 'HEAD') heads.push(target);
@@ -78,9 +89,15 @@ describe('the link check', () => {
     const { items, checked, not_checked } = await agent.must('check-links');
     expect(items).toEqual([
       { url: `${proxy.url}/gone/`, status: 404, used_in: expect.arrayContaining(['and 115 more']) },
+      {
+        url: `${proxy.url}/old-prices/`,
+        status: 404,
+        used_in: expect.arrayContaining([`post ${table} "Prices"`]),
+      },
       { url: `${proxy.url}/wp-content/uploads/lost.png`, status: 404, used_in: [`post ${image} "Crumb"`] },
     ]);
-    expect([heads.length, new Set(heads).size]).toEqual([checked, checked]);
+    // The home page and the one with the shortcode have been opened already.
+    expect([heads.length, new Set(heads).size]).toEqual([checked - 2, checked - 2]);
     expect([heads.join(), not_checked]).toEqual([
       expect.not.stringContaining('add-to-cart'),
       [expect.stringContaining('may act')],

@@ -1,0 +1,103 @@
+import pLimit from 'p-limit';
+import type { WebResponse } from '../../src/site/web.js';
+import { nameTarget } from '../../src/writes/change.js';
+import type { AbilityContext } from '../../src/writes/context.js';
+import type { RecordType, StoredRecord } from '../../src/writes/record-type.js';
+import { pagesOfPosts, postRecords } from '../records/posts/index.js';
+import { sitePartsOf, unlessRefused } from '../records/site-parts.js';
+import { termRecords } from '../records/terms.js';
+import { fetchAll } from '../support/paging.js';
+import type { Kind, SiteModel } from '../support/site-model.js';
+import { mayRead } from '../support/type-groups.js';
+
+const MOST_POSTS_READ = 10_000;
+const MOST_TERMS_READ = 2000;
+const MOST_PAGES_OPENED = 100;
+const PAGES_AT_ONCE = 4;
+/** A shortcode or a plugin's block, which may show a table, a form or a gallery that the stored text does not hold. */
+const SHOWS_OTHER_DATA = /\[(?!caption|embed)[a-z][\w-]+[ \]]|<!-- wp:[\w-]+\//;
+
+export interface SiteReader {
+  onRecord(record: StoredRecord): unknown;
+  /** Gets pages as a visitor does, after all the records. `name` says whose page it is. */
+  onPage(page: WebResponse, name: string): unknown;
+}
+
+/**
+ * Reads every post, term, template, menu link and widget, a page of them at a time, so that their text is never in memory
+ * all at once. Then it opens the home page, and the pages that show more than is stored in them. Gives what it left out.
+ */
+export async function readSite(
+  model: SiteModel,
+  status: 'publish' | 'any',
+  context: AbilityContext,
+  { onRecord, onPage }: SiteReader,
+): Promise<string[]> {
+  const halfTime = (performance.now() + (context.caller.deadline ?? Number.POSITIVE_INFINITY)) / 2;
+  const [closed, tooMany]: [string[], string[]] = [[], []];
+  const toOpen = new Map([[context.site.homeUrl, 'the home page']]);
+  let postsLeft = MOST_POSTS_READ;
+
+  const read = async (type: RecordType, load: () => Promise<unknown>) => {
+    if (!mayRead(type, context) || (await load().then(() => true, unlessRefused)) === undefined)
+      closed.push(type.label);
+  };
+  const readPosts = async (slug: string) => {
+    for await (const { posts, hasMore } of pagesOfPosts(model, slug, { status }, context)) {
+      for (const post of posts) {
+        await onRecord(post);
+        const isShown = post.fields.status === 'publish' && !slug.startsWith('wp_');
+        if (isShown && post.link && SHOWS_OTHER_DATA.test(String(post.fields.content)))
+          toOpen.set(post.link, nameRecord(post));
+      }
+      postsLeft -= posts.length;
+      if (hasMore && (postsLeft <= 0 || performance.now() > halfTime)) return tooMany.push(slug);
+    }
+  };
+  const readTerms = async ({ slug, route }: Kind) => {
+    const { shape, toRecord } = termRecords(model, slug);
+    const { items, total = 0 } = await fetchAll(
+      context.rest,
+      shape,
+      route,
+      { context: 'view' },
+      MOST_TERMS_READ,
+    );
+    for (const item of items.filter(({ description }) => description)) await onRecord(toRecord(item));
+    if (total > items.length) tooMany.push(slug);
+  };
+  await Promise.all([
+    ...model.postTypes.map(({ slug }) => read(postRecords(model, slug), () => readPosts(slug))),
+    ...model.taxonomies.map((taxonomy) => read(termRecords(model, taxonomy.slug), () => readTerms(taxonomy))),
+    ...sitePartsOf(context).map(([type, load]) =>
+      read(type, async () => Promise.all((await load()).map(onRecord))),
+    ),
+  ]);
+
+  const web = await context.web();
+  const limit = pLimit(PAGES_AT_ONCE);
+  const open = async ([url, name]: [string, string], index: number): Promise<boolean> => {
+    const isInTime = index === 0 || (index < MOST_PAGES_OPENED && performance.now() < halfTime);
+    const page = isInTime ? await web.visit(url).catch(() => undefined) : undefined;
+    if (page) await onPage(page, name);
+    return page !== undefined;
+  };
+  const unopened = (await Promise.all([...toOpen].map((each, index) => limit(open, each, index)))).filter(
+    (isOpen) => !isOpen,
+  );
+  return [
+    closed.length > 0 && `what this caller may not edit: ${closed.sort().join(', ')}`,
+    tooMany.length > 0 &&
+      `some items of ${tooMany.sort().join(', ')}, of which there are too many for one call`,
+    unopened.length > 0 &&
+      `what shortcodes and plugins' blocks show on ${unopened.length} pages that were not opened`,
+  ].filter((line) => line !== false);
+}
+
+/** Such as `page 12 "About"`. */
+export const nameRecord = ({
+  type,
+  id,
+  title,
+}: Pick<StoredRecord, 'id' | 'title'> & { type: { label: string } }): string =>
+  nameTarget({ action: 'update', kind: type.label, id, title });
