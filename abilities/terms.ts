@@ -9,6 +9,8 @@ import { choice, id, integer, object, string } from './support/schema.js';
 import { kindNamed, type SiteModel, slugsOf } from './support/site-model.js';
 import { decoded, storedName } from './support/text.js';
 
+import { afterMove } from './visitor/moved-page.js';
+
 const TERM = {
   id: integer(),
   name: string(),
@@ -109,8 +111,10 @@ export function termAbilities(model: SiteModel): Builtin[] {
         examples: [{ taxonomy: 'category', id: 3, name: 'Announcements' }],
         keywords: ['category', 'tag', 'rename', 'edit'],
       },
-      plan: async ({ taxonomy, id, ...fields }, { records: { read } }) =>
-        planOf(updateStep(await read(recordsOf(taxonomy), id), fields), TERM),
+      plan: async ({ taxonomy, id, ...fields }, { records: { read } }) => ({
+        ...planOf(updateStep(await read(recordsOf(taxonomy), id), fields), TERM),
+        followUp: ([outcome]) => afterMove(outcome, model),
+      }),
     }),
 
     defineAbility<{ taxonomy: string; id: number }>({

@@ -27,11 +27,14 @@ interface Move {
   readonly to: URL;
 }
 
-/** If a step has given a live page a new address, what keeps the page in reach. */
+/** If a step has given a live page or a term's archive a new address, what keeps the page in reach. */
 export function afterMove(outcome: StepOutcome | undefined, model: SiteModel): FollowUp | undefined {
-  const posts = [outcome?.before, outcome?.after];
-  const [from, to] = posts.map((post) => new URL(post?.link ?? 'about:blank')) as [URL, URL];
-  if (from.pathname === to.pathname || posts.some((post) => post?.fields.status !== 'publish'))
+  const records = [outcome?.before, outcome?.after];
+  const [from, to] = records.map((record) => new URL(record?.link ?? 'about:blank')) as [URL, URL];
+  if (
+    from.pathname === to.pathname ||
+    records.some((record) => (record?.fields.status ?? 'publish') !== 'publish')
+  )
     return undefined;
   return {
     planner: (context) => planAfterMove({ from, to }, model, context),
@@ -41,7 +44,8 @@ export function afterMove(outcome: StepOutcome | undefined, model: SiteModel): F
 
 /** Updates the menus' links to the page, and redirects its old address. */
 async function planAfterMove(move: Move, model: SiteModel, context: AbilityContext): Promise<Plan> {
-  const [links, isBroken] = await Promise.all([menuSteps(move, model, context), isNotFound(move, context)]);
+  const [links, fate] = await Promise.all([menuSteps(move, model, context), fateOfOldAddress(move, context)]);
+  const isBroken = fate !== undefined;
   const redirects = await redirectSteps(move, isBroken, context);
   return {
     steps: [...(links ?? []), ...redirects],
@@ -56,7 +60,7 @@ async function planAfterMove(move: Move, model: SiteModel, context: AbilityConte
         isRedirected && `The old address ${old} now redirects to it.`,
         isBroken &&
           !isRedirected &&
-          `The old address ${old} is now a 404. A redirect plugin can forward it, and wp/replace-text can update links in the content.`,
+          `The old address ${old} ${fate}. A redirect plugin can forward it, and wp/replace-text can update links in the content.`,
         links?.some(isDone) && 'The links to it in menus have the new address.',
         !links && 'This caller may not change menus, so a link in one may still have the old address.',
         ...failuresOf(outcomes),
@@ -66,10 +70,12 @@ async function planAfterMove(move: Move, model: SiteModel, context: AbilityConte
   };
 }
 
-/** WordPress itself redirects a post's old slug, and not a page's. */
-async function isNotFound({ from, to }: Move, context: AbilityContext): Promise<boolean> {
+/** Undefined if it still leads to the page. WordPress itself redirects a post's old slug, and not a page's. */
+async function fateOfOldAddress({ from, to }: Move, context: AbilityContext): Promise<string | undefined> {
   const page = await visitUncached(from.href, await context.web()).catch(() => undefined);
-  return page?.status !== 200 || new URL(page.url).pathname !== to.pathname;
+  if (page?.status === 200)
+    return new URL(page.url).pathname === to.pathname ? undefined : 'now leads to another page';
+  return page?.status === 404 ? 'is now a 404' : 'could not be opened, and is probably a 404 now';
 }
 
 /** Undefined if the caller may not change the menus. A classic menu's link to a page follows the page by itself. */

@@ -21,6 +21,17 @@ describe('a new address for a live page', () => {
     expect((await visit('/')).text).toContain('/team/#jobs');
   });
 
+  it("says that a category's old address is a 404, and that a trashed page's subpages move", async () => {
+    const { id } = await agents.admin.must('create-term', { taxonomy: 'category', name: 'Cakes' });
+    const { note } = await agents.admin.must('update-term', { taxonomy: 'category', id, slug: 'tarts' });
+    expect(note).toContain('/category/cakes/ is now a 404');
+    const parent = await seed({ post_type: 'page' });
+    await seed({ post_type: 'page', post_parent: parent });
+    expect((await agents.admin.must('delete-content', { id: parent })).note).toMatch(
+      /under it get new addresses.*: 1/,
+    );
+  });
+
   it("says nothing of a post's old address, which WordPress redirects", async () => {
     const id = await seed({ post_name: 'first-loaf' });
     expect((await agents.admin.must('update-content', { id, slug: 'second-loaf' })).note).toBeUndefined();

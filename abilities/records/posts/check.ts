@@ -6,7 +6,9 @@ import type { Remarks } from '../../../src/writes/record-type.js';
 import { requireSoundBlocks } from '../../blocks/check.js';
 import { BUILDERS, markupIn } from '../../documents/builder-data.js';
 import { type FilteredText, mayPostUnfilteredHtml, requireUnfiltered } from '../../markup/html-filter.js';
+import { fetchAll } from '../../support/paging.js';
 import { requireImage, requireParent } from '../../support/references.js';
+import { integer } from '../../support/schema.js';
 import { type PostType, type SiteModel, taxonomiesOf } from '../../support/site-model.js';
 import { declaresPluginField, isPluginField, whyFieldsMayBeMissing } from './plugin-fields.js';
 import { isMapMember, type Post, type PostDetails } from './record.js';
@@ -22,6 +24,8 @@ const FEATURES: Readonly<Record<string, string>> = {
   comment_status: 'comments',
 };
 
+const MOST_SUBPAGES_READ = 2000;
+
 /** Refuses a step on a post that would lose something, or that WordPress would take and not carry out. */
 export async function checkPost(
   step: PlannedStep<PostDetails>,
@@ -33,8 +37,12 @@ export async function checkPost(
   if (before?.details.lockedBy) throw locked(before);
   const status = action === 'delete' ? 'deleted' : fields.status;
   const goesOffline = before?.fields.status === 'publish' && status !== undefined;
-  if (before && goesOffline) await requireNotHomePage(before, context);
-  if (action === 'delete') return {};
+  const isRemoved = goesOffline && (status === 'trash' || status === 'deleted');
+  const [orphans] = await Promise.all([
+    before && isRemoved ? subpagesNote(before, context) : [],
+    before && goesOffline && requireNotHomePage(before, context),
+  ]);
+  if (action === 'delete') return { notes: orphans };
 
   const unknown = Object.keys(fields).filter(
     (field) =>
@@ -66,7 +74,22 @@ export async function checkPost(
     requireParent(type.route, step.id, fields.parent, context),
   ]);
   const offline = goesOffline && status !== 'trash' ? 'It goes offline: visitors no longer see it.' : [];
-  return { notes: [offline, irreversible ?? []].flat(), irreversible };
+  return { notes: [offline, orphans, irreversible ?? []].flat(), irreversible };
+}
+
+/** A page's address holds its parent's, which WordPress renames in the trash. */
+async function subpagesNote(
+  { id, details: { postType } }: Post,
+  { rest, once }: AbilityContext,
+): Promise<string[]> {
+  if (!postType.hierarchical) return [];
+  const { items } = await once(`subpages ${postType.slug}`, () =>
+    fetchAll(rest, { parent: integer() }, postType.route, { parent_exclude: 0 }, MOST_SUBPAGES_READ),
+  );
+  const count = items.filter(({ parent }) => parent === id).length;
+  return count > 0
+    ? [`Published pages under it get new addresses, and links to the old ones may break: ${count}.`]
+    : [];
 }
 
 /** Which page is the home page. Asking early lets the request run beside others. */

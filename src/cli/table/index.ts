@@ -5,7 +5,7 @@ import { FOR_OPERATORS } from './operators.js';
 
 const BY_AUDIENCE = {
   'For everyone': FOR_EVERYONE,
-  'For plugin authors': FOR_AUTHORS,
+  'For authors': FOR_AUTHORS,
   'For site admins': FOR_ADMINS,
   'For operators of a service': FOR_OPERATORS,
 };
