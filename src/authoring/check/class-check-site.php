@@ -15,6 +15,15 @@ final class WP_Abilities_Check_Site {
 	 */
 	private const OF_NETWORKS = '/^(manage_network\w*|(manage|create|delete)_sites|(upgrade|setup)_network|do_not_allow)$/';
 
+	/**
+	 * A post type counts as content if it meets one of these.
+	 */
+	private const CONTENT_TYPES = array(
+		'show_ui'  => true,
+		'public'   => true,
+		'_builtin' => false,
+	);
+
 	private const BARE_TITLE = 'Existing item';
 
 	/**
@@ -26,7 +35,7 @@ final class WP_Abilities_Check_Site {
 		wp_set_current_user( 1 );
 		self::finish_first_use();
 		$ids = array( 'comment' => 1 );
-		foreach ( get_post_types( array( 'show_ui' => true ), 'objects' ) + get_post_types( array( 'public' => true ), 'objects' ) as $type => $object ) {
+		foreach ( get_post_types( self::CONTENT_TYPES, 'objects', 'or' ) as $type => $object ) {
 			$existing = get_posts(
 				array(
 					'post_type' => $type,

@@ -29,7 +29,10 @@ export async function withUndeclaredArguments(
 function withArgumentsOf(source: string, route: Ability): AbilityDefinition {
   const schema = asObject(route.inputSchema);
   if (schema.additionalProperties !== true) return route.definition;
-  const names = [...source.matchAll(READS_ARGUMENT)].map(([, name = '']) => name);
+  // A create reads `id` only to refuse it.
+  const names = [...source.matchAll(READS_ARGUMENT)]
+    .map(([, name = '']) => name)
+    .filter((name) => name !== 'id' || routeOf(route).kind !== 'create');
   const found = names.map((name) => [name, { type: isIdName(name) ? 'integer' : 'string' }]);
   // Nothing says which of them a write can do without.
   const required = new Set([...asStrings(schema.required), ...(route.effect === 'read' ? [] : names)]);
