@@ -1,4 +1,4 @@
-import { readFile, rm } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -99,8 +99,10 @@ export async function runOn(site: PluginSite, copy: SiteCopy, call: Call): Promi
   const headers = { ...copy.headers, ...headersFor(caller.credentials), ...call.headers, 'x-checked': '1' };
   const answer = await send(site.wordpress.url, headers, call).catch(asAnswer);
   const file = join(copy.folder, 'report.json');
-  const report: Report = await readFile(file, 'utf8').then(JSON.parse, () => NOT_REACHED);
-  await rm(file, { force: true });
+  const report =
+    (parseJson(await readFile(file, 'utf8').catch(() => '')) as Report | undefined) ?? NOT_REACHED;
+  // PHP in WebAssembly cannot write a file again that another process has deleted, so it is emptied.
+  await writeFile(file, '');
 
   const locate = (stack: Stack) => stack.map((place) => site.files.locationOf(...place)).find(Boolean);
   const faultOf = ({ message, stack }: RecordedFault): Fault => ({ message, location: locate(stack) });

@@ -60,6 +60,8 @@ export function tryUndo(runner: Runner, state: WithCopy, ability: Ability, input
 function obstaclesOf(write: Run, undo: Run): string[] {
   if (!write.admitted) return [`It did not run beside the companion: ${write.answer}`];
   if (undo.outcome !== 'ok') return [`The undo failed: ${undo.answer}`];
+  // Only a run that was watched to its end knows its user.
+  if (undo.userId === 0) return ['The database could not be compared after the undo.'];
   const { status, reason } = asObject(stepsIn(parseJson(undo.answer))[0]);
   const differs = undo.edits.length > 0;
   const statement = differs && status !== 'restored' && write.unusualStatement;
