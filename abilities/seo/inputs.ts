@@ -15,7 +15,7 @@ export const seoInput = ({ seoPlugin }: SiteModel): JsonObject | undefined =>
   seoPlugin
     ? {
         ...object({ title: string('The SEO title.'), description: string('The meta description.') }),
-        description: `What search engines show, as ${seoPlugin} stores it. An empty text lets the plugin generate one.`,
+        description: `What search engines show, as ${seoPlugin} stores it. An empty text lets the plugin generate one. noindex cannot be set here: a person sets it in wp-admin, in the ${seoPlugin} panel of the item's editor.`,
         additionalProperties: false,
       }
     : undefined;

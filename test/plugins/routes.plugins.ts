@@ -40,8 +40,33 @@ describePlugins(['contact-form-7', 'redirection'], { setupFile }, (site) => {
       ...input.messages,
       spam: expect.any(String),
     });
-    expect((await undo(agent, changed)).result).toEqual({ undone: 1 });
+    expect((await undo(agent, changed)).result).toEqual({
+      undone: 1,
+      note: expect.stringContaining('default texts'),
+    });
     expect(await mail()).toMatchObject({ recipient: '[_site_admin_email]' });
+  });
+
+  it('names a field that no email shows, and a tag whose field is gone', async () => {
+    const { run } = await agentOn(site);
+    const made = await run('contact-form-7-v1/create-contact-form', {
+      title: 'Ask',
+      form: '[email* your-email] [tel mobile]',
+    });
+    expect(made.result.note).toMatch(/enter in mobile,.*names .*your-message/);
+    const { id } = (await run('contact-form-7-v1/create-contact-form', { title: 'Plain' })).result;
+    const update = async (input: object) =>
+      (await run('contact-form-7-v1/update-contact-form', { id, ...input })).result.note;
+    const stored = (key: string) =>
+      site.php<string>(`return wp_json_encode(get_post_meta(${id}, '${key}', true));`);
+    const form = JSON.parse(await stored('_form'));
+    expect(await update({ form: `${form} [tel your-phone]` })).toMatch(/enter in your-phone,.*mail\.body/);
+    expect(await stored('_mail')).not.toContain('[your-phone]');
+    expect(
+      await update({ mail: { body: '[your-name] [your-message] [your-phone] [_date]' } }),
+    ).toBeUndefined();
+    expect(await update({ form })).toContain('An email names your-phone');
+    expect(await stored('_mail')).toContain('[your-phone]');
   });
 
   it('a redirect is made, changed, paused and taken back', async () => {
@@ -104,7 +129,27 @@ describePlugins(['the-events-calendar'], { plugins: [CLASSIC_THEME] }, (site) =>
     expect(moved.error).toBeUndefined();
     expect(moved.result).toMatchObject({ start_date: '2031-06-06 19:00:00' });
     expect(await stored(id)).toEqual(before);
-    expect((await undo(agent, moved)).text).toContain('{"undone":1}');
+    expect((await undo(agent, moved)).text).toMatch(/"undone":1,.*map stays switched on/);
+  });
+
+  it('a new title leaves the stored cost and map alone, and a new time says that it does not', async () => {
+    const agent = await agentOn(site);
+    const times = { start_date: '2031-10-05 19:00', end_date: '2031-10-05 21:00' };
+    const { id } = (await agent.run('tribe-events-v1/create-event', { title: 'Talk', cost: '£15', ...times }))
+      .result;
+    await site.php(`update_post_meta(${id}, '_EventCost', '15');
+      delete_post_meta(${id}, '_EventShowMap'); delete_post_meta(${id}, '_EventShowMapLink');`);
+    const before = await stored(id);
+    const renamed = await agent.run('tribe-events-v1/update-event', { id, title: 'Q & A' });
+    expect(renamed.result.note).toBeUndefined();
+    expect(await stored(id)).toEqual({ ...before, title: 'Q & A' });
+    expect((await undo(agent, renamed)).result).toEqual({ undone: 1 });
+    expect(await stored(id)).toEqual(before);
+
+    const moved = await agent.run('tribe-events-v1/update-event', { id, end_date: '2031-10-05 22:00' });
+    expect(moved.result.note).toMatch(/currency sign.*map/);
+    expect((await undo(agent, moved)).result.note).toMatch(/currency sign.*map/);
+    expect(await stored(id)).toMatchObject({ _EventCost: '£15', _EventShowMap: '1' });
   });
 
   it('a venue moves and keeps its map hidden, and undoing a new event trashes it', async () => {
@@ -142,7 +187,7 @@ describePlugins(['the-events-calendar'], { plugins: [CLASSIC_THEME] }, (site) =>
     const allDay = await agent.run('tribe-events-v1/update-event', { id, all_day: true });
     await agent.run('tribe-events-v1/update-event', { id, title: 'Fete' });
     expect(await stored(id)).toMatchObject({ _EventAllDay: 'yes' });
-    expect((await undo(agent, allDay)).result).toEqual({ undone: 1 });
+    expect((await undo(agent, allDay)).result).toMatchObject({ undone: 1 });
     expect((await agent.run('tribe-events-v1/get-event', { id })).result).toMatchObject({
       all_day: false,
       start_date: '2031-09-05 19:00:00',

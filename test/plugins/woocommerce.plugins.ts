@@ -192,6 +192,118 @@ for (const companion of [false, true])
       ]);
     });
 
+    it('refuses a setting that would have no effect, and shows the settings of a shipping method', async () => {
+      const { run } = await shop();
+      const free = { zone_id: 0, method_id: 'free_shipping' };
+      const create = (settings: object) => run('wc-v3/create-shipping-zone-method', { ...free, settings });
+      const count = () => site.php(`return count(WC_Shipping_Zones::get_zone(0)->get_shipping_methods());`);
+      expect((await create({ min_amount: '50' })).error.message).toContain('Send requires with it');
+      expect((await create({ requires: 'min_amount' })).error.message).toContain('free for every order');
+      expect(await count()).toBe(0);
+      const settings = { min_amount: '50', requires: 'min_amount' };
+      const { result } = await create(settings);
+      expect(result.settings).toMatchObject(settings);
+      const { instance_id } = result;
+      const update = (changes: object) =>
+        run('wc-v3/update-shipping-zone-method', { zone_id: 0, instance_id, settings: changes });
+      expect((await update({ min_amount: '60' })).error).toBeUndefined();
+      expect((await update({ requires: '' })).error).toBeUndefined();
+      for (const min_amount of ['60', '70'])
+        expect((await update({ min_amount })).error.code).toBe('invalid_arguments');
+      expect(
+        await site.php(`return get_option('woocommerce_free_shipping_${instance_id}_settings');`),
+      ).toMatchObject({ min_amount: '60', requires: '' });
+      await create({});
+      await run('wc-v3/create-shipping-zone-method', {
+        ...free,
+        method_id: 'flat_rate',
+        settings: { cost: '4' },
+      });
+      const { items } = (await run('wc-v3/list-shipping-zone-methods', { zone_id: 0 })).result;
+      expect(items.at(-1).settings).toEqual({ cost: { value: '4' } });
+
+      const { id } = (await run('wc-v3/create-product', { name: 'Scone', regular_price: '3' })).result;
+      const end = () => site.php(`return get_post_meta(${id}, '_sale_price_dates_to', true);`);
+      const sale = { id, date_on_sale_to: '2031-01-15' };
+      expect((await run(UPDATE, sale)).error.message).toContain('Send sale_price');
+      expect(await end()).toBe('');
+      expect((await run(UPDATE, { ...sale, sale_price: '2' })).result.note).toContain('start of 2031-01-15');
+      expect(await end()).toBe(String(Date.parse('2031-01-15') / 1000));
+    });
+
+    it('refuses a variation that no visitor could choose', async () => {
+      const { run } = await shop();
+      const { id: colour } = (await run('wc-v3/create-product-attribute', { name: 'Colour' })).result;
+      const attributes = [
+        { name: 'Size', options: ['S', 'M'], variation: true },
+        { id: colour, options: ['Dark blue'], variation: true },
+        { name: 'Cloth', options: ['Linen'] },
+      ];
+      const product_id = (await run('wc-v3/create-product', { name: 'Cap', type: 'variable', attributes }))
+        .result.id;
+      const create = (...chosen: object[]) =>
+        run('wc-v3/create-product-variation', { product_id, attributes: chosen });
+      for (const stray of [
+        { name: 'Size', option: 'XL' },
+        { name: 'Size', option: 's' },
+        { name: 'Cloth', option: 'Linen' },
+        { name: 'Colour', option: 'Dark blue' },
+        { id: colour, option: 'Red' },
+      ])
+        expect((await create(stray)).error.hint).toContain(UPDATE);
+      const { id } = (await create({ name: 'size', option: 'S' }, { id: colour, option: 'Dark blue' }))
+        .result;
+      const resize = (option: string) =>
+        run('wc-v3/update-product-variation', {
+          product_id,
+          id,
+          attributes: [{ name: 'Size', option }, { name: 'Colour' }],
+        });
+      expect((await resize('XL')).error.message).toContain('["S","M"]');
+      expect((await resize('M')).error).toBeUndefined();
+      expect(
+        await site.php(
+          `return array_map('wc_get_product_variation_attributes', wc_get_product(${product_id})->get_children());`,
+        ),
+      ).toEqual([{ attribute_size: 'M', attribute_pa_colour: 'dark-blue' }]);
+    });
+
+    it('says what a status, a refund that cannot be sent, and an undo leave behind', async () => {
+      const agent = await shop();
+      const id = await site.php<number>(`$order = wc_create_order(array('status' => 'on-hold'));
+        $order->set_props(array('payment_method' => 'bacs', 'total' => 20, 'billing_first_name' => 'Buyer'));
+        return $order->save();`);
+      const { items } = (await agent.run('wc-v3/list-orders', { include: [id] })).result;
+      expect(items[0].billing.first_name).toBe('Buyer');
+      const status = { id, status: 'completed' };
+      const warning = /may email the customer.*cannot be undone/;
+      expect((await agent.run('wc-v3/update-order', status, { dry_run: true })).text).toMatch(warning);
+      expect((await agent.run('wc-v3/update-order', status)).result.note).toMatch(warning);
+
+      const refund = { order_id: id, amount: '5' };
+      expect(await questionFor(agent, 'wc-v3/create-order-refund', refund)).toContain('api_refund: false');
+      const { error } = await confirmed(agent, 'wc-v3/create-order-refund', refund);
+      expect([error.hint, error.may_have_happened]).toEqual([
+        expect.stringContaining('api_refund: false'),
+        undefined,
+      ]);
+      expect(
+        await site.php(
+          `$order = wc_get_order(${id}); return array($order->get_status(), $order->get_refunds());`,
+        ),
+      ).toEqual(['completed', []]);
+
+      await site.php(`delete_option('woocommerce_cheque_settings');`);
+      const renamed = await confirmed(agent, 'wc-v3/update-payment-gateway', {
+        id: 'cheque',
+        title: 'By post',
+      });
+      const { note = '' } = (await undo(agent, renamed)).result;
+      const isStored = await site.php(`return false !== get_option('woocommerce_cheque_settings');`);
+      expect([isStored, note.includes('stay stored')]).toEqual([!companion, !companion]);
+      await site.php(`wc_get_order(${id})->delete(true);`);
+    });
+
     it("a refund's confirmation says its order and amount", async () => {
       const agent = await shop();
       const [{ id }] = await read('orders');

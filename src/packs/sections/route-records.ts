@@ -9,18 +9,31 @@ export const path = z
   .regex(/^(\/([\w-]+|\{\w+\}))+$/, 'expected a path inside the namespace, such as /items/{id}');
 
 export const condition = z
-  .record(z.string(), z.union([z.literal([true, 'number']), z.array(z.unknown())]))
+  .record(z.string(), z.union([z.literal([true, 'number', 'filled', 'day']), z.array(z.unknown())]))
   .describe(
-    'Dotted paths, in which `*` is any item. Each has the values that count, `true` for any value, or "number" for any number.',
+    'Dotted paths, in which `*` is any item. Each has the values that count, `true` for any value, "number" for any number, "filled" for any value but an empty one or zero, or "day" for a date without a time.',
   );
+
+const places = z.array(z.strictObject({ path: text, if: condition.optional() }));
+
+const placeholderTexts = z.strictObject({
+  in: places.describe('The texts, or objects of texts, as dotted paths.'),
+  pattern: text.refine(isRegExp, 'expected a regular expression').describe('Its first group is the name.'),
+});
+
+function isRegExp(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}
 
 const field = z
   .strictObject({
-    from: z
-      .array(z.strictObject({ path: text, if: condition.optional() }))
-      .describe(
-        'Where the answer has the value in the form that the route takes. The first that applies is used.',
-      ),
+    from: places.describe(
+      'Where the answer has the value in the form that the route takes. The first that applies is used.',
+    ),
     escaped: z.boolean().describe('The answer gives it with HTML entities.'),
     empty_if_equals: text.describe('The answer shows this other field in place of an empty value.'),
     displayed: z.boolean().describe('The answer gives it only as it is displayed, so it cannot be put back.'),
@@ -43,6 +56,16 @@ const field = z
       .union([z.literal(true), values])
       .describe('The route keeps what is left out. For a list, give the members that remove an item.'),
     if_ignored: text.describe('What to tell the agent when the plugin ignores the value.'),
+    chosen_from: z
+      .strictObject({
+        record: path.describe('The record that offers the choices.'),
+        list: text.describe("That record's list. An item names one of its entries by id or name."),
+        if: condition.optional().describe('Only such entries count.'),
+        value: text.describe("The item's member that holds the chosen value."),
+        among: text.describe("The entry's member that lists the values."),
+        hint: text.describe('How to add a choice.'),
+      })
+      .describe('For a list whose items must be offered by another record. Any other item is refused.'),
   })
   .partial();
 
@@ -58,7 +81,9 @@ export const record = z
     post: z
       .string()
       .regex(/^\/wp\/v2\/[\w-]+$/)
-      .describe("WordPress's own route for these posts. `from` finds the stored text under `post`."),
+      .describe(
+        "WordPress's own route for these posts. `from` finds the stored text under `post`. An update of only that text is sent there.",
+      ),
     batch: z
       .boolean()
       .describe('`batch` beside its path takes `create` and `update` lists, as in WooCommerce.'),
@@ -70,6 +95,32 @@ export const record = z
     volatile: names.describe(
       'Fields that change by themselves or only repeat others. They are never compared.',
     ),
+    conflicts: z
+      .array(
+        z.strictObject({
+          given: condition.describe('The call sets at least one of these.'),
+          with: condition.describe('The record would then have all of these. A missing value counts as "".'),
+          refuse: text.describe('Why the value would have no effect, and what to send.'),
+        }),
+      )
+      .describe('Values that the plugin stores and does not use. A create or an update with one is refused.'),
+    placeholders: z
+      .strictObject({
+        declared: placeholderTexts,
+        used: placeholderTexts,
+        unused: text.describe('The note for `{names}` that are declared and not used.'),
+        undeclared: text.describe('The note for `{names}` that are used and not declared.'),
+      })
+      .describe("Names that one text declares and others use, as a form's fields are used in its emails."),
+    hidden_writes: z
+      .array(
+        z.strictObject({
+          stored: condition.optional().describe('Applies only if the stored record has all of these.'),
+          note: text.optional().describe('What the result of an update says.'),
+          undo_note: text.describe('What an undo without the companion says.'),
+        }),
+      )
+      .describe('What an update through the route also stores, although the item reads the same.'),
     fields: z.record(z.string(), field),
   })
   .partial();

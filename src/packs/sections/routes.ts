@@ -42,11 +42,16 @@ const operation = z
       ),
     required: names.describe('Arguments that it needs and does not declare as required.'),
     defaults: values.describe('Sent unless the call gives them. Those that are not arguments stay hidden.'),
-    show: names.describe('The fields of a result, unless others are asked for.'),
+    show: names.describe(
+      'The fields of a result, unless others are asked for. A list also takes dotted paths.',
+    ),
     answer: text.describe('Where the record is in the answer, as a dotted path.'),
     fails_if: condition.describe('An answer with all of these values is a failure, whatever its status.'),
     about: path.describe(
       "The record that its guards call `stored`, if that is not the route's own. A list is under `items`.",
+    ),
+    listed_in: text.describe(
+      'For a create: the list in the `about` record that gains the new item. After one of `errors`, it shows whether the item was made.',
     ),
     guards: z.array(guard),
   })

@@ -5,7 +5,10 @@ import type { AbilityContext } from '../../writes/context.js';
 import type { PlannedStep } from '../../writes/plan.js';
 import type { Remarks } from '../../writes/record-type.js';
 import { behaviourOf, type KnownRoute } from './behaviour.js';
+import { hasAll } from './packed/conditions.js';
 import { applyGuards } from './packed/guards.js';
+import { placeholderNotes } from './packed/placeholders.js';
+import { postTextRequest } from './packed/post-text.js';
 
 type Update = PlannedStep<JsonObject>;
 
@@ -18,7 +21,8 @@ export async function checkUpdate(
   const { before, fields } = step;
   if ('status' in fields && [before?.fields.status, fields.status].includes('trash'))
     throw trashByStatus(context);
-  const guarded = applyGuards(known, fields, before?.details ?? {});
+  const remarks = applyGuards(known, fields, before?.details ?? {});
+  const guarded = { ...remarks, notes: [...(remarks.notes ?? []), ...recordNotes(known, step)] };
   const losses = [...(guarded.losses ?? []), ...(await behaviourOf(known).losses(step, context))];
   if (refundsByStatus(fields))
     return {
@@ -36,6 +40,20 @@ export async function checkUpdate(
     losses,
     irreversible: guarded.irreversible ?? (sent.some(isKept) ? undefined : unkept),
   };
+}
+
+/** What the pack knows of this update that reading the record back would not show. */
+function recordNotes(known: KnownRoute, step: Update): string[] {
+  const { before, fields, undoes } = step;
+  const hidden = postTextRequest(known, step)
+    ? []
+    : (known.rules.record?.hidden_writes ?? []).filter(({ stored }) => hasAll(before?.details, stored));
+  if (undoes) return hidden.map(({ undo_note }) => undo_note);
+  const earlier = before?.fields ?? {};
+  return [
+    ...hidden.flatMap(({ note }) => note ?? []),
+    ...placeholderNotes(known, earlier, { ...earlier, ...fields }),
+  ];
 }
 
 /** A status alone neither trashes nor restores what belongs to an item, such as its variants or its comments. */

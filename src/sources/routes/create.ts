@@ -1,10 +1,14 @@
 import type { RestRequest } from '../../site/rest.js';
-import { asObject, isObject, type JsonObject, valueAt } from '../../util/json.js';
+import { asObject, isObject, type JsonObject, pickFields, valueAt } from '../../util/json.js';
 import type { WriteContext } from '../../writes/context.js';
 import { createStep, type Planner } from '../../writes/plan.js';
 import type { Saved } from '../../writes/record-type.js';
 import { behaviourOf, type KnownRoute, knownRoute } from './behaviour.js';
+import { watchCreate } from './packed/failed-create.js';
+import { fieldRules } from './packed/fields.js';
 import { checkGuards } from './packed/guards.js';
+import { refuseWithoutEffect } from './packed/no-effect.js';
+import { placeholderNotes } from './packed/placeholders.js';
 import { judgeOf, recordTypeOf, send } from './record-type.js';
 import { argumentOf, findRoute, labelOf, type RouteRecord, typeNameOf } from './records.js';
 import { argumentsIn } from './request.js';
@@ -29,12 +33,18 @@ export function planCreate(
   const given = argumentsIn(route, input);
 
   async function create(context: WriteContext): Promise<Saved<JsonObject>> {
-    const body = bodyOf(await send(known, request, 'create', context));
+    const explain = await watchCreate(known, input, context);
+    const response = await send(known, request, 'create', context).catch(async (error) => {
+      throw await explain(error);
+    });
+    const body = bodyOf(response);
     const answer = rules.operation?.answer ? valueAt(body, rules.operation.answer) : body;
     const record = toRecord(item, answer);
     const own =
       record.details.id ?? (updater && record.details[Object.keys(routeOf(updater).parameters).at(-1) ?? '']);
-    const notes = rules.record ? [] : doubtsAbout(known, given, answer);
+    const notes = rules.record
+      ? placeholderNotes(known, {}, record.fields)
+      : doubtsAbout(known, given, answer);
     if (typeof own !== 'number' && typeof own !== 'string') return { answer, notes };
 
     const parents = Object.keys(route.parameters).map((name) => input[name]);
@@ -58,6 +68,7 @@ export function planCreate(
     read: () => Promise.reject(new Error('This item cannot be read.')),
     async check(step, context) {
       const remarks = await checkGuards(known, input, context);
+      await refuseWithoutEffect(known, input, given, context);
       const losses = rules.record ? await behaviourOf(known).losses(step, context) : [];
       const irreversible = remarks.irreversible ?? (itemType?.access.delete ? undefined : NOT_REMOVABLE);
       return { ...remarks, losses: [...(remarks.losses ?? []), ...losses], irreversible };
@@ -71,8 +82,13 @@ export function planCreate(
     result([outcome]) {
       const answer = outcome?.answer;
       if (!isObject(answer)) return answer;
+      // Settings are shown as their plain values, as after an update.
+      const settings = pickFields(outcome?.after?.fields ?? {}, (_, name) => {
+        const { from, merges } = fieldRules(known, name);
+        return Boolean(from && merges);
+      });
       return 'id' in answer || shown.usual
-        ? leanRecord(answer, Object.keys(given), shown)
+        ? leanRecord({ ...answer, ...settings }, Object.keys(given), shown)
         : plainRecord(answer);
     },
   });

@@ -40,7 +40,9 @@ export function planDelete(known: KnownRoute, input: JsonObject, request: RestRe
       const isAsBefore = left && before && JSON.stringify(left.details) === JSON.stringify(before.details);
       const note = isAsBefore
         ? 'It reads exactly as it did before, so the plugin may not have deleted it.'
-        : 'The plugin still gives it, so it may be in a trash.';
+        : left?.details.status === 'trash'
+          ? 'It is in the trash, where the plugin still gives it by its id.'
+          : 'The plugin still gives it, so it may be in a trash.';
       return { answer: leanRecord(left?.details ?? answer, []), notes: left && [note] };
     },
   };

@@ -10,6 +10,7 @@ import { behaviourOf, type KnownRoute } from './behaviour.js';
 import { checkUpdate } from './check.js';
 import { sendInBatch } from './packed/batch.js';
 import { withValues } from './packed/conditions.js';
+import { postTextRequest } from './packed/post-text.js';
 import { collectionOf } from './packed/rules.js';
 import { readItem, readListed, readsMany } from './reading.js';
 import { findRoute, labelOf, pathInputOf, type RouteRecord, typeNameOf } from './records.js';
@@ -78,15 +79,14 @@ async function update(
   const route = routeOf(ability);
   const args = pickFields(behaviourOf(known).argumentsOf(step), (value) => value !== undefined);
   const input = { ...rules.operation?.defaults, ...args, ...pathInputOf(ability, id) };
-  const response = await send(
-    known,
-    requestFor(route, input, snapshot.facts.namespaces ?? []),
-    'update',
-    context,
-  );
+  const textOnly = postTextRequest(known, step);
+  const response = await (textOnly
+    ? context.rest.request(textOnly)
+    : send(known, requestFor(route, input, snapshot.facts.namespaces ?? []), 'update', context));
   const answered = { type, id, ...toRecord(known, bodyOf(response)) };
   // A route that keeps to WordPress's conventions answers with the record as it has been stored.
   const isWhole =
+    !textOnly &&
     route.readable === 'edit' &&
     Object.keys(details).every((name) => name in answered.details || !(name in before.fields));
   const after = isWhole ? answered : await type.read(id, context).catch(notReadBack);

@@ -85,13 +85,24 @@ export function leanList(
   return {
     ...pickFields(wrapper, (value, name) => value !== list && !PAGING.test(name)),
     ...paging(response, list.length, input, firstPage),
-    items: list.map((item) =>
-      isObject(item) ? pickFields(plainRecord(item), (_, name) => shown.includes(name)) : item,
-    ),
+    items: list.map((item) => (isObject(item) ? pickPaths(plainRecord(item), shown) : item)),
     // The key says which argument gives them.
     [`ask_with${FIELDS}`]:
       omitted.length > 0 && (missing || asked.length === 0) ? clip(omitted.join(' '), 240) : undefined,
   };
+}
+
+/** The fields that are named, and of other fields the members that a dotted path names. */
+function pickPaths(record: JsonObject, paths: readonly string[]): JsonObject {
+  const entries = Object.entries(record).flatMap(([name, value]) => {
+    if (paths.includes(name)) return [[name, value]];
+    const inner = paths
+      .filter((path) => path.startsWith(`${name}.`))
+      .map((path) => path.slice(name.length + 1));
+    const members = inner.length > 0 ? pickPaths(asObject(value), inner) : {};
+    return isEmpty(members) ? [] : [[name, members]];
+  });
+  return Object.fromEntries(entries);
 }
 
 function paging({ headers, body }: RestResponse, count: number, input: JsonObject, firstPage: number) {

@@ -1,7 +1,7 @@
 import type { Condition } from '../../../packs/sections/route-records.js';
 import { isContainer, mapValues } from '../../../schema/json.js';
 import { isObject, valueAt } from '../../../util/json.js';
-import { isRespelled } from '../../../writes/verify.js';
+import { isEmpty, isRespelled } from '../../../writes/verify.js';
 
 /** The value at a dotted path. A `*` keeps the list or the object, and goes on in each of its members. */
 export function pick(root: unknown, path: string): unknown {
@@ -16,6 +16,8 @@ function matches(root: unknown, [path, wanted]: [string, Condition[string]]): bo
   const value = pick(root, path);
   const found = path.includes('*') && isContainer(value) ? Object.values(value) : [value];
   if (wanted === 'number') return found.some((each) => /^-?\d+(\.\d+)?$/.test(String(each)));
+  if (wanted === 'filled') return found.some((each) => !isEmpty(each) && Number(each) !== 0);
+  if (wanted === 'day') return found.some((each) => /^\d{4}-\d\d-\d\d$/.test(String(each)));
   return found.some((each) =>
     wanted === true ? each !== undefined : wanted.some((one) => isRespelled(one, each)),
   );

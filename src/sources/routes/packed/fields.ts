@@ -38,7 +38,8 @@ export function isOnlyDisplayed(rules: FieldRules, details: JsonObject): boolean
   return rules.displayed === true && sourceOf(rules, details) === undefined;
 }
 
-function sourceOf({ from = [] }: FieldRules, details: JsonObject): string | undefined {
+/** The path at which this answer has the field as it is stored. */
+export function sourceOf({ from = [] }: FieldRules, details: JsonObject): string | undefined {
   return from.find((each) => hasAll(details, each.if) && pick(details, each.path) !== undefined)?.path;
 }
 

@@ -1,12 +1,11 @@
 import { nameParts } from '../../../../abilities/markup/compare.js';
 import { AdapterError } from '../../../util/errors.js';
-import { asObject, type JsonObject } from '../../../util/json.js';
+import type { JsonObject } from '../../../util/json.js';
 import { oneLine } from '../../../util/text.js';
 import type { AbilityContext } from '../../../writes/context.js';
 import type { Remarks } from '../../../writes/record-type.js';
 import type { KnownRoute } from '../behaviour.js';
-import { bodyOf } from '../results.js';
-import { routeOf } from '../run.js';
+import { readAbout, routeAbout } from './about.js';
 import { hasAll, hasAny, pick } from './conditions.js';
 
 /** Throws if one of the pack's guards refuses the call, and gives what the others say of it. */
@@ -42,14 +41,7 @@ export async function checkGuards(
   context: AbilityContext,
 ): Promise<Remarks> {
   const about = known.rules.operation?.about;
-  if (!about) return applyGuards(known, input, {});
-  const { namespace, parameters } = routeOf(known.ability);
-  // Only the route's own parameters have been checked to be one part of a path.
-  const path = about.replace(/\{(\w+)\}/g, (_, name) => (name in parameters ? String(input[name]) : '0'));
-  const route = `/${namespace}${path}`;
-  const response = await context.once(`about ${route}`, () => context.rest.request({ route }));
-  const body = bodyOf(response);
-  return applyGuards(known, input, Array.isArray(body) ? { items: body } : asObject(body));
+  return applyGuards(known, input, about ? await readAbout(routeAbout(known, about, input), context) : {});
 }
 
 function fill(text: string, values: JsonObject): string {
