@@ -9,7 +9,7 @@ import { choice, id, integer, object, string } from './support/schema.js';
 import { kindNamed, type SiteModel, slugsOf } from './support/site-model.js';
 import { decoded, storedName } from './support/text.js';
 
-import { afterMove } from './visitor/moved-page.js';
+import { afterMoves } from './visitor/moved-page.js';
 
 const TERM = {
   id: integer(),
@@ -113,7 +113,7 @@ export function termAbilities(model: SiteModel): Builtin[] {
       },
       plan: async ({ taxonomy, id, ...fields }, { records: { read } }) => ({
         ...planOf(updateStep(await read(recordsOf(taxonomy), id), fields), TERM),
-        followUp: ([outcome]) => afterMove(outcome, model),
+        followUp: (outcomes) => afterMoves(outcomes, model),
       }),
     }),
 

@@ -13,7 +13,7 @@ import { defineAbility } from '../support/define.js';
 import { notApplicable } from '../support/refusal.js';
 import { boolean, choice, list, object, string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';
-import { afterMove } from '../visitor/moved-page.js';
+import { afterMoves } from '../visitor/moved-page.js';
 import { requireNotCut } from './cut-text.js';
 import { applyEdits, type Edit } from './edits.js';
 import {
@@ -102,7 +102,7 @@ export const updateContent = (model: SiteModel): Builtin => {
     plan: async (input, context) => ({
       steps: [await stepFor(model, input, context)],
       result: ([outcome]) => summaryOf(recordAfter(outcome), context),
-      followUp: ([outcome]) => afterMove(outcome, model),
+      followUp: (outcomes) => afterMoves(outcomes, model),
     }),
   });
 };

@@ -23,6 +23,8 @@ export interface Builder {
   readonly mark: { readonly field: string; readonly value: string };
   /** Other fields that belong to the page, and that its revisions keep. */
   readonly settings: readonly string[];
+  /** The post type of its templates and site-wide styles. It belongs to the group of themes. */
+  readonly designType: string;
 }
 
 export interface Palette {

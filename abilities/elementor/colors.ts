@@ -4,6 +4,7 @@ import { updateStep } from '../../src/writes/plan.js';
 import type { Palette } from '../documents/format.js';
 import { can, unlessMissing } from '../support/rest.js';
 import { mayRead } from '../support/type-groups.js';
+import { ELEMENTOR_STORAGE } from './storage.js';
 
 const SETTINGS = 'meta._elementor_page_settings';
 const LISTS = ['system_colors', 'custom_colors'];
@@ -17,7 +18,7 @@ const SYSTEM_COLORS = [
 
 /** Elementor's global colours, which are settings of its active kit. Only an administrator can read the kit. */
 export async function readPalette(context: AbilityContext): Promise<Palette | undefined> {
-  const type = context.records.type('post:elementor_library');
+  const type = context.records.type(`post:${ELEMENTOR_STORAGE.designType}`);
   const pack = context.site.packs.find(({ slug }) => slug === 'elementor');
   if (
     !type ||

@@ -1,15 +1,18 @@
+import { unescape as decode } from 'node:querystring';
 import { asObject, asStrings, type JsonObject, valueAt } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import type { StoredRecord } from '../../src/writes/record-type.js';
 import { fetchAll } from '../support/paging.js';
 import { unlessMissing } from '../support/rest.js';
 import { surveySite } from '../support/site-model.js';
+import { mayRead } from '../support/type-groups.js';
 import { textOfResponse } from '../visitor/fresh-copy.js';
 import { nameRecord, readSite } from '../visitor/read-site.js';
+import { activeStyles, STYLES } from './styles/index.js';
 
 const USES_NAMED = 5;
 const NEVER_SEARCHED =
-  "plugins' and themes' own settings and tables beyond what the pages show, custom fields that are not in the REST API, comments, users' profiles, the trash, and other sites";
+  "plugins' and themes' own settings and tables beyond what the pages show, custom fields that are not in the REST API, comments, users' profiles, links to a file's own page, the trash, and other sites";
 /** A file's name, without the size that WordPress adds for a smaller copy. */
 const FILE_NAME = /\/([^/\\\s"'<>?#]+?)(?:-\d+x\d+|-scaled|-rotated)?\.([a-z\d]{2,5})(?![\w/-])/gi;
 /** How blocks, shortcodes and builders name files by their ids. */
@@ -52,6 +55,11 @@ export class FileUses {
       }),
       this.#readPluginLists(context),
       rest.request({ route: '/', query: { _fields: 'site_logo,site_icon' } }),
+      mayRead(STYLES, context) &&
+        activeStyles(context).then(
+          (styles) => this.#addRecord(styles),
+          () => {},
+        ),
     ]);
     this.#add([String(asObject(index).site_logo)], "the site's logo");
     this.#add([String(asObject(index).site_icon)], "the site's icon");
@@ -101,7 +109,9 @@ export class FileUses {
 
 /** A name is copied, since a part of a string would keep the whole text in memory. */
 const namesIn = (text: string): string[] =>
-  [...text.replaceAll('\\/', '/').matchAll(FILE_NAME)].map(([, stem]) => Buffer.from(`/${stem}`).toString());
+  [...text.replaceAll('\\/', '/').matchAll(FILE_NAME)].map(([, stem]) =>
+    Buffer.from(`/${decode(String(stem)).normalize()}`).toString(),
+  );
 
 /** Says where the site shows a file. */
 export async function findUseOfFile(

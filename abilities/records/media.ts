@@ -8,12 +8,10 @@ import { judgeMarkup } from '../markup/compare.js';
 import { mayPostUnfilteredHtml, requireUnfiltered } from '../markup/html-filter.js';
 import { advise, hasCode } from '../support/rest.js';
 import { integer, string } from '../support/schema.js';
-import { findUseOfFile } from './media-use.js';
+import { FileUses, findUseOfFile } from './media-use.js';
 import { type RestRecords, restRecords } from './rest-records.js';
 
 export const MEDIA_ROUTE = '/wp/v2/media';
-const NO_USE_FOUND =
-  "No use of it was found. Plugins' own data, comments and users' profiles were not searched.";
 const TEXTS = { title: 'post_title', caption: 'post_excerpt', description: 'post_content' } as const;
 
 /** The options of a step that creates a file. */
@@ -50,7 +48,9 @@ export const MEDIA_FILES = restRecords(
     async check({ action, before, fields, undoes }, context) {
       if (before && (action === 'delete' || fields.status === 'trash')) {
         const use = await findUseOfFile(before, context);
-        const notes = use ? [`Visitors will miss this file: ${use}.`] : undoes ? [] : [NO_USE_FOUND];
+        const { notSearched } = await FileUses.of(context);
+        const noUse = undoes ? [] : [`No use of it was found. Not searched: ${notSearched.join('; ')}.`];
+        const notes = use ? [`Visitors will miss this file: ${use}.`] : noUse;
         return action === 'delete'
           ? { notes, outsideDatabase: true }
           : { notes, irreversible: 'Only a person can restore a file from the trash, in wp-admin.' };

@@ -1,3 +1,4 @@
+import { unescape as decode } from 'node:querystring';
 import type { ActivePack } from '../../src/packs/active.js';
 import { fill } from '../../src/packs/fill.js';
 import { AdapterError } from '../../src/util/errors.js';
@@ -39,17 +40,18 @@ export async function redirectSteps(
   context: AbilityContext,
 ): Promise<PlannedStep[]> {
   if (!rulesIn(context)) return [];
-  const found = await Promise.all([from, to].map(({ pathname }) => findRedirect(pathname, context))).catch(
+  const found = await Promise.all([from, to].map((address) => findRedirect(pathOf(address), context))).catch(
     unlessMissing,
   );
   const [fromOld, fromNew] = found ?? [];
   return [
     ...(fromNew ? [deleteStep(fromNew)] : []),
-    ...(found && isBroken && !fromOld
-      ? [createStep(REDIRECTS, { from: from.pathname, to: to.pathname })]
-      : []),
+    ...(found && isBroken && !fromOld ? [createStep(REDIRECTS, { from: pathOf(from), to: pathOf(to) })] : []),
   ];
 }
+
+/** As people type it, which is how plugins store it. */
+const pathOf = ({ pathname }: URL): string => decode(pathname);
 
 function rulesIn(context: AbilityContext): Rules | undefined {
   const isUsable = (pack: ActivePack) =>
@@ -73,10 +75,16 @@ async function findRedirect(
   const { find, fields } = requireRules(context);
   const { body } = await context.rest.request(fill(find, { from }));
   const item = Object.values(valueAt(body, fields.items) ?? []).find(
-    (each) => valueAt(each, fields.from) === from,
+    (each) => decode(String(valueAt(each, fields.from))) === from,
   );
   const details = { pluginId: valueAt(item, fields.id) };
   return (
-    item && { type: REDIRECTS, id: from, title: '', fields: { from, to: valueAt(item, fields.to) }, details }
+    item && {
+      type: REDIRECTS,
+      id: from,
+      title: '',
+      fields: { from, to: decode(String(valueAt(item, fields.to))) },
+      details,
+    }
   );
 }

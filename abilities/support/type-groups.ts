@@ -2,6 +2,7 @@ import { groupIsOff } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import type { RecordType } from '../../src/writes/record-type.js';
+import { BUILDERS } from '../documents/builder-data.js';
 import type { SiteModel } from './site-model.js';
 
 /** The post types whose data belongs to another group than Content. The site model leaves out core's other such types. */
@@ -10,6 +11,7 @@ const GROUPS: ReadonlyMap<unknown, string> = new Map([
   ['wp_template', 'wp-themes'],
   ['wp_template_part', 'wp-themes'],
   ['custom_css', 'wp-themes'],
+  ...BUILDERS.map(({ designType }) => [designType, 'wp-themes'] as const),
 ]);
 
 export const groupOfType = (slug: unknown): string | undefined => GROUPS.get(slug);

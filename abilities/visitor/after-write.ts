@@ -12,6 +12,8 @@ import { isPublic, type Sign, signOf, wordsOf } from './signs.js';
 const LOOK_FOR_MS = 8000;
 const UNKNOWN_CACHE =
   "A cache that cannot be cleared from here, such as the host's or a CDN's, has a stale copy.";
+const MAY_BE_STALE =
+  "Visitors may still see the old page: it came from a cache that cannot be cleared from here, such as the host's or a CDN's, whose copy may be stale.";
 
 /** Clears the caches that a call's changes have made stale, and then looks at one page. Gives what the agent must know. */
 export async function afterWrite(
@@ -48,6 +50,11 @@ async function reachVisitors(changes: readonly StepOutcome[], context: AbilityCo
       ...(notCleared.length > 0 ? notCleared : [UNKNOWN_CACHE]),
       next,
     ];
+  if (seen === 'redirected')
+    return [
+      `Visitors cannot reach it, since ${sign?.url} redirects to another address. Remove that redirect, or choose another slug.`,
+    ];
+  if (seen === 'cached' && notCleared.length === 0) return [MAY_BE_STALE, next];
   if (seen === 'missing' && sign?.ifMissing && !sign.isGone) return [sign.ifMissing];
   // One page that is up to date says nothing of the others.
   const isKnownFresh = seen === 'shown' && changes.length === 1 && sign?.url !== context.site.homeUrl;
@@ -73,23 +80,33 @@ function mayBeInBuilder({ step, before, after }: StepOutcome, { site }: AbilityC
   );
 }
 
+/** `cached` is a copy from a cache, which may or may not be stale. `redirected` means that the address leads elsewhere. */
+type Seen = 'shown' | 'stale' | 'cached' | 'missing' | 'redirected';
+
 /** Takes one request if the page shows the change. A second one tells a stale copy from a page that lacks it anyway. */
-async function look(
-  sign: Sign,
-  isPlugins: boolean,
-  context: AbilityContext,
-): Promise<'shown' | 'stale' | 'missing' | undefined> {
+async function look(sign: Sign, isPlugins: boolean, context: AbilityContext): Promise<Seen | undefined> {
   const web = await context.web();
   const page = await web.visit(sign.url);
-  const isTellable = sign.phrase !== undefined || sign.url !== context.site.homeUrl || sign.isGone;
-  if (!isTellable || (!sign.phrase && !sign.isGone && page.status === 200))
-    return isFromCache(page) ? 'stale' : undefined;
+  const ifCached = isFromCache(page) ? 'cached' : undefined;
+  const isHome = sign.url === context.site.homeUrl;
+  if (!isHome && !isPlugins && !sign.isGone && leadsElsewhere(page, sign.url))
+    return ifCached ? 'stale' : 'redirected';
+  if (!sign.phrase && !sign.isGone && (isHome || page.status === 200)) return ifCached;
   if (shows(page, sign)) return 'shown';
   // Much of what plugins store never shows on a page.
-  if (isPlugins && !isFromCache(page)) return undefined;
+  if (isPlugins && !ifCached) return undefined;
   const fresh = await visitUncached(sign.url, web);
   if (shows(fresh, sign)) return 'stale';
-  return fresh.status === 200 ? 'missing' : undefined;
+  return fresh.status === 200 && sign.ifMissing ? 'missing' : ifCached;
+}
+
+/** With plain permalinks an address has no path of its own, and WordPress may redirect it to the same page. */
+function leadsElsewhere({ url: reached, status }: WebResponse, url: string): boolean {
+  const [wanted, got] = [new URL(url), new URL(reached)];
+  return (
+    !wanted.search &&
+    (wanted.pathname.toLowerCase() !== got.pathname.toLowerCase() || (status >= 300 && status < 400))
+  );
 }
 
 function shows(page: WebResponse, { url, phrase, isGone = false, inBody }: Sign): boolean {

@@ -117,7 +117,12 @@ async function collectLinks(model: SiteModel, web: Web, context: AbilityContext)
 
 async function addressesIn(record: StoredRecord): Promise<string[]> {
   const { url, description, excerpt } = record.fields;
-  const found = [...asStrings(url), ...asStrings([description, excerpt]).flatMap(addressesInHtml)];
+  // Footnotes are HTML inside JSON.
+  const footnotes = asStrings(record.fields['meta.footnotes']).map((json) => json.replace(/\\(["/])/g, '$1'));
+  const found = [
+    ...asStrings(url),
+    ...asStrings([description, excerpt, ...footnotes]).flatMap(addressesInHtml),
+  ];
   const document = formatOf(record).fieldsOf(record) && (await readableDocument(record));
   document?.rewriteTexts?.((value, kind) => {
     found.push(...(kind === 'address' ? [value] : kind === 'html' ? addressesInHtml(value) : []));
@@ -127,9 +132,15 @@ async function addressesIn(record: StoredRecord): Promise<string[]> {
 }
 
 const addressesInHtml = (html: string): string[] =>
-  [...html.matchAll(/<[a-z][^<>]*?\s(?:href|src)\s*=\s*(["'])(.*?)\1/gi)].map(([, , address = '']) =>
-    decodeHTML(address),
-  );
+  (html.match(/<[a-z][^<>]*>/gi) ?? []).flatMap((tag) => {
+    const attributes = [...tag.matchAll(/\s(?:href|src|poster)\s*=\s*(["'])(.*?)\1/gi)].map(
+      ([, , address = '']) => decodeHTML(address),
+    );
+    return [
+      ...attributes,
+      ...[...decodeHTML(tag).matchAll(/url\(["']?([^"')]+)/g)].map(([, address = '']) => address),
+    ];
+  });
 
 /** Checks the addresses in order, until the caller's time is nearly up. */
 async function checkEach(

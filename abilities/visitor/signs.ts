@@ -54,6 +54,7 @@ export function signOf(outcome: StepOutcome, homeUrl: string): Sign | undefined 
 
   if (name === 'post:wp_navigation')
     return { url: homeUrl, ...changeIn(labelsIn(earlier.content), labelsIn(later.content)) };
+  if (step.type.access.group === 'wp-themes' && name.startsWith('post:')) return { url: homeUrl };
   if (name.startsWith('post:') && !name.startsWith('post:wp_')) {
     if (later.status !== 'publish') return before?.link ? { url: before.link, isGone: true } : undefined;
     const url = String(after?.link);

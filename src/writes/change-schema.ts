@@ -40,6 +40,10 @@ export const changeStepSchema = z.object({
     .int()
     .optional()
     .describe('The number of the step whose recording it shares, if one request carried both.'),
+  follows: z
+    .array(z.string())
+    .optional()
+    .describe('It was made because other steps changed these fields, and is undone only together with them.'),
   error: z.string().optional(),
   undoes: z
     .object({ change: z.string(), steps: z.array(z.int()), result: undoResult })

@@ -17,7 +17,7 @@ const NO_ANSWER = 'The site did not answer, so what there is to undo is not know
 
 /** A planned step as data: what it would do. */
 export function describePlanned(step: PlannedStep): ChangeStep {
-  const { type, id, before, fields, notes, losses, irreversible, recorded, undoes } = step;
+  const { type, id, before, fields, notes, losses, irreversible, recorded, follows, undoes } = step;
   const title = before?.title ?? String(fields.title ?? fields.name ?? fields.username ?? '');
   return {
     action: actionOf(step),
@@ -34,6 +34,7 @@ export function describePlanned(step: PlannedStep): ChangeStep {
     losses: losses?.length ? [...losses] : undefined,
     irreversible,
     recorded: recorded || undefined,
+    follows: follows && [...follows],
     undoes: undoes && { change: undoes.change, steps: [...undoes.steps], result: 'unfinished' },
   };
 }

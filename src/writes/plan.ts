@@ -24,6 +24,8 @@ export interface PlannedStep<Details = unknown> extends Remarks {
   readonly undoes?: Undoing | undefined;
   /** Looks at the site once the call's caches are cleared, and gives notes. Steps that share one function run it once. */
   readonly afterwards?: ((context: AbilityContext) => Promise<string[]>) | undefined;
+  /** For a step of a follow-up, its `follows`. */
+  readonly follows?: readonly string[] | undefined;
   /** The site will record its rows, and they are all that it is known to change. Checking sets it. */
   readonly recorded?: boolean | undefined;
   /** Why it will not be sent. Only checking sets it, and only in a plan of independent steps. */
@@ -67,15 +69,17 @@ export interface Plan {
   readonly approval?: string | undefined;
   /** The ability's result, from one outcome for each step. Notes are added to it. */
   result(outcomes: readonly StepOutcome[]): unknown;
-  /** What must be written next, where that depends on what was stored. It becomes part of the same change. */
+  /** What must be written next, where that depends on what was stored. It is asked once, with the outcomes of the whole call. */
   followUp?(outcomes: readonly StepOutcome[]): FollowUp | undefined;
 }
 
 export interface FollowUp {
-  /** The `note` of its result is added to the first plan's result. */
+  /** Its steps become part of the same change, and the `note` of its result a note of the call. */
   readonly planner: Planner;
   /** Takes the place of that note if the follow-up could not be made. */
   readonly ifNotDone: string;
+  /** The fields whose change it follows. An undo puts back those fields and its steps together, or neither. */
+  readonly follows: readonly string[];
 }
 
 export type Planner = (context: AbilityContext) => Promise<Plan>;

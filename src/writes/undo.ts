@@ -78,7 +78,23 @@ export async function planReversals(
       change.id,
       new Map(restored.map((number) => [number, { result: 'restored' }])),
     );
-  return reversals;
+  return keptTogether(reversals);
+}
+
+/** If a page cannot get its address back, the menu links and redirects that followed its move must stay too. */
+function keptTogether(reversals: Reversal[]): Reversal[] {
+  const followed = reversals.flatMap(({ of }) => of.follows ?? []);
+  const fieldsOf = ({ of }: Reversal) =>
+    of.follows ? [] : followed.filter((field) => field in (of.before ?? {}));
+  const isStuck = (each: Reversal) =>
+    each.left && fieldsOf(each).some((field) => !(field in (each.step?.fields ?? {})));
+  if (!reversals.some(isStuck)) return reversals;
+  const left = 'It stays, since it belongs with a step that cannot be put back.';
+  return reversals.map((each) =>
+    each.step && !isStuck(each) && (each.of.follows || fieldsOf(each).length > 0)
+      ? { ...each, step: undefined, left }
+      : each,
+  );
 }
 
 /** Whether a change has a step on the same record that has not been put back. */
@@ -124,9 +140,10 @@ async function reverse(of: ChangeStep, isBlockedByLater: boolean, context: Abili
     const record = await readIfPresent(type, await presentId(type, of.id, context), context);
     if (of.action === 'delete') return record ? {} : { step: createStep(type, of.before ?? {}) };
     if (!record) return of.action === 'create' ? {} : { left: 'It has been deleted since.' };
-    return of.action === 'create'
-      ? await reverseCreate(of, record, context)
-      : reverseUpdate(of, record, isBlockedByLater);
+    if (of.action === 'create') return await reverseCreate(of, record, context);
+    const remedy = reverseUpdate(of, record, isBlockedByLater);
+    const conflict = remedy.step && (await record.type.undo?.findConflict?.(remedy.step, context));
+    return conflict ? { left: conflict } : remedy;
   } catch (error) {
     if (error instanceof SiteError && error.fault === 'refused') return { left: error.message };
     throw error;
@@ -138,9 +155,11 @@ function reverseUpdate(of: ChangeStep, record: StoredRecord, isBlockedByLater: b
   const present = restoreValues(record, Object.keys(before));
   const differing = Object.keys(before).filter((field) => !isSameValue(present[field], before[field]));
   const readOnly = differing.filter((field) => record.readOnly?.includes(field));
-  const moved = changedSince(of, record).filter(
+  const edited = changedSince(of, record).filter(
     (field) => differing.includes(field) && !readOnly.includes(field),
   );
+  const copies = edited.flatMap((field) => record.type.undo?.copiesOf?.(field, record) ?? []);
+  const moved = [...new Set([...edited, ...copies.filter((field) => differing.includes(field))])];
   const isBlocked = record.type.undo?.indivisible && moved.length > 0;
   const wanted = pickFields(
     before,

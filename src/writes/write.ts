@@ -1,5 +1,5 @@
 import { AdapterError, asAdapterError, isSiteFailing, notSent } from '../util/errors.js';
-import { asObject, asStrings } from '../util/json.js';
+import { asObject } from '../util/json.js';
 import { hashTargets, makePlan } from './check.js';
 import { undoResultOf } from './describe.js';
 import { Executor, type ExecutorOptions } from './execute.js';
@@ -7,7 +7,7 @@ import { lockOf, type WriteLocks } from './locks.js';
 import { type FollowUp, hasChanged, type Plan, type Planner, type StepOutcome, stepsToSend } from './plan.js';
 import { Recorder } from './recording.js';
 import { StalePlanError } from './reread.js';
-import { type ItemResult, resultOf, withNotes } from './result.js';
+import { type ItemResult, resultOf } from './result.js';
 import { StepTracker, type TrackerOptions } from './tracker.js';
 import { isRowsStep } from './undo-rows.js';
 
@@ -32,6 +32,8 @@ export interface SentWrite {
   readonly results: readonly ItemResult[];
   /** The steps that left the site different, or may have. */
   readonly changes: readonly StepOutcome[];
+  /** What there is to say of the call as a whole. */
+  readonly notes: readonly string[];
   /** The id of the change, unless nothing has changed. */
   readonly change: string | undefined;
   /** With the companion plugin, what a plugin's write really did. */
@@ -49,9 +51,6 @@ interface Item {
   followsAnother?: boolean;
   replans: number;
   result?: ItemResult;
-  followUp?: FollowUp | undefined;
-  /** The item that sends `followUp`. */
-  next?: Item;
 }
 
 /** The write of one call, with one plan for each of its inputs: plan, lock, execute, and give each input's result. */
@@ -101,13 +100,23 @@ export class Write {
     const recorder = new Recorder(change, ability, client);
     const executor = new Executor({ ...this.#environment, ...options, change, recorder, tracker, isBulk });
     const stopped = await this.#sendRounds(executor, options);
-    const asked = [...this.#items];
-    if (!stopped && (await this.#planFollowUps(options))) await this.#sendRounds(executor, options);
-    const results = asked.map((item) => finalResultOf(item, stopped));
+    const results = this.#items.map(
+      ({ result }): ItemResult => result ?? { status: 'not sent', error: stopped },
+    );
+    const followUp = this.plans[0]?.followUp?.(executor.outcomes);
+    const note =
+      followUp &&
+      ((stopped ? undefined : await this.#sendFollowUp(followUp, executor, options)) ?? followUp.ifNotDone);
     const { outcomes } = executor;
     const effects = await this.#finishRecording(recorder, outcomes);
     const changes = outcomes.filter(hasChanged);
-    return { results, changes, effects: effects?.join(' ') || undefined, ...(await tracker.end(effects)) };
+    return {
+      results,
+      changes,
+      notes: note ? [note] : [],
+      effects: effects?.join(' ') || undefined,
+      ...(await tracker.end(effects)),
+    };
   }
 
   /** Gives the reason if it stopped early. */
@@ -134,19 +143,33 @@ export class Write {
     return stopped;
   }
 
-  /** Adds an item for each follow-up that can be planned and is allowed. Gives whether there is any. */
-  async #planFollowUps({ admit }: SendOptions): Promise<boolean> {
+  /** Gives its note, or undefined if it could not be planned, was not allowed or failed. */
+  async #sendFollowUp(
+    followUp: FollowUp,
+    executor: Executor,
+    options: SendOptions,
+  ): Promise<string | undefined> {
     const { locks, signal, newContext } = this.#environment;
-    const context = newContext(signal);
-    const add = async (item: Item, { planner }: FollowUp) => {
-      const mark = await locks.mark();
-      const plan = await makePlan(planner, context);
-      admit(plan);
-      item.next = { planner, plan, mark, followsAnother: true, replans: 0 };
-      this.#items.push(item.next);
+    const planner: Planner = async (context) => {
+      const plan = await followUp.planner(context);
+      return { ...plan, steps: plan.steps.map((step) => ({ ...step, follows: followUp.follows })) };
     };
-    await Promise.allSettled(this.#items.map((item) => item.followUp && add(item, item.followUp)));
-    return this.#items.some(({ next }) => next);
+    try {
+      const mark = await locks.mark();
+      const item: Item = {
+        planner,
+        plan: await makePlan(planner, newContext(signal)),
+        mark,
+        followsAnother: true,
+        replans: 0,
+      };
+      options.admit(item.plan);
+      this.#items.push(item);
+      await this.#sendRounds(executor, options);
+      return item.result?.status === 'done' ? String(asObject(item.result.value).note) : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   /** Tells the site what has been undone, and gives what it saw plugins do. */
@@ -217,18 +240,9 @@ export class Write {
       const isStale = !item.plan.independent && outcomes.some(({ error }) => error instanceof StalePlanError);
       if (isStale && item.replans++ < MAX_REPLANS) item.mark = undefined;
       else item.result = await resultOf(item.plan, outcomes);
-      if (item.result?.status === 'done') item.followUp = item.plan.followUp?.(outcomes);
     }
     return stopped;
   }
-}
-
-function finalResultOf({ result, followUp, next }: Item, stopped: AdapterError | undefined): ItemResult {
-  if (!result) return { status: 'not sent', error: stopped };
-  if (!followUp) return result;
-  const note = next?.result?.status === 'done' ? asObject(next.result.value).note : followUp.ifNotDone;
-  const targets = [...(result.targets ?? []), ...(next?.result?.targets ?? [])];
-  return { ...result, targets, value: withNotes(result.value, asStrings(note).filter(Boolean)) };
 }
 
 const locksOf = ({ plan }: Item): string[] => stepsToSend(plan).flatMap((step) => lockOf(step) ?? []);

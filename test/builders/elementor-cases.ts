@@ -30,6 +30,16 @@ export function elementorCases(site: Site, agents: Record<'admin' | 'editor', Wr
     expect(await storedPage(site, id)).toEqual(before);
   });
 
+  it('keeps the plain copy with its page when an undo leaves the page alone', async () => {
+    const id = await seedPage(site);
+    const { change } = await agents.admin.change('edit-blocks', set(id, 'head001', 'Warm rolls'));
+    await site.php(
+      `update_post_meta( ${id}, '_elementor_data', wp_slash( str_replace( 'center', 'end', get_post_meta( ${id}, '_elementor_data', true ) ) ) );`,
+    );
+    expect((await agents.admin.undo(change)).error.code).toBe('nothing_to_undo');
+    expect((await storedPage(site, id)).copy).toContain('Warm rolls');
+  });
+
   it('finds and replaces what the stale plain copy lacks', async () => {
     const id = await seedPage(site, JSON.parse(JSON.stringify(PAGE).replaceAll('0100', '0177')));
     const { result } = await agents.admin.change('replace-text', { find: '555-0177', replace: '555-0199' });

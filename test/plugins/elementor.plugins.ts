@@ -96,6 +96,20 @@ describe.each([false, true])('companion: %s', (companion) => {
       );
     });
 
+    it("keeps the page's settings that are not named", async () => {
+      const id = await seedPage(site, undefined, {
+        meta_input: { _elementor_page_settings: { background_color: '#fee' } },
+      });
+      await agents.admin.must('update-content', {
+        id,
+        meta: { _elementor_page_settings: { hide_title: 'yes' } },
+      });
+      expect(await site.php(`return get_post_meta( ${id}, '_elementor_page_settings', true );`)).toEqual({
+        background_color: '#fee',
+        hide_title: 'yes',
+      });
+    });
+
     it('edits a saved template', async () => {
       const template = [box('c', 'container', [widget('h', 'heading', { title: 'Saved banner' })])];
       const id = await seedPage(site, template, { post_type: 'elementor_library' });

@@ -89,6 +89,21 @@ describePlugins(['redirection', 'woocommerce'], { setupFile }, (site) => {
     expect([await answerAt(PAGE), await answerAt('/about/')]).toEqual([200, 404]);
   });
 
+  it('redirects an address in another alphabet and its subpages, and says when a redirect hides a new page', async () => {
+    const create = (input: object) =>
+      agent.must('create-content', { post_type: 'page', status: 'publish', ...input });
+    const menu = await create({ title: 'меню' });
+    await create({ title: 'Hours', parent: (await create({ title: 'Leeds' })).id });
+    await create({ title: 'Hours', parent: menu.id });
+    const { change } = await agent.change('update-content', { id: menu.id, slug: 'menu' });
+    expect([await answerAt('/меню/'), await answerAt('/меню/hours/')]).toEqual(['/menu/', '/menu/hours/']);
+    expect((await agent.undo(change)).result).toEqual({ undone: 3 });
+    expect(await answerAt('/меню/')).toBe(200);
+
+    await agent.must('update-content', { id: menu.id, slug: 'menu' });
+    expect((await create({ title: 'меню' })).note).toContain('redirects to another address');
+  });
+
   it('names the product whose gallery has a file that is to be deleted', async () => {
     const images = await Promise.all(
       ['front', 'back'].map((name) => agent.must('upload-media', { data: PIXEL, filename: `${name}.png` })),

@@ -32,6 +32,27 @@ describe('a new address for a live page', () => {
     );
   });
 
+  it('follows a page and its subpage that move in one call, and leaves the menu if the page stays', async () => {
+    const parent = await seed({ post_type: 'page', post_name: 'shop' });
+    const [child] = await seedMany(
+      ['staff', 'hours'].map((post_name) => ({ post_type: 'page', post_name, post_parent: parent })),
+    );
+    await agents.admin.must('save-menu-item', { title: 'Staff', url: '/shop/staff/#bakers' });
+    const inputs = [
+      { id: child, slug: 'people' },
+      { id: parent, slug: 'store' },
+    ];
+    const { result, change } = await agents.admin.change('update-content', undefined, { inputs });
+    expect(result.note).toMatch(/\/shop\/staff\/.*menus have the new address/);
+    expect((await visit('/')).text).toContain('/store/people/#bakers');
+
+    await seed({ post_type: 'page', post_name: 'shop' });
+    expect((await agents.admin.undo(change)).error.message).toMatch(
+      /belongs with a step.*earlier slug now belongs/,
+    );
+    expect((await visit('/store/people/')).status).toBe(200);
+  });
+
   it("says nothing of a post's old address, which WordPress redirects", async () => {
     const id = await seed({ post_name: 'first-loaf' });
     expect((await agents.admin.must('update-content', { id, slug: 'second-loaf' })).note).toBeUndefined();

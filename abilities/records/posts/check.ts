@@ -92,6 +92,22 @@ async function subpagesNote(
     : [];
 }
 
+/** WordPress would number a slug that another item has, which would move a live page to a third address. */
+export async function findSlugConflict(
+  { before, fields }: PlannedStep<PostDetails>,
+  { rest }: AbilityContext,
+): Promise<string | undefined> {
+  if (!before || !fields.slug || (fields.status ?? before.fields.status) !== 'publish' || 'status' in fields)
+    return undefined;
+  const { route, hierarchical } = before.details.postType;
+  const query = {
+    slug: fields.slug,
+    parent: hierarchical ? (fields.parent ?? before.fields.parent) : undefined,
+  };
+  const [other] = (await fetchAll(rest, { id: integer() }, route, query)).items;
+  return other && other.id !== before.id ? `Its earlier slug now belongs to item ${other.id}.` : undefined;
+}
+
 /** Which page is the home page. Asking early lets the request run beside others. */
 export function homePageId(context: AbilityContext): Promise<unknown> {
   return context.once('home page', async () => {

@@ -6,7 +6,7 @@ import { fetchAll, fetchPage, LARGEST_PAGE, type Page } from '../../support/pagi
 import { kindNamed, type SiteModel } from '../../support/site-model.js';
 import { groupOfType } from '../../support/type-groups.js';
 import { NEWEST_FIRST } from '../rest-records.js';
-import { checkPost } from './check.js';
+import { checkPost, findSlugConflict } from './check.js';
 import { judgePost } from './judge.js';
 import { type PostReference, postIdOf } from './lookup.js';
 import { fetchNewestPosts, fetchPost, fetchPosts } from './read.js';
@@ -45,7 +45,11 @@ export function postRecords(model: SiteModel, slug?: string): RecordType<PostDet
       stages: postStages,
       readNewest: async (context) => (await fetchNewestPosts(query, context)).map(fromBody),
     },
-    undo: { trashFields: { status: 'trash' } },
+    undo: {
+      trashFields: { status: 'trash' },
+      findConflict: findSlugConflict,
+      copiesOf: (field) => (isBuilderField(field) ? ['content'] : []),
+    },
     read: async (id, context) => fromBody(await fetchPost(id, query, context)),
     readMany: async (ids, context) => (await fetchPosts(ids, query, context)).map(fromBody),
     check: async (step, context) => (postType ? checkPost(step, postType, model, context) : {}),

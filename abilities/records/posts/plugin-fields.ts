@@ -81,20 +81,21 @@ function asWritable(value: unknown, schema: FieldSchema | undefined): unknown {
   return Object.fromEntries(members);
 }
 
-/** The fields, of which each plugin's object keeps the stored keys that it does not name. */
+/** The fields, of which each object keeps the stored keys that it does not name. In meta, null removes a key. */
 export function withStoredKeys(fields: JsonObject, stored: JsonObject): JsonObject {
-  const merge = (earlier: unknown, value: unknown): unknown =>
-    isObject(earlier) && isObject(value)
-      ? {
-          ...earlier,
-          ...Object.fromEntries(Object.entries(value).map(([key, each]) => [key, merge(earlier[key], each)])),
-        }
-      : value;
-  return asObject(
-    merge(
-      pickFields(stored, (_, field) => isPluginField(field) && field in fields),
-      fields,
-    ),
+  const merge = (earlier: unknown, value: unknown, isMeta: boolean): unknown => {
+    if (!isObject(earlier) || !isObject(value)) return value;
+    const given = Object.entries(value).map(([key, each]) => [key, merge(earlier[key], each, isMeta)]);
+    return pickFields(
+      { ...earlier, ...Object.fromEntries(given) },
+      (_, key) => !isMeta || value[key] !== null,
+    );
+  };
+  return Object.fromEntries(
+    Object.entries(fields).map(([field, value]) => {
+      const isMeta = field.startsWith('meta.');
+      return [field, isMeta || isPluginField(field) ? merge(stored[field], value, isMeta) : value];
+    }),
   );
 }
 

@@ -58,7 +58,7 @@ export async function sendWrite(call: Call, services: DeliveryServices): Promise
     await site.catalog.read('reloaded').catch(() => {});
 
   const { change, effects, warning } = sent;
-  const notes = await reachVisitors(call, sent.changes, services);
+  const notes = [...sent.notes, ...(await reachVisitors(call, sent.changes, services))];
   const results = sent.results.map((result, index) => {
     entries[index]?.describe({
       targets: result.targets,
