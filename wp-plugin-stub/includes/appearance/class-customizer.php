@@ -61,11 +61,11 @@ final class Customizer {
 	}
 
 	/**
-	 * Hooks in, if the request's address is that of our route.
+	 * Hooks in, if the request's address is that of our route. On a network this runs before WordPress sets `$pagenow`.
 	 */
 	public function add_hooks(): void {
 		$path = $_GET['rest_route'] ?? wp_parse_url( $_SERVER['REQUEST_URI'] ?? '', PHP_URL_PATH );
-		if ( is_string( $path ) && ! is_admin() && 'index.php' === $GLOBALS['pagenow'] && str_ends_with( untrailingslashit( $path ), '/' . REST_NAMESPACE . self::ROUTE ) ) {
+		if ( is_string( $path ) && ! is_admin() && 'index.php' === basename( $_SERVER['SCRIPT_NAME'] ?? '' ) && str_ends_with( untrailingslashit( $path ), '/' . REST_NAMESPACE . self::ROUTE ) ) {
 			// Core would make a manager from the request's parameters.
 			remove_action( 'plugins_loaded', '_wp_customize_include' );
 			add_action( 'plugins_loaded', array( $this, 'make_manager' ), PHP_INT_MIN );
