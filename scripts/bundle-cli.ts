@@ -3,7 +3,18 @@ import { dirname, join, relative, sep } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
 
 /** Every launch needs these, and they are over a hundred files. What only the command uses is bundled too, as a dev dependency. */
-const BUNDLED = ['entities', 'env-paths', 'fastest-levenshtein', 'p-limit', 'stemmer', 'zod'];
+const BUNDLED = [
+  'entities',
+  'env-paths',
+  'fastest-levenshtein',
+  'minisearch',
+  'p-limit',
+  'pluralize',
+  'stemmer',
+  'stubborn-utils',
+  'write-file-atomic',
+  'zod',
+];
 /** Bundled CommonJS packages load Node's own modules with it. */
 export const REQUIRE =
   "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);";
@@ -27,7 +38,10 @@ export async function bundleCli(root: string, entry: string): Promise<void> {
     platform: 'node',
     metafile: true,
     banner: { js: REQUIRE },
+    // write-file-atomic hashes its own name into the names of temporary files.
+    define: { __filename: 'import.meta.url' },
     minifyWhitespace: true,
+    minifySyntax: true,
     lineLimit: 200,
     external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
     // What every chunk imports is not split apart, so serving starts from far fewer files.

@@ -100,8 +100,9 @@ export class Snapshot {
 
 /** A plugin's write that the site has seen destroy data is destructive, unless config says otherwise. */
 function asSeen(ability: Ability, site: Facts | undefined): Ability {
-  const mayRise = ability.effect === 'write' && ability.effectBasis !== 'config' && !ability.origin.shipped;
-  if (!mayRise || !site?.companion?.destructive?.includes(ability.name)) return ability;
+  // The name comes first, since judging an effect would slow start-up.
+  if (!site?.companion?.destructive?.includes(ability.name) || ability.origin.shipped) return ability;
+  if (ability.effect !== 'write' || ability.effectBasis === 'config') return ability;
   const effectReason = 'because it has destroyed data on this site';
   return {
     ...ability,

@@ -37,6 +37,8 @@ export default async function links() {
     return heap;
   };
   try {
+    // The first result loads the token counter, which stays in memory.
+    await measure(50);
     const [short, long] = [await measure(50), await measure(5000)];
     return [
       {
