@@ -1,18 +1,27 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-/** Long runs of faults, broken updates and killed processes. `npm run test:soak` runs them, and so does `.ci/run`. */
-const SOAKS = [
-  'test/code/faults.test.ts',
-  'test/calls/faults.test.ts',
-  'test/store/kill.test.ts',
+/**
+ * What `npm test` leaves to `npm run test:slow`: soaks, and tests that start many commands, browsers or services.
+ * `.ci/run` runs both, and `npx vitest run FILE` runs any of them.
+ */
+const SLOW = [
+  'test/{authoring,cli,console,service}/**/*.test.ts',
+  'test/{calls,code}/faults.test.ts',
   'test/abilities/concurrent.test.ts',
+  'test/calls/profiles.test.ts',
+  'test/changes/{batches,undo}.test.ts',
+  'test/companion/{settings,switches}.test.ts',
+  'test/sources/connecting.test.ts',
+  'test/store/kill.test.ts',
+  'test/surfaces/{code,every-surface}.test.ts',
+  'test/visitors/links.test.ts',
 ];
 
 export default defineConfig(({ mode }) => ({
   test: {
-    include: mode === 'soak' ? SOAKS : ['test/**/*.test.ts'],
-    exclude: mode === 'soak' ? [] : SOAKS,
+    include: mode === 'slow' ? SLOW : ['test/**/*.test.ts'],
+    exclude: mode === 'quick' ? SLOW : [],
     globalSetup: ['test/support/build-first.ts', 'test/support/php-cache.ts'],
     // A test often waits for PHP or a timer, so there are more workers than cores.
     maxWorkers: availableParallelism() + 1,

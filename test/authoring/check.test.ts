@@ -30,7 +30,12 @@ describe('an author who checks a plugin', () => {
       'unsafe/get-declared unknown-capability',
       'unsafe/get-everything large-result',
       'unsafe/get-exit crash',
-      'unsafe/get-limit php-notice',
+      // Before 7.1, WordPress does not turn the empty input of a read into an array.
+      expect.stringMatching(
+        process.env.WORDPRESS_DIR
+          ? /^unsafe\/get-limit (php-notice|crash)$/
+          : /^unsafe\/get-limit php-notice$/,
+      ),
       'unsafe/get-locked unknown-capability',
       'unsafe/get-members visitor-reads-accounts',
       'unsafe/get-memory crash',
