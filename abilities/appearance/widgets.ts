@@ -3,6 +3,7 @@ import type { JsonObject } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { createStep, recordAfter, updateStep } from '../../src/writes/plan.js';
 import { childrenOf, createBlock, parseBlocks, serialize } from '../blocks/tree.js';
+import { BUILDERS } from '../documents/builder-data.js';
 import { flatten, unflatten } from '../records/styles/paths.js';
 import { listAreas, listWidgets, WIDGETS, type Widget } from '../records/widgets.js';
 import type { Builtin } from '../support/builtin.js';
@@ -22,6 +23,8 @@ interface WidgetInput {
   type?: string;
   settings?: JsonObject;
 }
+
+const IN_BUILDER = `It is in ${BUILDERS.map(({ name }) => name).join(' or ')}: use wp/edit-blocks.`;
 
 export const WIDGET_ABILITIES: readonly Builtin[] = [
   defineAbility<{ sidebar?: string }>({
@@ -69,7 +72,7 @@ export const WIDGET_ABILITIES: readonly Builtin[] = [
     output: object(WIDGET),
     ai: {
       use_when: 'Text or a feature should appear in a widget area of a classic theme.',
-      avoid_when: 'The theme is a block theme: use wp/list-templates and wp/edit-blocks.',
+      avoid_when: ['The theme is a block theme: use wp/list-templates and wp/edit-blocks.', IN_BUILDER],
       examples: [
         { sidebar: 'sidebar-1', markdown: 'Open from **nine**.' },
         { id: 'recent-posts-2', settings: { title: 'News' } },
@@ -108,6 +111,7 @@ export const WIDGET_ABILITIES: readonly Builtin[] = [
     output: object({ id: string(), status: string() }),
     ai: {
       use_when: 'A widget should no longer be in the sidebar or the footer.',
+      avoid_when: IN_BUILDER,
       examples: [{ id: 'block-3' }],
       keywords: ['remove', 'widget area'],
     },

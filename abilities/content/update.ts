@@ -92,6 +92,7 @@ export const updateContent = (model: SiteModel): Builtin => {
         'publish',
         'unpublish',
         'rename',
+        'page slug',
         'typo',
         'featured image',
         'untrash',

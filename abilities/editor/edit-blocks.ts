@@ -1,5 +1,6 @@
 import { restoreSecrets } from '../../src/util/secrets/restore.js';
 import { recordAfter, updateStep } from '../../src/writes/plan.js';
+import { BUILDERS } from '../documents/builder-data.js';
 import type { Operation } from '../documents/format.js';
 import { formatOf } from '../documents/formats.js';
 import type { PostReference } from '../records/posts/index.js';
@@ -64,7 +65,7 @@ export const editBlocks = (model: SiteModel): Builtin =>
     }),
     ai: {
       use_when:
-        'You change part of a page, the footer or the header, or add a section, a button or a pattern to a page.',
+        'You change part of a page, the footer or the header, such as the text or colour of one heading or widget, or add a section, a button or a pattern to a page.',
       examples: [
         { id: 42, operations: [{ action: 'insert', after: 'k3x9a1b2c3d', markdown: '## Prices' }] },
         { id: 42, operations: [{ action: 'set', ref: 'k3x9a1b2c3d', attributes: { level: 3 } }] },
@@ -80,6 +81,7 @@ export const editBlocks = (model: SiteModel): Builtin =>
         'gutenberg',
         'site editor',
         'page builder',
+        ...BUILDERS.map(({ name }) => `${name} widget`),
         'accordion',
         'faq question',
         'table row',

@@ -8,7 +8,7 @@ import { object, type Properties, string } from './schema.js';
 /** The `meta.ai` hints, which any plugin can give its own abilities too. */
 interface Hints<Input> {
   readonly use_when: string;
-  readonly avoid_when?: string;
+  readonly avoid_when?: string | readonly string[];
   readonly side_effects?: string;
   readonly examples: readonly Input[];
   readonly errors?: Readonly<Record<string, string>>;
