@@ -10,6 +10,8 @@ import { isPublic, type Sign, signOf, wordsOf } from './signs.js';
 
 /** The write has happened, and a slow page must not hold up its answer. */
 const LOOK_FOR_MS = 8000;
+const NO_CACHE_SEEN = 'no page cache seen';
+const NO_CACHE_KEPT_MS = 5 * 60_000;
 const UNKNOWN_CACHE =
   "A cache that cannot be cleared from here, such as the host's or a CDN's, has a stale copy.";
 const MAY_BE_STALE =
@@ -36,12 +38,13 @@ async function reachVisitors(changes: readonly StepOutcome[], context: AbilityCo
   );
   const sign = signs.findLast(({ phrase }) => phrase) ?? signs.at(-1);
   const isPlugins = changes.every(({ step }) => step.action === 'run' || step.type.undo?.hasHiddenEffects);
+  const isBlind = changes.every(({ step }) => step.action === 'run');
   const timeLeft = (context.caller.deadline ?? Number.POSITIVE_INFINITY) - performance.now();
   const seen =
     sign &&
     (await within(
       Math.min(LOOK_FOR_MS, timeLeft / 2),
-      look(sign, isPlugins, context).catch(() => undefined),
+      (isBlind ? lookForCache(context) : look(sign, isPlugins, context)).catch(() => undefined),
     ));
   const next = `A person can clear it in ${context.site.adminUrl} or at the host.`;
   if (seen === 'stale')
@@ -82,6 +85,15 @@ function mayBeInBuilder({ step, before, after }: StepOutcome, { site }: AbilityC
 
 /** `cached` is a copy from a cache, which may or may not be stale. `redirected` means that the address leads elsewhere. */
 type Seen = 'shown' | 'stale' | 'cached' | 'missing' | 'redirected';
+
+/** A plugin's ability leaves nothing to look for but the headers of a cache. A site without them is not asked each time. */
+async function lookForCache(context: AbilityContext): Promise<Seen | undefined> {
+  const { memory, homeUrl } = context.site;
+  if (await memory.get(NO_CACHE_SEEN)) return undefined;
+  if (isFromCache(await (await context.web()).visit(homeUrl))) return 'cached';
+  await memory.set(NO_CACHE_SEEN, 'true', NO_CACHE_KEPT_MS);
+  return undefined;
+}
 
 /** Takes one request if the page shows the change. A second one tells a stale copy from a page that lacks it anyway. */
 async function look(sign: Sign, isPlugins: boolean, context: AbilityContext): Promise<Seen | undefined> {
