@@ -61,9 +61,8 @@ describe('a new address for a live page', () => {
 
 describe('files', () => {
   it('lists those that nothing uses, and names where one is used before it is deleted', async () => {
-    const [logo, shown, featured, spare] = await Promise.all(
-      ['logo', 'shown', 'featured', 'spare'].map((name) => upload(`${name}.png`)),
-    );
+    const [logo, shown] = [await upload('logo.png'), await upload('shown.png')];
+    const [featured, spare] = [await upload('featured.png'), await upload('spare.png')];
     await agents.admin.must('update-settings', { site_logo: logo.id });
     await seed({
       post_title: 'Ovens',
@@ -71,7 +70,7 @@ describe('files', () => {
       post_content: `<img src="${shown.source_url}">`,
     });
     await seed({ meta_input: { _thumbnail_id: featured.id } });
-    const [attached, ofTerm] = await Promise.all(['attached.png', 'term.png'].map(upload));
+    const [attached, ofTerm] = [await upload('attached.png'), await upload('term.png')];
     const gallery = await seed({ post_status: 'draft', post_content: '[gallery]' });
     await site.php(`kses_remove_filters(); remove_filter( 'pre_term_description', 'wp_filter_kses' );
       wp_update_post( [ 'ID' => ${attached.id}, 'post_parent' => ${gallery} ] );
