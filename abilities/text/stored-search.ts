@@ -1,5 +1,5 @@
 import { asObject, type JsonObject, pickFields } from '../../src/util/json.js';
-import type { AbilityContext } from '../../src/writes/context.js';
+import { type AbilityContext, halfwayToDeadline } from '../../src/writes/context.js';
 import type { StoredRecord } from '../../src/writes/record-type.js';
 import { builderOf } from '../documents/builders.js';
 import type { ValueKind } from '../documents/format.js';
@@ -91,7 +91,7 @@ async function readPages(
   context: AbilityContext,
 ): Promise<{ items: JsonObject[]; isComplete: boolean }> {
   const searches = searchesFor(find).map((search) => search || find.trim());
-  const halfTime = (performance.now() + (context.caller.deadline ?? Number.POSITIVE_INFINITY)) / 2;
+  const halfTime = halfwayToDeadline(context);
   const items = new Map<string, JsonObject>();
   let cursor: unknown;
   do {

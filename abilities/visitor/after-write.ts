@@ -33,10 +33,7 @@ async function reachVisitors(changes: readonly StepOutcome[], context: AbilityCo
     changes.some((each) => mayBeInBuilder(each, context)),
     context,
   );
-  const signs = changes.flatMap(
-    (each) => (each.status === 'done' && signOf(each, context.site.homeUrl)) || [],
-  );
-  const sign = signs.findLast(({ phrase }) => phrase) ?? signs.at(-1);
+  const sign = bestSign(changes, context.site.homeUrl);
   const isPlugins = changes.every(({ step }) => step.action === 'run' || step.type.undo?.hasHiddenEffects);
   const isBlind = changes.every(({ step }) => step.action === 'run');
   const timeLeft = (context.caller.deadline ?? Number.POSITIVE_INFINITY) - performance.now();
@@ -64,6 +61,17 @@ async function reachVisitors(changes: readonly StepOutcome[], context: AbilityCo
   return notCleared.length === 0 || isKnownFresh
     ? []
     : ['Visitors may still see the old page.', ...notCleared, next];
+}
+
+/** The last sign that has a phrase, or else the last of all. Finding one compares texts, so it stops at the first phrase. */
+function bestSign(changes: readonly StepOutcome[], homeUrl: string): Sign | undefined {
+  let last: Sign | undefined;
+  for (const change of changes.filter(({ status }) => status === 'done').reverse()) {
+    const sign = signOf(change, homeUrl);
+    if (sign?.phrase) return sign;
+    last ??= sign;
+  }
+  return last;
 }
 
 /** A builder caches its own posts, with the images and plugins' data in them. */

@@ -15,19 +15,19 @@ export interface Clearing {
 /** Clears the builders' caches if asked to, and then the page caches. Never rejects. */
 export async function clearCaches(withBuilders: boolean, context: AbilityContext): Promise<Clearing> {
   const result: Clearing = { cleared: [], notCleared: [] };
-  const kinds = withBuilders ? ['builder', 'page'] : ['page'];
-  const packs = kinds.flatMap((kind) => context.site.packs.filter(({ cache }) => cache?.kind === kind));
   // The companion lists this feature only while a plugin that it can clear is active. It knows only the shipped packs.
   const isLeftToCompanion = ({ cache }: ActivePack) =>
     hasCompanion(context, 'caches') && cache?.php !== undefined;
   const clearByRoutes = async (kind: string) => {
-    for (const pack of packs.filter((each) => each.cache?.kind === kind && !isLeftToCompanion(each))) {
+    for (const pack of context.site.packs.filter(
+      (each) => each.cache?.kind === kind && !isLeftToCompanion(each),
+    )) {
       const obstacle = await clearByRoute(pack, context);
       if (obstacle) result.notCleared.push(`The cache of ${pack.name} was not cleared: ${obstacle}`);
       else result.cleared.push(pack.name);
     }
   };
-  await clearByRoutes('builder');
+  if (withBuilders) await clearByRoutes('builder');
   if (hasCompanion(context, 'caches')) {
     const request = {
       route: `${COMPANION_ROUTE}/caches`,

@@ -2,11 +2,9 @@ import { unescape as decode } from 'node:querystring';
 import type { AbilityContext } from '../../src/writes/context.js';
 import type { StepOutcome } from '../../src/writes/plan.js';
 import type { StoredRecord } from '../../src/writes/record-type.js';
-import { fetchAll } from '../support/paging.js';
+import { fetchSubpages } from '../records/posts/read.js';
 import { string } from '../support/schema.js';
 import type { SiteModel } from '../support/site-model.js';
-
-const MOST_SUBPAGES_READ = 2000;
 
 /** A live page's address before and after a call. */
 export interface Move {
@@ -42,11 +40,7 @@ export async function findMoves(
         ),
       })),
     ),
-    Promise.all(
-      nesting.map(({ route }) =>
-        fetchAll(context.rest, { link: string() }, route, { parent_exclude: 0 }, MOST_SUBPAGES_READ),
-      ),
-    ),
+    Promise.all(nesting.map((type) => fetchSubpages(type, { link: string() }, context))),
   ]);
   const backwards = own.map(({ from, to }) => ({ from: to, to: from }));
   const carried = subpages

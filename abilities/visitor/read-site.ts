@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { WebResponse } from '../../src/site/web.js';
 import { nameTarget } from '../../src/writes/change.js';
-import type { AbilityContext } from '../../src/writes/context.js';
+import { type AbilityContext, halfwayToDeadline } from '../../src/writes/context.js';
 import type { RecordType, StoredRecord } from '../../src/writes/record-type.js';
 import { pagesOfPosts, postRecords } from '../records/posts/index.js';
 import { sitePartsOf, unlessRefused } from '../records/site-parts.js';
@@ -33,7 +33,7 @@ export async function readSite(
   context: AbilityContext,
   { onRecord, onPage }: SiteReader,
 ): Promise<string[]> {
-  const halfTime = (performance.now() + (context.caller.deadline ?? Number.POSITIVE_INFINITY)) / 2;
+  const halfTime = halfwayToDeadline(context);
   const [closed, tooMany]: [string[], string[]] = [[], []];
   const toOpen = new Map([[context.site.homeUrl, 'the home page']]);
   let postsLeft = MOST_POSTS_READ;

@@ -101,3 +101,7 @@ export function createContext(
   };
   return context;
 }
+
+/** When half of the call's remaining time will be used, so that a long read leaves time for the rest. */
+export const halfwayToDeadline = ({ caller }: AbilityContext): number =>
+  (performance.now() + (caller.deadline ?? Number.POSITIVE_INFINITY)) / 2;

@@ -11,6 +11,7 @@ import { requireImage, requireParent } from '../../support/references.js';
 import { integer } from '../../support/schema.js';
 import { type PostType, type SiteModel, taxonomiesOf } from '../../support/site-model.js';
 import { declaresPluginField, isPluginField, whyFieldsMayBeMissing } from './plugin-fields.js';
+import { fetchSubpages } from './read.js';
 import { isMapMember, type Post, type PostDetails } from './record.js';
 import { requireWholeRestore, restoreWarning } from './trash.js';
 
@@ -23,8 +24,6 @@ const FEATURES: Readonly<Record<string, string>> = {
   featured_media: 'thumbnail',
   comment_status: 'comments',
 };
-
-const MOST_SUBPAGES_READ = 2000;
 
 /** Refuses a step on a post that would lose something, or that WordPress would take and not carry out. */
 export async function checkPost(
@@ -78,13 +77,10 @@ export async function checkPost(
 }
 
 /** A page's address holds its parent's, which WordPress renames in the trash. */
-async function subpagesNote(
-  { id, details: { postType } }: Post,
-  { rest, once }: AbilityContext,
-): Promise<string[]> {
+async function subpagesNote({ id, details: { postType } }: Post, context: AbilityContext): Promise<string[]> {
   if (!postType.hierarchical) return [];
-  const { items } = await once(`subpages ${postType.slug}`, () =>
-    fetchAll(rest, { parent: integer() }, postType.route, { parent_exclude: 0 }, MOST_SUBPAGES_READ),
+  const { items } = await context.once(`subpages ${postType.slug}`, () =>
+    fetchSubpages(postType, { parent: integer() }, context),
   );
   const count = items.filter(({ parent }) => parent === id).length;
   return count > 0
@@ -97,8 +93,7 @@ export async function findSlugConflict(
   { before, fields }: PlannedStep<PostDetails>,
   { rest }: AbilityContext,
 ): Promise<string | undefined> {
-  if (!before || !fields.slug || (fields.status ?? before.fields.status) !== 'publish' || 'status' in fields)
-    return undefined;
+  if (before?.fields.status !== 'publish' || !fields.slug || 'status' in fields) return undefined;
   const { route, hierarchical } = before.details.postType;
   const query = {
     slug: fields.slug,

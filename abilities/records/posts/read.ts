@@ -3,13 +3,15 @@ import type { AbilityContext } from '../../../src/writes/context.js';
 import type { RecordId } from '../../../src/writes/record-type.js';
 import type { Languages } from '../../languages/survey.js';
 import { COMPANION_ROUTE, hasCompanion } from '../../support/companion.js';
-import { LARGEST_PAGE } from '../../support/paging.js';
+import { fetchAll, LARGEST_PAGE, type Page } from '../../support/paging.js';
 import { hasCode, unlessMissing } from '../../support/rest.js';
+import type { Properties } from '../../support/schema.js';
 import { type PostType, slugsOf } from '../../support/site-model.js';
 import { NEWEST_FIRST } from '../rest-records.js';
 
 /** Sites allow few requests at a time. */
 const TYPES_AT_ONCE = 4;
+const MOST_SUBPAGES_READ = 2000;
 const EVERY_STATUS = { context: 'edit', status: 'any,trash', per_page: LARGEST_PAGE };
 
 /** Where to look for posts, and what to read of them. */
@@ -86,6 +88,15 @@ export async function fetchNewestPosts(
   const query = { ...EVERY_STATUS, ...NEWEST_FIRST, _fields: fields.join() };
   const { body } = await rest.request({ route: String(types[0]?.route), query });
   return Array.isArray(body) ? body : [];
+}
+
+/** The published items of a hierarchical type that have a parent. */
+export function fetchSubpages(
+  { route }: PostType,
+  shape: Properties,
+  { rest }: AbilityContext,
+): Promise<Page> {
+  return fetchAll(rest, shape, route, { parent_exclude: 0 }, MOST_SUBPAGES_READ);
 }
 
 export function postNotFound(id: RecordId, types: readonly PostType[]): AdapterError {
