@@ -11,15 +11,17 @@ import type { Source } from './source.js';
 
 /** How old a listing may be where the source can be asked cheaply, so that a toggle in wp-admin soon holds. */
 const POLL_AFTER_MS = 3000;
-/** The longest that an answer waits for a newer listing when it has an older one. */
-const WAIT_FOR_NEWER_MS = 2000;
+/** The longest that an answer waits for a routine poll, when it has an older listing. */
+const WAIT_FOR_POLL_MS = 2000;
+/** The same where a change is expected. The older listing would deny an ability that a write has just added. */
+const WAIT_FOR_CHANGE_MS = 30_000;
 const RETRY_AFTER_MS = 3000;
 
 /** What a read waits for. With nothing in memory or on disk, every read waits for the source. */
 export type Freshness =
   /** Nothing. */
   | 'cached'
-  /** For a moment, where a change is expected or checking is cheap. */
+  /** A load where a change is expected, and for a moment a poll where polling is cheap. */
   | 'recent'
   /** The same, and for the changes that any write may have made. */
   | 'after-writes'
@@ -58,6 +60,8 @@ export class SourceLoader {
   #confirmedAt = Number.NEGATIVE_INFINITY;
   /** Something has happened, since the last load began, that may have changed the source. */
   #stale = false;
+  /** The load that is under way began after such an event, so the snapshot is still from before it. */
+  #catchingUp = false;
   #changeExpected = false;
 
   constructor(options: SourceLoaderOptions) {
@@ -92,7 +96,7 @@ export class SourceLoader {
     // Loading the HTTP client would hold up the handshake. The next use reads the source.
     if (freshness === 'cached' && isFirstUse) return this.#snapshot;
 
-    if (freshness === 'after-writes') this.#changeExpected ||= this.#stale;
+    if (freshness === 'after-writes') this.#changeExpected ||= this.#stale || this.#catchingUp;
     const checks = freshness === 'recent' || freshness === 'after-writes';
     const expired = this.#age(this.#loadedAt) > this.#options.refreshMs;
     const pollDue = this.#snapshot.facts.pollable && this.#age(this.#checkedAt) > POLL_AFTER_MS;
@@ -100,7 +104,7 @@ export class SourceLoader {
     if (freshness === 'unexpired' && expired) await this.#refreshing;
     // A source that is failing is not waited for, so that search stays quick while a site is down.
     if (checks && (pollDue || this.#changeExpected) && !this.#problem)
-      await within(WAIT_FOR_NEWER_MS, this.#refreshing);
+      await within(this.#changeExpected ? WAIT_FOR_CHANGE_MS : WAIT_FOR_POLL_MS, this.#refreshing);
     return this.#snapshot;
   }
 
@@ -175,12 +179,14 @@ export class SourceLoader {
       this.#problem = problem;
     }
     this.#checkedAt = performance.now();
+    this.#catchingUp = false;
     this.#changeExpected = false;
   }
 
   async #refreshOnce(signal: AbortSignal): Promise<void> {
     const previous = this.#snapshot;
     const due = this.#stale || this.#age(this.#loadedAt) > this.#options.refreshMs;
+    this.#catchingUp ||= this.#stale;
     this.#stale = false;
     const askedAt = performance.now();
     const poll = !due && previous?.facts.pollable ? this.sources[0].unchanged?.(previous, signal) : undefined;

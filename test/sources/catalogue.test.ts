@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { connectAgent } from '../support/agent.js';
 import { catalogFile, definition } from '../support/definitions.js';
@@ -50,10 +51,19 @@ it("does not serve one credential's cache to another of the same user", async ()
   );
 });
 
-it('learns of an ability that a write adds, and drops one after a 404', async () => {
-  const agent = await agentFor({ site });
-  await agent.run('lab/enable-late', { on: true });
-  expect((await agent.run('lab/late')).result).toEqual({ ok: true });
+it('learns of an ability that a write adds, also where the list is slow, and drops one after a 404', async () => {
+  const proxy = await proxyTo(site.url);
+  const agent = await agentFor({ site, url: proxy.url });
+  proxy.handle = async ({ target, pass }) => {
+    if (/\/categories\b/.test(target)) await sleep(2500);
+    await pass();
+  };
+  expect((await agent.run('lab/enable-late', { on: true })).body).toMatchObject({
+    result: { changed: true },
+  });
+  // A search begins to read the list again, and answers without waiting for it.
+  await namesFor(agent, 'waiting list');
+  expect((await agent.run('lab/late')).body).toMatchObject({ result: { ok: true } });
 
   await site.rest('admin', '/wp-abilities/v1/abilities/lab/enable-late/run', {
     body: { input: { on: false } },
