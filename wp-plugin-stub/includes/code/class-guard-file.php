@@ -27,6 +27,7 @@ final class Guard_File {
 
 if ( defined( 'ABSPATH' ) && is_file( %1$s . '/class-guard.php' ) ) {
 	require_once %1$s . '/class-archive.php';
+	require_once %1$s . '/class-fatal-errors.php';
 	require_once %1$s . '/class-guard.php';
 	( new WP_Abilities_Companion\Code\Guard( __FILE__, %2$s ) )->run();
 }

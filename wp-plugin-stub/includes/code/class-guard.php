@@ -13,8 +13,8 @@ use Throwable;
  * Watches one update or activation. It runs before any ordinary plugin or theme is loaded, so it works when the new code
  * breaks every request. What it restores is fixed in its file: no request can name a folder or a backup.
  *
- * The adapter has two secrets, of which the file holds only hashes. The key marks its checks. The token confirms or
- * restores, and works once, since both remove the guard.
+ * The adapter has two secrets, and the file holds only their hashes. The adapter sends the key when it makes the change
+ * and checks pages. It sends the token to confirm or to restore. Either removes the guard, so the token works only once.
  */
 final class Guard {
 
@@ -33,6 +33,8 @@ final class Guard {
 	/** The must-use file. Its modification time starts the time limit. */
 	private string $file;
 
+	private Fatal_Errors $errors;
+
 	/** @var resource|null Kept open, so that the lock lasts until PHP ends. */
 	private $lock = null;
 
@@ -43,8 +45,9 @@ final class Guard {
 	 * @param array<string, mixed> $job  What it guards.
 	 */
 	public function __construct( string $file, array $job ) {
-		$this->file = $file;
-		$this->job  = $job;
+		$this->file   = $file;
+		$this->job    = $job;
+		$this->errors = new Fatal_Errors( $job['notes'] . '.errors' );
 	}
 
 	/**
@@ -65,7 +68,10 @@ final class Guard {
 		$command = $_GET['wp_abilities_guard'] ?? null;
 		$check   = $_GET['wp_abilities_check'] ?? null;
 		if ( is_string( $check ) && preg_match( '/^[0-9a-f]{16}$/D', $check ) && $this->has_secret( 'key' ) ) {
-			$this->watch_for_errors( $check );
+			defined( 'DONOTCACHEPAGE' ) || define( 'DONOTCACHEPAGE', true );
+			// This tells the adapter that the answer is not from a cache.
+			header( "X-WP-Abilities-Check: $check" );
+			$this->errors->watch( $check, $this->file );
 		}
 		if ( in_array( $command, array( 'apply', 'status', 'confirm', 'restore' ), true ) ) {
 			$this->obey( $command );
@@ -127,7 +133,7 @@ final class Guard {
 		}
 		$status = array(
 			'applied' => 'activate' === $this->job['action'] ? $this->is_active() : self::FINISHED === $this->progress(),
-			'errors'  => (object) $this->errors(),
+			'errors'  => (object) $this->errors->all(),
 		);
 		if ( 'confirm' === $command ) {
 			$this->confirm();
@@ -179,8 +185,7 @@ final class Guard {
 	 * @param string ...$more Other files to delete.
 	 */
 	private function remove( string ...$more ): void {
-		$notes = $this->job['notes'];
-		array_map( 'unlink', array_filter( array( $this->file, "$notes.progress", "$notes.errors", ...$more ), 'is_file' ) );
+		array_map( 'unlink', array_filter( array( $this->file, $this->job['notes'] . '.progress', $this->errors->file, ...$more ), 'is_file' ) );
 	}
 
 	/**
@@ -215,64 +220,10 @@ final class Guard {
 	}
 
 	/**
-	 * Notes this request's fatal error, if it has one. A page that fails after it has begun still answers 200.
-	 *
-	 * @param string $check The adapter's name for this request.
-	 */
-	private function watch_for_errors( string $check ): void {
-		defined( 'DONOTCACHEPAGE' ) || define( 'DONOTCACHEPAGE', true );
-		// This tells the adapter that the answer is not from a cache.
-		header( "X-WP-Abilities-Check: $check" );
-		$note = function ( string $output, int $phase ) use ( $check ): string {
-			$error = error_get_last();
-			if ( $phase & PHP_OUTPUT_HANDLER_FINAL && $error && $error['type'] & ( E_ERROR | E_PARSE | E_COMPILE_ERROR | E_USER_ERROR | E_RECOVERABLE_ERROR ) && is_file( $this->file ) ) {
-				file_put_contents( $this->job['notes'] . '.errors', "$check " . self::describe( $error ) . "\n", FILE_APPEND );
-			}
-			return $output;
-		};
-		// PHP calls an output handler even where it skips the remaining shutdown functions. This one holds nothing back.
-		$watch = static fn() => ob_start( $note, 1 );
-		$watch();
-		// WordPress closes all output buffers at priority 1.
-		add_action( 'shutdown', $watch, 2 );
-	}
-
-	/**
-	 * An error in one line, without its stack trace and the server's paths.
-	 *
-	 * @param array<string, mixed> $error From error_get_last().
-	 */
-	private static function describe( array $error ): string {
-		$message = str_replace( " in {$error['file']}:{$error['line']}", '', explode( "\n", $error['message'] )[0] );
-		$roots   = array_filter( array( WP_CONTENT_DIR . '/', realpath( WP_CONTENT_DIR ) . '/', ABSPATH ), static fn( string $root ): bool => '/' !== $root );
-		return str_replace( $roots, '', substr( $message, 0, 500 ) . " in {$error['file']} on line {$error['line']}" );
-	}
-
-	/**
-	 * The errors that have been noted, by check.
-	 *
-	 * @return array<string, string>
-	 */
-	private function errors(): array {
-		preg_match_all( '/^(\w+) (.*)$/m', $this->read_note( 'errors' ), $lines );
-		// Of several errors in one request, the first is the cause.
-		return array_combine( array_reverse( $lines[1] ), array_reverse( $lines[2] ) );
-	}
-
-	/**
 	 * What set_progress() noted last.
 	 */
 	private function progress(): string {
-		return $this->read_note( 'progress' );
-	}
-
-	/**
-	 * Reads one of the guard's working files.
-	 *
-	 * @param string $kind Its extension.
-	 */
-	private function read_note( string $kind ): string {
-		$file = $this->job['notes'] . ".$kind";
+		$file = $this->job['notes'] . '.progress';
 		return is_file( $file ) ? (string) file_get_contents( $file ) : '';
 	}
 
