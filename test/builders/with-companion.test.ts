@@ -123,6 +123,30 @@ describe('replacing everywhere', () => {
     );
   });
 
+  it('lets no markup past the HTML filter inside text that is also JSON', async () => {
+    const save = async (route: string, body: object) =>
+      (await site.rest('author', `${ROUTE}/${route}`, { body })).body.code;
+    const to = { 'meta.street': String.raw`["\u003cscript\u003e"]` };
+    const id = await seedForm(site);
+    onTestFinished(() => site.php(`wp_delete_post( ${id}, true );`));
+    const content = await site.php<string>(`return get_post( ${id} )->post_content;`);
+    const label = '{"a":"<script>1</script>","a":""}';
+    expect([
+      await save('stored-text/post', { id: '2', from: { 'meta.street': 'Bath & Co' }, to }),
+      await save(`documents/${id}`, { from: { content }, to: { content: JSON.stringify({ label }) } }),
+    ]).toEqual(['invalid_arguments', 'content_would_be_lost']);
+  });
+
+  it("reads none of WordPress's own options, and no secret whose name is one word", async () => {
+    await site.php(
+      `update_option( 'vault', array_fill_keys( [ 'accesskey', 'privatekey', 'licensekey', 'SMTPPass', 'passcode', 'turkey' ], 'Open sesame' ) );`,
+    );
+    const read = await site.php(`global $wpdb; $options = new WP_Abilities_Companion\\Stored\\Options();
+      $names = array_filter( $wpdb->get_col( "SELECT option_name FROM $wpdb->options" ), fn( $name ) => 'option' === ( $options->describe( $name )['place'] ?? '' ) );
+      return [ array_values( preg_grep( '/^(acme|loaf)_|^registered_for$/', $names, PREG_GREP_INVERT ) ), array_keys( $options->read( 'vault' )['fields'] ) ];`);
+    expect(read).toEqual([['vault'], ['option.vault.turkey']]);
+  });
+
   it('leaves the data of a plugin or a group that is switched off', async () => {
     await site.php(`wp_insert_post( [ 'post_type' => 'acme_slider', 'post_status' => 'publish', 'post_content' => 'Hot buns' ] );
       set_theme_mod( 'motto', 'Hot buns' ); add_post_meta( 1, 'slogan', 'Hot buns' );

@@ -77,7 +77,7 @@ final class Cell {
 			if ( ! array_filter( $keys, array( Exclusions::class, 'hides_key' ) ) ) {
 				$fields[ self::name( $path ) ] = $text;
 			}
-			// As in array( 'name' => 'api_key', 'value' => '…' ).
+			// A secret may also be named by the field beside it, as in array( 'name' => 'api_key', 'value' => '…' ).
 			if ( in_array( end( $keys ), array( 'name', 'key', 'id' ), true ) && strlen( $text ) < 100 && Exclusions::hides_key( $text ) ) {
 				$secrets[ self::name( array( ...array_slice( $path, 0, -1 ), 'value' ) ) ] = true;
 			}

@@ -105,7 +105,7 @@ final class Document {
 		if ( count( $now ) !== count( $to ) || $now != $from || ! is_string( $to['content'] ?? '' ) ) {
 			return Safety::conflict();
 		}
-		$refusal = Safety::objection( array_diff( self::strings_in( $to ), self::strings_in( $now ) ) );
+		$refusal = Safety::objection( array_diff( self::texts_of( $to ), self::texts_of( $now ) ) );
 		$refusal = $refusal ?? ( isset( $to['content'] ) ? $this->save_content( $to['content'] ) : null );
 		if ( $refusal ) {
 			return $refusal;
@@ -164,16 +164,28 @@ final class Document {
 	}
 
 	/**
-	 * Every key and string in some values, also inside JSON.
+	 * The texts of some fields, as the plugin reads them. It decodes content that is JSON, and shows any other string as it is.
 	 *
-	 * @param mixed $value The values.
+	 * @param array<string, mixed> $fields The values, by field.
+	 * @return string[]
+	 */
+	private static function texts_of( array $fields ): array {
+		if ( Strings::is_json( $fields['content'] ?? '' ) ) {
+			$fields['content'] = json_decode( $fields['content'], true );
+		}
+		return self::strings_in( $fields );
+	}
+
+	/**
+	 * Every key and string in a value.
+	 *
+	 * @param mixed $value The value.
 	 * @return string[]
 	 */
 	private static function strings_in( $value ): array {
-		$decoded = is_string( $value ) ? json_decode( $value, true ) : $value;
-		if ( ! is_array( $decoded ) ) {
+		if ( ! is_array( $value ) ) {
 			return is_string( $value ) ? array( $value ) : array();
 		}
-		return array_merge( array_map( 'strval', array_keys( $decoded ) ), ...array_map( array( self::class, 'strings_in' ), array_values( $decoded ) ) );
+		return array_merge( array_map( 'strval', array_keys( $value ) ), ...array_map( array( self::class, 'strings_in' ), array_values( $value ) ) );
 	}
 }

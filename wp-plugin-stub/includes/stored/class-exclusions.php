@@ -15,18 +15,19 @@ use WP_Abilities_Companion\Packs\Packs;
  */
 final class Exclusions {
 
-	const SECRET = '/passw|passphrase|secret|apikey|token|credential|(^|_)(pass|pwd|pw|pin|salts?|keys?|o?auth|authorization|bearer|nonce|licen[cs]e|signature|hash|sessions?|cookies?|private|webhooks?|dsn|jwt|otp|totp|iban|ssn|sk)(_|$)/';
+	const SECRET = '/passw|passphrase|passcode|secret|(api|access|auth|consumer|encryption|licen[cs]e|private)key|token|credential|(^|_)((smtp|imap|s?ftp|db)?(pass|pwd)|pw|pin|salts?|keys?|o?auth|authorization|bearer|nonce|licen[cs]e|signature|hash|sessions?|cookies?|private|webhooks?|dsn|jwt|otp|totp|iban|ssn|sk)(_|$)/';
 	const CODE   = '/wpcode|(^|_)(css|scss|js|javascript|scripts?|php|snippets?|regex|sql|(?<!post_|postal_|zip_|area_|country_)code)(_|$)/';
 	/**
-	 * What visitors have sent, and what plugins keep for themselves.
+	 * Names of visitors' submissions, and of plugins' logs, caches and queues.
 	 */
 	const RECORDS = '/(^|_)(logs?|backups?|cached?|transients?|debug|queues?|entry|entries|submissions?|subscribers?|leads)(_|$)/';
 	/**
-	 * These mean the same in a plugin's own names. A person's custom field may well be called `company_history`.
+	 * Words that mean such records only in an option, a post type or a hidden meta key. A custom field that a person has
+	 * made, such as `company_history`, is ordinary text.
 	 */
 	const PLUGIN_RECORDS = '/(^|_)(history|customers?(?!_service|_support|_care)|users|orders|billing)(_|$)/';
 	/**
-	 * More of the same, in the name of a post type.
+	 * Words that mean people's data in the name of a post type that has no public pages.
 	 */
 	const RECORD_TYPES = '/(^|_)(order|refund|payment|invoice|transaction|subscription|donation|booking|reservation|appointment|attendees?|applicant|application|user|member|lead|sub|inbound|feedback|messages?|e?mails?|inquiry|enquiry|request|response|action|task)s?(_|$)/';
 
@@ -54,6 +55,7 @@ final class Exclusions {
 			|| ( ( 'meta_key' !== $column || str_starts_with( $name, '_' ) ) && preg_match( self::PLUGIN_RECORDS, self::words( $name ) ) )
 			|| Packs::is_bookkeeping( $table, $row )
 			|| Packs::for_row( 'credentials', $table, $row )
+			|| Packs::covers( 'incidental', $table, $row )
 			|| Packs::covers( 'unsearched', $table, $row );
 	}
 

@@ -36,10 +36,19 @@ final class Strings {
 				return $stored;
 			}
 		}
-		if ( preg_match( '/^\s*[[{]/', $stored ) && is_array( json_decode( $stored, true ) ) ) {
+		if ( self::is_json( $stored ) ) {
 			return self::in_json( $stored, $visit, $path );
 		}
 		return preg_match( '//u', $stored ) ? $visit( $stored, $path ) : $stored;
+	}
+
+	/**
+	 * Whether a text is a JSON list or object.
+	 *
+	 * @param string $text The text.
+	 */
+	public static function is_json( string $text ): bool {
+		return preg_match( '/^\s*[[{]/', $text ) && is_array( json_decode( $text, true ) );
 	}
 
 	/**

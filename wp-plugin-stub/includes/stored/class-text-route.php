@@ -149,6 +149,10 @@ final class Text_Route {
 		if ( count( $now ) !== count( $to ) || array_diff_assoc( $now, $from ) ) {
 			return Safety::conflict();
 		}
+		// Such a text would add keys, and its escapes could hide markup from the HTML filter.
+		if ( array_filter( $to, array( Strings::class, 'is_json' ) ) ) {
+			return Safety::refusal( 'invalid_arguments', __( 'A text cannot be a JSON list or object.', 'wp-abilities-companion' ) );
+		}
 		$refusal = Safety::objection( $to ) ?? self::store( $cells, $to, $source, $id );
 		return $refusal ?? $source->read( $id );
 	}
