@@ -59,6 +59,15 @@ describe('a site with a page cache and the companion', () => {
     expect(await shows(url)).toBe(false);
   });
 
+  it("adds no query to a form's new private post, and accepts a plugin's loose call of the status hook", async () => {
+    const queries = await site.php(`$queries = [];
+      add_filter( 'query', function ( $sql ) use ( &$queries ) { $queries[] = $sql; return $sql; } );
+      $id = wp_insert_post( [ 'post_title' => 'Entry', 'post_status' => 'private' ] );
+      do_action( 'transition_post_status', 'draft', null, get_post( $id ) );
+      return preg_grep( '/abilities_companion/', $queries );`);
+    expect(queries).toEqual([]);
+  });
+
   it("gives no link and no look for another author's draft", async () => {
     const id = await seedDraft({ post_author: site.users.admin.id });
     for (const name of ['get-preview-link', 'view-page'])

@@ -8,9 +8,11 @@
 namespace WP_Abilities_Companion\Visitors;
 
 /**
- * A token is a link's id, its end and a signature over both and the post's id. So the database holds no secret. A link
- * that is shared is also listed in the post's meta, and ends when it is taken off that list. The token with which an
- * agent looks at a draft is not listed, so that looking writes nothing, and it lasts only minutes.
+ * A token is a link's id, which includes its expiry time, and a signature of that id and the post's id. So the database
+ * holds no secret.
+ *
+ * A link that is shared is also listed in the post's meta, and ends when it is taken off that list. The token with
+ * which an agent looks at a draft is not listed, so that looking writes nothing, and it lasts only minutes.
  */
 final class Preview_Tokens {
 

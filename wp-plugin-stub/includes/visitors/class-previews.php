@@ -100,12 +100,12 @@ final class Previews {
 	/**
 	 * Ends a post's links for good when it is trashed or made private.
 	 *
-	 * @param string  $status The new status.
-	 * @param string  $old    The old status.
+	 * @param mixed   $status The new status.
+	 * @param mixed   $old    The old status. It is `new` for a post that has just been made, and so has no links.
 	 * @param WP_Post $post   The post.
 	 */
-	public function end_links( string $status, string $old, WP_Post $post ): void {
-		if ( in_array( $status, array( 'trash', 'private' ), true ) ) {
+	public function end_links( $status, $old, $post ): void {
+		if ( 'new' !== $old && in_array( $status, array( 'trash', 'private' ), true ) ) {
 			delete_post_meta( $post->ID, Preview_Tokens::META );
 		}
 	}
