@@ -103,7 +103,7 @@ export function historyCases(site: RecordingSite) {
     });
   });
 
-  it('lists and undoes with WP-CLI', async () => {
+  async function wp(...args: string[]) {
     const folder = dirname(site.contentDir);
     const phar = join(realpathSync(join(folder, 'sqlite')), '../wp-cli/wp-cli.phar');
     const command = [
@@ -111,9 +111,10 @@ export function historyCases(site: RecordingSite) {
       ...[`--require=${here('../companion/wp-cli-config.php')}`, 'abilities-companion'],
     ];
     const env = { ...process.env, SITE_FOLDER: folder };
-    const wp = async (...args: string[]) =>
-      (await promisify(execFile)('php', [...command, ...args], { env })).stdout;
+    return (await promisify(execFile)('php', [...command, ...args], { env })).stdout;
+  }
 
+  it('lists and undoes with WP-CLI', async () => {
     const id = await site.php<number>(`return ${newPost('Shell')};`);
     const { change } = await site.send(`/wp/v2/posts/${id}`, { title: 'Bash' }, { user: 'editor' });
     await expect(wp('undo', change, '--user=author')).rejects.toThrow('may not see it');
@@ -123,5 +124,17 @@ export function historyCases(site: RecordingSite) {
       { client: 'WP-CLI', user: 'admin', status: '' },
       { change, user: 'editor', effects: 'Changed post "Bash" (title).', status: 'Undone' },
     ]);
+  });
+
+  it('searches the words that a person sees, and not the keys of the stored summary', async () => {
+    const { change } = await site.write(newPost('Jobs'));
+    await site.write(newPost('Prices'));
+    expect(JSON.parse(await wp('changes', '--search=jobs', '--format=json'))).toMatchObject([{ change }]);
+  });
+
+  it('does not call a change undone when one step has only deleted an upload', async () => {
+    const { change } = await site.write(`update_option('report', 'none')`);
+    await site.write(`wp_delete_file(wp_upload_bits('report.txt', null, 'Hi')['file'])`, { change, step: 1 });
+    await expect(wp('undo', change)).rejects.toThrow(/Only a part.*deleted uploaded files/s);
   });
 }

@@ -144,6 +144,10 @@ export function recordingCases(site: RecordingSite) {
     expect(await site.differences(before)).toEqual([]);
   });
 
+  it('keeps the recording of a request that leaves an empty transaction open', async () => {
+    await site.roundTrip(() => site.write(`update_option('before_begin', 1); $wpdb->query('BEGIN')`));
+  });
+
   it('records only signed-in users, and lets only the first credential add to a change', async () => {
     const change = newChange();
     const route = site.routeFor(`update_option('runs', get_option('runs', 0) + 1)`);
@@ -222,5 +226,14 @@ export function recordingCases(site: RecordingSite) {
       if (wp_next_scheduled('wp_abilities_companion_prune')) do_action('wp_abilities_companion_prune');`);
     const { changes } = (await site.rest('admin', `${CHANGES}?ids=${[old, large, recent]}`)).body;
     expect(changes).toEqual([{ change: recent, undone: [] }]);
+  });
+
+  it("does not let one user's recordings push out those of the others", async () => {
+    const [kept, flood] = [await site.write(''), await site.write('', { user: 'author' })];
+    await site.php(`global $wpdb;
+      $wpdb->update($wpdb->prefix . 'abilities_companion_recordings', ['bytes' => 101 * MB_IN_BYTES], ['change_id' => '${flood.change}']);
+      do_action('wp_abilities_companion_prune');`);
+    expect((await site.change(kept.change)).change).toBe(kept.change);
+    expect((await site.change(flood.change, 'author')).code).toBe('change_not_recorded');
   });
 }

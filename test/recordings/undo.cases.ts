@@ -55,6 +55,13 @@ export function undoCases(site: RecordingSite) {
     expect(await site.php(`return ${read};`)).toEqual({ a: 2, b: { c: 'x/é', d: 2 }, gone: [1] });
   });
 
+  it('does not merge JSON that PHP would not write back exactly', async () => {
+    await site.php(`update_option('account', '{"id":12345678901234567890,"a":1}');`);
+    const { change } = await site.write(`update_option('account', '{"id":1,"a":1}')`);
+    await site.php(`update_option('account', '{"id":1,"a":2}');`);
+    expect(await site.undoStep(change)).toMatchObject(left('setting "account"'));
+  });
+
   it('refuses to orphan later data, but removes later locks and revisions with their post', async () => {
     const before = await site.dump();
     const { change, body } = await site.write(`return ${newPost('Parent')}`);
@@ -76,6 +83,22 @@ export function undoCases(site: RecordingSite) {
     expect(await site.undoStep(meta.change)).toMatchObject(left('has been deleted'));
     await post('Host');
     expect(await site.undoStep(host.change)).toMatchObject(left('(slug)'));
+  });
+
+  // Polylang gives terms their language in this way.
+  it('does not take a term or a link for the post that has the same id', async () => {
+    const tag = (id: number) => `wp_set_object_terms(${id}, 'Friends', 'link_category');`;
+    const { change, body } = await site.write(`return ${newPost('Namesake')}`);
+    expect((await site.write(tag(body.value))).recorded.effects.join()).not.toContain('Namesake');
+    const revision = await site.php<number>(`return wp_save_post_revision(${body.value});`);
+    await site.php(tag(revision));
+    expect(await site.undoStep(change)).toMatchObject({ status: 'restored' });
+    expect(
+      await site.php(`return wp_get_object_terms(${revision}, 'link_category', 'fields=names');`),
+    ).toEqual(['Friends']);
+    await site.roundTrip(() =>
+      site.write(`wp_delete_term(get_term_by('name', 'Friends', 'link_category')->term_id, 'link_category')`),
+    );
   });
 
   it("does not take back another request's write to the same row during the write", async () => {

@@ -90,7 +90,7 @@ final class Customizer {
 			)
 		);
 		$GLOBALS['wp_customize'] = $this->manager;
-		// The first would end the request, since nobody is signed in yet. The second would register the settings.
+		// setup_theme() would end the request, since nobody is signed in yet. wp_loaded() would register the settings too early.
 		remove_action( 'setup_theme', array( $this->manager, 'setup_theme' ) );
 		remove_action( 'wp_loaded', array( $this->manager, 'wp_loaded' ) );
 		$this->manager->start_previewing_theme();

@@ -22,7 +22,7 @@ final class Caches {
 	 * Clears the caches and corrects the counts.
 	 *
 	 * @param Row_Change[] $writes  The rows that were put back.
-	 * @param string[]     $options The cached options that the change wrote or cleared. What it made stale, its undo does too.
+	 * @param string[]     $options The cached options that the change wrote or cleared. The undo makes the same ones stale.
 	 */
 	public static function clear( array $writes, array $options ): void {
 		global $wpdb;

@@ -84,12 +84,12 @@ final class Change {
 	}
 
 	/**
-	 * The steps that changed rows.
+	 * The steps that changed rows, or did something else that no undo by rows takes back, such as deleting an upload.
 	 *
 	 * @return array<int, Step>
 	 */
 	public function changed_steps(): array {
-		return array_filter( $this->steps, static fn( Step $step ): bool => $step->summary->changed );
+		return array_filter( $this->steps, static fn( Step $step ): bool => $step->summary->changed || $step->summary->cannot_undo );
 	}
 
 	/**

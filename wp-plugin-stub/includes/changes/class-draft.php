@@ -100,7 +100,7 @@ final class Draft {
 	}
 
 	/**
-	 * Takes the planned edits as made. A dry run goes on from here with the step before.
+	 * Treats the planned edits as written, so that a dry run can check the next step against them.
 	 */
 	public function assume_written(): void {
 		$this->rows = array_map( static fn( Row_Change $row ): Row_Change => new Row_Change( $row->table, $row->after, $row->after ), $this->rows );

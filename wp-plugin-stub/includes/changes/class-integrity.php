@@ -7,6 +7,7 @@
 
 namespace WP_Abilities_Companion\Changes;
 
+use Closure;
 use WP_Abilities_Companion\Packs\Links;
 use WP_Abilities_Companion\Packs\Packs;
 use WP_Abilities_Companion\Recordings\Row_Change;
@@ -64,6 +65,9 @@ final class Integrity {
 			$matches = array_map( static fn( $id ): array => array( $link['column'] => (string) $id ), array_keys( $rows ) );
 			$parts   = array();
 			foreach ( isset( $from->columns[ $link['column'] ] ) ? $this->draft->find( $from, $matches, self::condition( $link ) ) : array() as $id => $row ) {
+				if ( ! $this->holds_for( $link, $from->name, $row ) ) {
+					continue;
+				}
 				$is_part  = 'part-of' === $link['relation'];
 				$is_minor = Packs::is_bookkeeping( $from->name, $row ) || Packs::covers( 'incidental', $from->name, $row );
 				if ( ! $is_minor && ! ( $is_part && $with_parts ) ) {
@@ -91,10 +95,11 @@ final class Integrity {
 	private function require_targets( Row_Change $write ): void {
 		$found = array();
 		foreach ( Links::from( $write->table, $write->after ) as $link ) {
-			$column = $link['column'];
-			if ( 'mentions' !== $link['relation'] && in_array( $column, $write->columns(), true ) && empty( $found[ $column ] ) ) {
+			$column    = $link['column'];
+			$is_needed = 'mentions' !== $link['relation'] && in_array( $column, $write->columns(), true );
+			if ( $is_needed && empty( $found[ $column ] ) && $this->holds_for( $link, $write->table, $write->after ) ) {
 				// A column may have several links, as an order's items have for each place where orders can be stored.
-				$found[ $column ] = Links::exists( $link['to'] ) && $this->will_exist( Table::named( $link['to'] ), $write->after[ $column ] );
+				$found[ $column ] = Links::exists( $link['to'] ) && $this->planned_row( $link['to'], $write->after[ $column ] );
 			}
 		}
 		if ( in_array( false, $found, true ) ) {
@@ -104,15 +109,27 @@ final class Integrity {
 	}
 
 	/**
-	 * Whether a row will exist after the undo.
+	 * Whether a link holds for a row, in the database as the undo would leave it.
 	 *
-	 * @param Table  $table Its table.
-	 * @param string $id    Its id.
+	 * @param array<string, mixed>   $link  The link.
+	 * @param string                 $table The row's table.
+	 * @param array<string, ?string> $row   The row.
 	 */
-	private function will_exist( Table $table, string $id ): bool {
-		$row = new Row_Change( $table->name, array( $table->key[0] => $id ), null );
+	private function holds_for( array $link, string $table, array $row ): bool {
+		return Links::holds_for( $link, $table, $row, Closure::fromCallable( array( $this, 'planned_row' ) ) );
+	}
+
+	/**
+	 * A row as the undo would leave it, or null if it will not exist.
+	 *
+	 * @param string $table The table's full name.
+	 * @param string $id    The row's id.
+	 * @return array<string, ?string>|null
+	 */
+	private function planned_row( string $table, string $id ): ?array {
+		$row = new Row_Change( $table, array( Table::named( $table )->key[0] => $id ), null );
 		$this->draft->load( array( $row ) );
-		return null !== $this->draft->get( $row->id() );
+		return $this->draft->get( $row->id() );
 	}
 
 	/**
@@ -128,7 +145,7 @@ final class Integrity {
 			if ( in_array( '', $values, true ) || ! array_intersect( $rule['columns'], $write->columns() ) ) {
 				continue;
 			}
-			// An older row with the same values stood beside this one before, as the values of a repeated custom field do.
+			// A custom field may have several rows with one key. Only a row that was added later can have taken the place of this one.
 			$newer  = empty( $rule['repeats'] ) ? '' : 'AND ' . Database::name( $table->key[0] ) . ' > ' . (int) $write->after[ $table->key[0] ];
 			$others = array_diff_key( $this->draft->find( $table, array( $values ), $newer ), array( $write->id() => true ) );
 			foreach ( $others as $other ) {

@@ -155,8 +155,7 @@ final class Restore {
 		try {
 			Database::run( 'ROLLBACK' );
 			foreach ( array_reverse( $this->written ) as $write ) {
-				$table = Table::named( $write->table );
-				$now   = current( $table->find( array( $table->key_of( $write->row() ) ) ) ) ?: null;
+				$now = Table::named( $write->table )->read_again( $write->row() );
 				if ( $now === $write->after ) {
 					self::write( new Row_Change( $write->table, $now, $write->before ) );
 				}

@@ -44,7 +44,7 @@ final class Step {
 			if ( ! $request['finished'] ) {
 				$is_killed      = time() - $request['started'] > self::KILLED_AFTER_SECONDS;
 				$this->finished = $this->finished && $is_killed;
-				// It has answered, and may have written more before it was killed.
+				// A request that was killed after its answer has a summary, but may have written more rows since.
 				$summary->cannot_undo ??= $is_killed ? Summary::unknown()->cannot_undo : null;
 			}
 			$summaries[] = $summary;
@@ -55,7 +55,7 @@ final class Step {
 	/**
 	 * The change that has undone this step. If that undo has itself been undone, the step stands again.
 	 *
-	 * @param string[] $seen The changes that led here, against a circle.
+	 * @param string[] $seen The undos that this search has passed through, so that it cannot loop.
 	 */
 	public function undone_by( array $seen = array() ): ?string {
 		$last = end( $this->requests );

@@ -126,7 +126,7 @@ final class Undo {
 			try {
 				$recording->log->add( Table::named( $write->table ), $write->before, $write->after );
 			} catch ( OverflowException $error ) {
-				$recording->log->add_gap( $write->table, ! $write->after, 1, __( 'It changed more data than a recording can hold.', 'wp-abilities-companion' ) );
+				$recording->log->add_overflow( $write->table, ! $write->after, 1 );
 			}
 		}
 		$result->writes = array();

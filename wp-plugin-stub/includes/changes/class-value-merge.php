@@ -27,7 +27,8 @@ final class Value_Merge {
 	 */
 	public static function revert( string $before, string $after, string $now ): ?string {
 		$values = array_map( array( self::class, 'decode' ), array( $before, $after, $now ) );
-		$encode = in_array( null, $values, true ) ? null : self::encoder( $values[2], $now );
+		// The earlier value must survive decoding too. A JSON number that is too large for PHP would come back rounded.
+		$encode = in_array( null, $values, true ) || ! self::encoder( $values[0], $before ) ? null : self::encoder( $values[2], $now );
 		try {
 			return $encode ? $encode( self::merge( $values[0], $values[1], $values[2], 0 ) ) : null;
 		} catch ( UnexpectedValueException $conflict ) {
@@ -97,6 +98,7 @@ final class Value_Merge {
 
 		list( $old, $new, $merged ) = array_map( static fn( $side ): array => (array) $side, $sides );
 		foreach ( array_keys( $old + $new ) as $key ) {
+			// Whether the key exists before the change, after it, and now.
 			$has = array( array_key_exists( $key, $old ), array_key_exists( $key, $new ), array_key_exists( $key, $merged ) );
 			if ( array( true, true, true ) === $has ) {
 				$merged[ $key ] = self::merge( $old[ $key ], $new[ $key ], $merged[ $key ], $depth + 1 );
@@ -112,7 +114,8 @@ final class Value_Merge {
 	}
 
 	/**
-	 * A place in a list may hold another item by now. So lists are merged only if each place has kept its `id`.
+	 * Whether each key means the same item in all three values. The items of a list may have moved, so a list passes
+	 * only if each index still has the item with the same `id`.
 	 *
 	 * @param array<mixed> $sides The three values.
 	 */

@@ -69,7 +69,8 @@ final class Seo_Route {
 	}
 
 	/**
-	 * Saves the values that are given, where the plugin lets anyone who edits the post change that meta.
+	 * Saves the given values. This is only for a plugin that keeps them in post meta, and whose own route needs more
+	 * than the right to edit the post.
 	 *
 	 * @param WP_REST_Request $request The request.
 	 * @return array<string, string>|WP_Error

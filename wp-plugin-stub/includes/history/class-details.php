@@ -35,7 +35,7 @@ final class Details {
 	private int $limit;
 
 	/**
-	 * The few fields that a list has room for. Those that an owner knows by name stand for the rest.
+	 * The few fields that a list has room for. If some have a label, such as "title", only those are kept.
 	 *
 	 * @param Change $change The change.
 	 */

@@ -30,9 +30,8 @@ final class Search {
 		global $wpdb;
 		$like = static fn( string $text ): string => 'LIKE ' . Database::quote( '%' . $wpdb->esc_like( $text ) . '%' );
 		foreach ( array_filter( $filters, 'strlen' ) as $name => $value ) {
-			$in_json      = substr( (string) wp_json_encode( $value ), 1, -1 );
 			$this->where .= ' AND ' . array(
-				'search' => '(change_id = ' . Database::quote( $value ) . " OR ability {$like( $value )} OR summary {$like( $in_json )})",
+				'search' => '(change_id = ' . Database::quote( $value ) . " OR ability {$like( $value )} OR words {$like( $value )})",
 				'author' => 'user_id = ' . (int) $value,
 				'client' => 'client = ' . Database::quote( $value ),
 				'days'   => 'started >= ' . ( time() - min( 365, absint( $value ) ) * DAY_IN_SECONDS ),

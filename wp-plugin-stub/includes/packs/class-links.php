@@ -11,11 +11,14 @@ use WP_Abilities_Companion\Sql\Database;
 use WP_Abilities_Companion\Sql\Table;
 
 /**
- * The links between tables. Each has the full names of both tables, and its column holds a key of the table `to`.
+ * A link is like a foreign key: its `column` in one table holds the id of a row in the table `to`. The packs list them.
  */
 final class Links {
 
-	/** @var string[]|null */
+	/** The kinds of object, other than posts, that a taxonomy can be for. Polylang has taxonomies for terms. */
+	const OTHER_OBJECTS = array( 'link', 'term', 'user', 'comment' );
+
+	/** @var string[]|null The names of all tables, once they have been read. */
 	private static ?array $tables = null;
 
 	/**
@@ -45,6 +48,23 @@ final class Links {
 			}
 		}
 		return $links || Packs::for_table( 'links', $table->name ) ? $links : self::likely( $table );
+	}
+
+	/**
+	 * Whether a link holds for a row. In term_relationships, `object_id` is a post's id only if the taxonomy is for posts.
+	 *
+	 * @param array<string, mixed>   $link     The link.
+	 * @param string                 $table    The row's table.
+	 * @param array<string, ?string> $row      The row.
+	 * @param callable               $find_row Takes a table's full name and an id, and gives that row or null.
+	 */
+	public static function holds_for( array $link, string $table, array $row, callable $find_row ): bool {
+		if ( 'object_id' !== $link['column'] || 'term_relationships' !== Table::short_name( $table ) ) {
+			return true;
+		}
+		$term     = $find_row( Table::full_name( 'term_taxonomy', $table ), $row['term_taxonomy_id'] );
+		$taxonomy = get_taxonomy( $term['taxonomy'] ?? '' );
+		return empty( $taxonomy->object_type ) || array_diff( $taxonomy->object_type, self::OTHER_OBJECTS );
 	}
 
 	/**

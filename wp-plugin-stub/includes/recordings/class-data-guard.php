@@ -13,7 +13,7 @@ use WP_Abilities_Companion\Summaries\Summary;
 use WP_Error;
 
 /**
- * An ability may say that it only writes, and yet delete posts. What it did counts, not what it says.
+ * An ability may declare that it is not destructive, and yet delete posts. The recording shows what it really did.
  */
 final class Data_Guard {
 
@@ -58,7 +58,7 @@ final class Data_Guard {
 		if ( $summary->cannot_undo || $summary->outside || $recording->is_in_transaction() ) {
 			return null;
 		}
-		// These rows still have their credentials. The request fails as a whole, so it must not lock a user out.
+		// Unlike the stored rows, those in the log still hold passwords. So a user whom the request deleted can still sign in.
 		$changes = Row_Log::join( $recording->log->changes );
 		if ( 'restored' !== $recording->without( static fn() => ( new Restore() )->run( $changes, $summary->caches ) )->status ) {
 			return null;

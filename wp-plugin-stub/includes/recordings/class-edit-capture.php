@@ -56,6 +56,7 @@ final class Edit_Capture {
 			if ( false !== $value ) {
 				$this->predicted[ $column ] = $value;
 			} elseif ( $edit->is_total && preg_match( '/^ `?' . preg_quote( $column, '/' ) . '`? ?[-+][-+ \d.\']+$/iD', $expression->sql() ) ) {
+				// If the stored result later differs from this sum, another request has changed the same number.
 				$key                   = implode( ',', array_map( array( Database::class, 'name' ), $this->table->key ) );
 				$this->sums[ $column ] = $this->table->index( Database::rows( "SELECT $key," . $expression->sql() . ' AS ' . Database::name( $column ) . " $edit->source" ) );
 			}

@@ -9,6 +9,7 @@ namespace WP_Abilities_Companion\Recordings;
 
 use Throwable;
 use WP_Abilities_Companion\Sql\Database;
+use WP_Abilities_Companion\Summaries\Sentences;
 use WP_Abilities_Companion\Summaries\Summary;
 
 /**
@@ -132,6 +133,8 @@ final class Recording {
 			// Closing the connection would roll it back anyway, and our recording with it.
 			$wpdb->query( 'ROLLBACK' );
 			$wpdb->query( 'SET autocommit = 1' );
+			// The rollback has also removed what we saved during the transaction.
+			$this->saved_state = null;
 		}
 		$this->save( true );
 		$this->set_hooks( 'remove_filter' );
@@ -145,7 +148,7 @@ final class Recording {
 	}
 
 	/**
-	 * The columns that hold the summary and the rows.
+	 * The columns that hold the summary and the rows. `targets` and `words` are for the filters of the list of changes.
 	 *
 	 * @param Row_Change[] $changes The rows to keep.
 	 * @return array<string, string|int>
@@ -154,6 +157,7 @@ final class Recording {
 		$columns     = array(
 			'changed'      => (int) ( $this->summary->changed || $this->summary->outside ),
 			'targets'      => ' ' . implode( ' ', array_keys( $this->summary->targets ) ) . ' ',
+			'words'        => implode( "\n", array_merge( Sentences::of( $this->summary ), array_column( $this->summary->targets, 'title' ) ) ),
 			'summary'      => (string) wp_json_encode( $this->summary ),
 			'changed_rows' => Store::encode( $changes ),
 		);

@@ -16,10 +16,15 @@ use const WP_Abilities_Companion\PLUGIN_FILE;
  */
 final class Retention {
 
-	const DAYS         = 30;
-	const MAX_BYTES    = 100 * MB_IN_BYTES;
-	const MAX_REQUESTS = 20000;
-	const EVENT        = 'wp_abilities_companion_prune';
+	const DAYS  = 30;
+	const EVENT = 'wp_abilities_companion_prune';
+	const CAPS  = array(
+		'requests' => 20000,
+		'bytes'    => 100 * MB_IN_BYTES,
+	);
+
+	/** How many changes one query deletes. */
+	const BATCH = 200;
 
 	/**
 	 * Hooks in.
@@ -48,7 +53,7 @@ final class Retention {
 	 * @param int   $bytes Its size.
 	 */
 	public static function after_recording( Store $store, int $id, int $bytes ): void {
-		if ( 0 === $id % 20 || $bytes > self::MAX_BYTES / 1000 ) {
+		if ( 0 === $id % 20 || $bytes > self::CAPS['bytes'] / 1000 ) {
 			self::prune( $store );
 		}
 		if ( ! wp_next_scheduled( self::EVENT ) ) {
@@ -62,22 +67,52 @@ final class Retention {
 	 * @param Store $store The store.
 	 */
 	public static function prune( Store $store ): void {
+		do {
+			$ids = self::too_old( $store ) ?: self::over_cap( $store );
+			if ( $ids ) {
+				Database::run( "DELETE FROM `$store->table` WHERE change_id IN " . Database::quote_list( $ids ) );
+			}
+		} while ( $ids );
+	}
+
+	/**
+	 * The ids of some changes whose time is over.
+	 *
+	 * @param Store $store The store.
+	 * @return string[]
+	 */
+	private static function too_old( Store $store ): array {
 		$oldest = time() - self::DAYS * DAY_IN_SECONDS;
-		$total  = $store->select( 'COUNT(*) AS requests, SUM(bytes) AS bytes', '' )[0] ?? null;
-		while ( $total && $total['requests'] ) {
-			$expired = array();
-			foreach ( $store->select( 'change_id, COUNT(*) AS requests, SUM(bytes) AS bytes, MIN(started) AS started', 'GROUP BY change_id ORDER BY MIN(started), MIN(id) LIMIT 200' ) as $change ) {
-				if ( $change['started'] >= $oldest && $total['requests'] <= self::MAX_REQUESTS && $total['bytes'] <= self::MAX_BYTES ) {
+		return array_column( $store->select( 'DISTINCT change_id', "WHERE started < $oldest LIMIT " . self::BATCH ), 'change_id' );
+	}
+
+	/**
+	 * The ids of some changes that must go to meet the cap: the oldest ones of the user who takes the most room.
+	 * Anyone who is signed in can make recordings, and must not be able to push out those of the others.
+	 *
+	 * @param Store $store The store.
+	 * @return string[]
+	 */
+	private static function over_cap( Store $store ): array {
+		$sizes = 'COUNT(*) AS requests, SUM(bytes) AS bytes';
+		$users = $store->select( "user_id, $sizes", 'GROUP BY user_id' );
+		foreach ( self::CAPS as $measure => $cap ) {
+			$used   = array_column( $users, $measure, 'user_id' );
+			$excess = array_sum( $used ) - $cap;
+			if ( $excess <= 0 ) {
+				continue;
+			}
+			$user = (int) array_search( max( $used ), $used, true );
+			$ids  = array();
+			foreach ( $store->select( "change_id, $sizes", "WHERE user_id = $user GROUP BY change_id ORDER BY MIN(started), MIN(id) LIMIT " . self::BATCH ) as $change ) {
+				$ids[]   = $change['change_id'];
+				$excess -= $change[ $measure ];
+				if ( $excess <= 0 ) {
 					break;
 				}
-				$expired[]          = $change['change_id'];
-				$total['requests'] -= $change['requests'];
-				$total['bytes']    -= $change['bytes'];
 			}
-			if ( ! $expired ) {
-				return;
-			}
-			Database::run( "DELETE FROM `$store->table` WHERE change_id IN " . Database::quote_list( $expired ) );
+			return $ids;
 		}
+		return array();
 	}
 }

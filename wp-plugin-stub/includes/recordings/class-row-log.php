@@ -34,10 +34,11 @@ final class Row_Log {
 	/** Why the log is not complete, if it is not. */
 	public ?string $flaw = null;
 
-	public bool $is_full = false;
-
 	/** Whether the rows are those that an undo has put back. */
 	public bool $is_undo = false;
+
+	/** Whether a write did not fit. No rows are added after that. */
+	private bool $is_full = false;
 
 	/** How many bytes may still be added. */
 	private int $room;
@@ -114,6 +115,18 @@ final class Row_Log {
 		$rows               = null === $rows || null === $earlier ? null : $rows + $earlier;
 		$this->gaps[ $key ] = compact( 'table', 'deletes', 'rows' );
 		$this->flaw       ??= $reason;
+	}
+
+	/**
+	 * Notes a write whose rows did not fit.
+	 *
+	 * @param string $table   The table's full name, or an empty string if that is not known.
+	 * @param bool   $deletes Whether it deletes rows.
+	 * @param ?int   $rows    How many rows it changed, if that is known.
+	 */
+	public function add_overflow( string $table, bool $deletes, ?int $rows ): void {
+		$this->is_full = true;
+		$this->add_gap( $table, $deletes, $rows, __( 'It changed more data than a recording can hold.', 'wp-abilities-companion' ) );
 	}
 
 	/**

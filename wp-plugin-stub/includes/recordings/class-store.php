@@ -129,6 +129,7 @@ final class Store {
 				changed tinyint NOT NULL DEFAULT 1,
 				bytes int NOT NULL DEFAULT 0,
 				targets mediumtext NULL,
+				words mediumtext NULL,
 				summary mediumtext NULL,
 				changed_rows longtext NULL,
 				PRIMARY KEY (id),

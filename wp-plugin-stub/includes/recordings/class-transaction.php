@@ -84,8 +84,7 @@ final class Transaction {
 	private function roll_back( int $mark ): void {
 		try {
 			foreach ( Row_Log::join( array_splice( $this->log->changes, $mark ) ) as $change ) {
-				$table  = Table::named( $change->table );
-				$stored = current( $table->find( array( $table->key_of( $change->row() ) ) ) ) ?: null;
+				$stored = Table::named( $change->table )->read_again( $change->row() );
 				if ( $stored === $change->after ) {
 					$this->log->changes[] = $change;
 				} elseif ( $stored !== $change->before ) {

@@ -76,8 +76,7 @@ final class Write {
 			return;
 		}
 		if ( $this->problem instanceof OverflowException ) {
-			$this->log->is_full = true;
-			$this->log->add_gap( $this->table, $this->deletes, $outcome->affected, __( 'It changed more data than a recording can hold.', 'wp-abilities-companion' ) );
+			$this->log->add_overflow( $this->table, $this->deletes, $outcome->affected );
 		} else {
 			$this->log->add_gap( $this->table, $this->deletes, $outcome->affected, __( 'It wrote to the database in a way that could not be recorded.', 'wp-abilities-companion' ) );
 		}

@@ -167,6 +167,16 @@ final class Table {
 	}
 
 	/**
+	 * Reads a row as it is now. Gives null if it does not exist.
+	 *
+	 * @param array<string, ?string> $row The row as it was, or its key.
+	 * @return array<string, ?string>|null
+	 */
+	public function read_again( array $row ): ?array {
+		return current( $this->find( array( $this->key_of( $row ) ) ) ) ?: null;
+	}
+
+	/**
 	 * Reads rows by their ids, where the key is one column.
 	 *
 	 * @param string[] $ids The ids.

@@ -14,6 +14,7 @@ use UnexpectedValueException;
  */
 final class Tokens {
 
+	/** Skips spaces and comments, then matches one token: a string, a quoted name, a number, a word or a sign. */
 	const PATTERN = '~\G(?:\s++|/\*(?!M?!).*?\*/|(?:--\s|#)[^\n]*+)*+\K(?:[xX]?\'(?:[^\'\\\\]++|\\\\.|\'\')*+\'|"(?:[^"\\\\]++|\\\\.|"")*+"|`(?:[^`]++|``)*+`|\d++\.\d++|[\w$\x80-\xff]++|/\*|.)~s';
 
 	/** A statement with more tokens would need too much memory. */

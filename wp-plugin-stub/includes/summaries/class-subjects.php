@@ -7,6 +7,7 @@
 
 namespace WP_Abilities_Companion\Summaries;
 
+use Closure;
 use WP_Abilities_Companion\Packs\Links;
 use WP_Abilities_Companion\Packs\Packs;
 use WP_Abilities_Companion\Recordings\Row_Change;
@@ -63,7 +64,7 @@ final class Subjects {
 		}
 		foreach ( self::owner_links( $table, $row ) as $link ) {
 			$owner = $this->row( $link['to'], $row[ $link['column'] ] );
-			if ( $owner ) {
+			if ( $owner && Links::holds_for( $link, $table, $row, Closure::fromCallable( array( $this, 'row' ) ) ) ) {
 				return Packs::covers( 'incidental', $link['to'], $owner ) ? null : $this->of( $link['to'], $owner );
 			}
 		}

@@ -148,7 +148,7 @@ final class Summary {
 	}
 
 	/**
-	 * Says so if a pack knows that the request moved money.
+	 * The reason against an undo if a pack says that the request may have moved money, or else null.
 	 */
 	private function money_moved(): ?string {
 		foreach ( Packs::all( 'money' ) as $rule ) {
@@ -161,7 +161,8 @@ final class Summary {
 	}
 
 	/**
-	 * Says so if an undo would need a password or key. A deleted user can return without theirs.
+	 * The reason against an undo that would need a password or key, or else null. A user's credentials stop an undo only
+	 * if nothing else changed, since a deleted user can return without them.
 	 *
 	 * @param Row_Change[] $changes The rows.
 	 */
