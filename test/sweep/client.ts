@@ -2,7 +2,7 @@ import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JsonSchema } from '../../src/schema/index.js';
 import { type Agent, connectAgent } from '../support/agent.js';
-import { startProxy } from '../support/proxy.js';
+import { answerWith, type Exchange, startProxy } from '../support/proxy.js';
 import type { Site } from '../wordpress/site.js';
 import type { Fault } from './faults.js';
 
@@ -16,15 +16,30 @@ export interface Offered {
 export async function connectClient(site: Site, routes: string[], packs?: string[]) {
   let nextFault: Fault | undefined;
   let writesSent = 0;
+  /** Until a trial's first write the site is as it was saved, so a read that an earlier trial made has the same answer. */
+  let isAsSaved = false;
+  const savedAnswers = new Map<string, Awaited<ReturnType<Exchange['forward']>>>();
+  async function answerAsSaved({ request, response, target, forward }: Exchange) {
+    const key = `${request.method} ${target.replace(/&_uncached=[\w-]+/, '')}`;
+    const answer = savedAnswers.get(key) ?? (await forward());
+    if (isAsSaved) savedAnswers.set(key, answer);
+    response.writeHead(answer.status, answer.headers).end(answer.body);
+  }
   const proxy = await startProxy(site.url, (exchange) => {
-    if (/^(GET|HEAD|OPTIONS)$/.test(exchange.request.method ?? '')) return exchange.pass();
+    // After a write the adapter looks at a page, only to advise on caches. Rendering it would take a third of the time.
+    const { request, target } = exchange;
+    if (writesSent > 0 && !request.headers.authorization && !target.includes('rest_route'))
+      return answerWith(200, '')(exchange);
+    if (/^(GET|HEAD|OPTIONS)$/.test(request.method ?? ''))
+      return isAsSaved ? answerAsSaved(exchange) : exchange.pass();
+    isAsSaved = false;
     const fault = nextFault;
     nextFault = undefined;
     writesSent++;
     return fault ? fault.apply(exchange) : exchange.pass();
   });
   const [stateDir, firstState] = ['state', 'first-state'].map((name) => join(site.contentDir, '..', name));
-  const settings = { stateDir, routes, packs, maxResultTokens: 1_000_000 };
+  const settings = { stateDir, routes, packs, refresh: 86_400, maxResultTokens: 1_000_000 };
   const connect = (cold: boolean) => connectAgent({ site, url: proxy.url, settings, cold });
   await (await connect(false)).close();
   cpSync(stateDir, firstState, { recursive: true });
@@ -32,6 +47,11 @@ export async function connectClient(site: Site, routes: string[], packs?: string
 
   return {
     read: (name: string, input: object = {}) => agent.call('run_read_ability', { name, input }),
+
+    /** Call this when the site is as it was saved. */
+    startTrial() {
+      isAsSaved = true;
+    },
 
     /** Says yes to a confirmation, and moves to the destructive tool when the answer names it. */
     async write({ name, effect }: Omit<Offered, 'schema'>, args: object, fault?: Fault) {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { dataOf } from './bookkeeping.js';
 import type { Row, Tables } from './database.js';
 
@@ -14,6 +15,7 @@ const SHOWN_LENGTH = 70;
 
 export function differences(before: Tables, after: Tables): Difference[] {
   return Object.keys({ ...before, ...after }).flatMap((table) => {
+    if (isDeepStrictEqual(before[table], after[table])) return [];
     const [old, now] = [rowsByKey(table, before), rowsByKey(table, after)];
     return [...new Set([...old.keys(), ...now.keys()])]
       .map((key) => ({ table, key, before: old.get(key), after: now.get(key) }))

@@ -4,6 +4,9 @@
  * Description: Ends a request after its second write, as a plugin's hook may do half-way through a batch.
  */
 
+// No code changes during a sweep, so PHP need not look at each of its files in each request.
+ini_set( 'opcache.validate_timestamps', '0' );
+
 add_filter(
 	'rest_request_after_callbacks',
 	static function ( $response, $handler, WP_REST_Request $request ) {

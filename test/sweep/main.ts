@@ -1,4 +1,5 @@
-import { basename, resolve } from 'node:path';
+import { basename, delimiter, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { countsOf, linesFor } from './report.js';
 import { type Result, type SweepOptions, sweep } from './sweep.js';
@@ -34,6 +35,10 @@ const options: SweepOptions = {
   with: flags.with,
   setup: flags.setup,
 };
+
+// The sites read php.ini in this folder. An empty entry stands for PHP's own folder of settings.
+const here = fileURLToPath(new URL('.', import.meta.url));
+process.env.PHP_INI_SCAN_DIR = `${process.env.PHP_INI_SCAN_DIR ?? ''}${delimiter}${here}`;
 
 const counts: Record<string, ReturnType<typeof countsOf>> = {};
 for (const plugin of [...(flags.builtIns ? [undefined] : []), ...command.args]) {

@@ -19,7 +19,9 @@ export async function seedRecords(client: Client, abilities: Offered[], seed: st
 
   for (const ability of lists)
     for (const { input } of records.targetsOf(ability)) {
-      const { result } = await client.read(ability.name, input);
+      // A list gives only the main fields by itself, and the fullest record could then not be told.
+      const whole = ability.schema.properties?._fields && { _fields: ['*'] };
+      const { result } = await client.read(ability.name, { ...input, ...whole });
       records.add(ability, input, result);
     }
 

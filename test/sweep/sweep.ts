@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { availableNamespaces } from '../../src/sources/routes/namespaces.js';
@@ -6,7 +6,7 @@ import type { JsonObject } from '../../src/util/json.js';
 import { type Site, startSite } from '../wordpress/site.js';
 import { seedBuiltIns } from './built-ins.js';
 import { type Client, connectClient, type Offered } from './client.js';
-import { readTables, saveSite } from './database.js';
+import { type Database, openDatabase } from './database.js';
 import { FAULTS } from './faults.js';
 import { inputsFor, requiredOf } from './inputs.js';
 import { type Random, randomFrom } from './random.js';
@@ -41,14 +41,14 @@ const BULK_SIZE = 3;
 
 /** Sweeps a plugin's abilities and routes on a site of their own, or without `plugin` the built-in abilities. */
 export async function* sweep(plugin: string | undefined, options: SweepOptions): AsyncGenerator<Result> {
-  const ownSeed = plugin && here(`seeds/${basename(resolve(plugin))}.php`);
   const site = await startSite({
     fixture: false,
     companion: options.companion,
     plugins: [...options.with, ...(plugin ? [plugin] : [])],
     mustUse: [here('faults.php'), here('widget-area.php')],
-    setupFile: options.setup ?? (ownSeed && existsSync(ownSeed) ? ownSeed : undefined),
+    setupFile: options.setup ?? seedFile(plugin, 'php'),
   });
+  const database = openDatabase(site);
   let client: Client | undefined;
   try {
     const { namespaces } = (await site.rest('admin', '/?_fields=namespaces')).body;
@@ -58,20 +58,22 @@ export async function* sweep(plugin: string | undefined, options: SweepOptions):
       options.packs,
     );
     const offered = (await client.abilities()).filter((each) => isBuiltIn(each) === !plugin);
-    const known = plugin ? {} : await seedBuiltIns(site, client);
+    const known = plugin ? knownInputs(plugin) : await seedBuiltIns(site, client);
     const records = plugin ? await seedRecords(client, offered, options.seed) : new Records();
     const writes = offered.filter(
       ({ name, effect }) => effect !== 'read' && !NOT_SWEPT.test(name) && options.only.test(name),
     );
-    const run = await trialRunner(site, client);
+    const run = await trialRunner(site, database, client);
     for (const ability of writes) {
       const random = randomFrom(`${options.seed} ${ability.name}`);
       const given: JsonObject[] = known[ability.name] ?? [];
-      const targets = given.length > 0 ? given.map((input) => ({ input })) : records.targetsOf(ability);
+      const found = records.targetsOf(ability);
+      const completed = given.map((input) => ({ ...found[0], input: { ...found[0].input, ...input } }));
+      const targets = given.length > 0 ? completed : found;
       const source = { random, idFor: (parameter: string) => records.idFor(ability, parameter) };
       const effective: JsonObject[] = [];
-      // The inputs that were written for a built-in are also tried as they are.
-      const plain = given.map((input) => ({ ...requiredOf(ability.schema, source), ...input }));
+      // The inputs that were written for an ability are also tried as they are.
+      const plain = completed.map(({ input }) => ({ ...requiredOf(ability.schema, source), ...input }));
       for (const input of [...plain, ...inputsFor(ability.schema, targets, options.inputs, source)]) {
         const result = await run({ ability, args: { input } });
         if (result.changed) effective.push(input);
@@ -81,19 +83,32 @@ export async function* sweep(plugin: string | undefined, options: SweepOptions):
     }
   } finally {
     await client?.close();
+    database.close();
     await site.stop();
   }
 }
 
+function seedFile(plugin: string | undefined, extension: string): string | undefined {
+  const file = plugin && here(`seeds/${basename(resolve(plugin))}.${extension}`);
+  return file && existsSync(file) ? file : undefined;
+}
+
+/** For some of a plugin's abilities, the values that their schemas cannot give, such as an amount to refund. */
+function knownInputs(plugin: string): Record<string, JsonObject[]> {
+  const file = seedFile(plugin, 'json');
+  return file ? JSON.parse(readFileSync(file, 'utf8')) : {};
+}
+
 /** Every trial starts from the site as it is now. */
-async function trialRunner(site: Site, client: Client) {
+async function trialRunner(site: Site, database: Database, client: Client) {
   // WordPress stores a default menu and theme settings when the site is first viewed.
   await (await fetch(site.url)).text();
-  const restore = await saveSite(site);
-  const before = await readTables(site);
+  await database.save();
+  const before = await database.read();
   return async (trial: Trial): Promise<Result> => {
-    const verdict = await runTrial(site, client, before, trial);
-    await restore();
+    client.startTrial();
+    const verdict = await runTrial(database, client, before, trial);
+    await database.restore();
     if (verdict.needsRestart) await client.restart();
     return { ...trial, ...verdict };
   };

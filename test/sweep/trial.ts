@@ -1,7 +1,6 @@
-import type { Site } from '../wordpress/site.js';
 import type { Client, Offered } from './client.js';
 import { type Difference, differences, isLoss, isOnlyPassword, leftAfterUndo } from './compare.js';
-import { readTables, type Tables } from './database.js';
+import type { Database, Tables } from './database.js';
 import type { Fault } from './faults.js';
 
 export interface Trial {
@@ -31,12 +30,17 @@ export interface Verdict {
 const UNDO = { name: 'wp/undo-change', effect: 'write' };
 
 /** Runs one write and its undo, and holds each answer to the database. */
-export async function runTrial(site: Site, client: Client, before: Tables, trial: Trial): Promise<Verdict> {
+export async function runTrial(
+  database: Database,
+  client: Client,
+  before: Tables,
+  trial: Trial,
+): Promise<Verdict> {
   const faultIn = (phase: Fault['during']) => (trial.fault?.during === phase ? trial.fault : undefined);
   const { answer, wasConfirmed, wasSent } = await client.write(trial.ability, trial.args, faultIn('write'));
-  let now = await readTables(site);
   // Some plugins store defaults while they answer a read. That is not the work of a write that was never sent.
-  const written = wasSent ? differences(before, now) : [];
+  let now = wasSent ? await database.read() : before;
+  const written = differences(before, now);
   const falseClaims: FalseClaim[] = [];
   const check = (claim: FalseClaim['claim'], { text }: { text: string }, rows: Difference[]) => {
     if (rows.length > 0) falseClaims.push({ claim, answer: text, rows });
@@ -51,7 +55,7 @@ export async function runTrial(site: Site, client: Client, before: Tables, trial
   for (const fault of change && written.length > 0 ? undoFaults : []) {
     const undo = await client.write(UNDO, { input: { change } }, fault);
     const previous = now;
-    if (undo.wasSent) now = await readTables(site);
+    if (undo.wasSent) now = await database.read();
     // By design a deleted user's password is never brought back. That counts as undone only if the answer says so.
     const isTold = undo.answer.text.includes('random password');
     left = leftAfterUndo(before, now).filter((row) => !(isTold && isOnlyPassword(row)));
@@ -60,7 +64,8 @@ export async function runTrial(site: Site, client: Client, before: Tables, trial
     if (saysUndone(undo.answer)) check('undone', undo.answer, left);
     else if (fault) {
       const listed = await client.read('wp/list-changes', { change });
-      if (listed.result?.undone_by && !listed.result.undoable) check('undone', listed, left);
+      const { undone_by, undoable, partly_undone } = listed.result ?? {};
+      if (undone_by && !undoable && !partly_undone) check('undone', listed, left);
     }
     if (falseClaims.length > 0 || left.length === 0) break;
   }

@@ -84,8 +84,3 @@ $create(
 );
 update_option( 'woocommerce_calc_taxes', 'yes' );
 $create( 'taxes', array( 'rate' => '20' ) );
-
-// A payment method has no stored settings until its first save, which stores its defaults.
-foreach ( array( 'bacs', 'cheque', 'cod' ) as $gateway ) {
-	$create( "payment_gateways/$gateway", array( 'enabled' => false ) );
-}
