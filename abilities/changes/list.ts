@@ -91,7 +91,7 @@ function fromDate(after: string | undefined, context: AbilityContext): (change: 
 }
 
 function summaryOf(change: Change, context: AbilityContext): JsonObject {
-  const { state, counts, changed, restored, undoable, irreversible, undoneBy, undoes } =
+  const { state, counts, changed, restored, undoable, irreversible, lasting, undoneBy, undoes } =
     summarizeChange(change);
   const more = changed.length - TARGETS_NAMED;
   const isPlain = more <= 0 && counts.done === change.steps.length;
@@ -110,7 +110,7 @@ function summaryOf(change: Change, context: AbilityContext): JsonObject {
         ),
     effects: change.effects?.join(' ') || undefined,
     undoable,
-    cannot_undo: irreversible,
+    cannot_undo: irreversible ?? lasting,
     partly_undone: state === 'partly undone' ? `${restored} of ${changed.length} put back` : undefined,
     undone_by: undoneBy,
     undoes: undoes.length > 0 ? undoes : undefined,

@@ -1,6 +1,6 @@
 import { AdapterError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
-import { type Change, nameTarget, UNDO_ABILITY } from '../../src/writes/change.js';
+import { type Change, nameTarget, summarizeChange, UNDO_ABILITY } from '../../src/writes/change.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { undoResultOf, unrestoredFields } from '../../src/writes/describe.js';
 import type { StepOutcome } from '../../src/writes/plan.js';
@@ -46,7 +46,10 @@ export const undoChange = defineAbility<{ change: string }>({
     const left = reversals.flatMap(({ of, left }) => (left ? [`${nameTarget(of)}: ${left}`] : []));
     const inTheWay = later.filter((each) => reversals.some(({ of, left }) => left && touches(each, of)));
     const advice = adviceOn(inTheWay);
-    if (steps.length === 0) throw nothingToUndo(left, advice);
+    if (steps.length === 0) {
+      const lasting = reversals.find((each) => each.lasting)?.lasting ?? summarizeChange(change).lasting;
+      throw nothingToUndo(lasting ? [...left, lasting] : left, advice);
+    }
     return {
       steps,
       independent: true,
@@ -88,7 +91,8 @@ function resultOf(
     const named = outcome?.step.undoes?.leftAlone ?? [];
     const fields =
       outcome?.status === 'done' ? unrestoredFields(outcome).filter((field) => !named.includes(field)) : [];
-    const why = reversal.left ?? (fields.length > 0 && `Not as it was before: ${fields.join(', ')}.`);
+    const unrestored = fields.length > 0 && `Not as it was before: ${fields.join(', ')}.`;
+    const why = [reversal.left ?? unrestored, reversal.lasting].filter(Boolean).join(' ');
     return why ? [`${nameTarget(reversal.of)}: ${why}`] : [];
   });
   const failures = failuresOf(outcomes);

@@ -35,6 +35,10 @@ export const changeStepSchema = z.object({
   notes: z.array(z.string()).optional(),
   losses: z.array(z.string()).optional().describe('The data that the step destroys, in words.'),
   irreversible: z.string().optional().describe('Why the step cannot be undone from before and after.'),
+  lasting: z
+    .string()
+    .optional()
+    .describe('What may stay stored when the step is undone from before and after.'),
   recorded: z.boolean().optional().describe('The companion plugin keeps its rows, and can put them back.'),
   recordedAs: z
     .int()

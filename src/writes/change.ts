@@ -33,6 +33,8 @@ export interface ChangeSummary {
   readonly undoable: boolean;
   /** Why some step cannot. */
   readonly irreversible: string | undefined;
+  /** What may have stayed stored of the steps that were put back. */
+  readonly lasting: string | undefined;
   /** The change that took this one back, once there is nothing more to take back. */
   readonly undoneBy: string | undefined;
   /** The changes that this one takes back. */
@@ -51,9 +53,10 @@ export function summarizeChange({ steps, runningAt }: Change): ChangeSummary {
     (step) => isReversible(step) && (step.undone?.result ?? 'unfinished') === 'unfinished',
   );
   const undos = changed.flatMap(({ undone }) => undone ?? []);
+  const lasting = changed.find((step) => step.lasting && step.undone && !step.recorded)?.lasting;
   const stateOf = (): ChangeSummary['state'] => {
     if (runningAt && Date.now() - Date.parse(runningAt) < RUNNING_FOR_MS) return 'running';
-    if (undos.length > 0) return restored === changed.length ? 'undone' : 'partly undone';
+    if (undos.length > 0) return restored === changed.length && !lasting ? 'undone' : 'partly undone';
     return undoable ? 'can be undone' : 'cannot be undone';
   };
   return {
@@ -63,6 +66,7 @@ export function summarizeChange({ steps, runningAt }: Change): ChangeSummary {
     restored,
     undoable,
     irreversible: changed.find((step) => !isReversible(step))?.irreversible,
+    lasting,
     undoneBy: undoable ? undefined : undos.findLast(({ by }) => by)?.by,
     undoes: [...new Set(changed.flatMap(({ undoes }) => undoes?.change ?? []))],
   };

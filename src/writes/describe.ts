@@ -17,7 +17,7 @@ const NO_ANSWER = 'The site did not answer, so what there is to undo is not know
 
 /** A planned step as data: what it would do. */
 export function describePlanned(step: PlannedStep): ChangeStep {
-  const { type, id, before, fields, notes, losses, irreversible, recorded, follows, undoes } = step;
+  const { type, id, before, fields, notes, losses, irreversible, lasting, recorded, follows, undoes } = step;
   const title = before?.title ?? String(fields.title ?? fields.name ?? fields.username ?? '');
   return {
     action: actionOf(step),
@@ -33,6 +33,7 @@ export function describePlanned(step: PlannedStep): ChangeStep {
     notes: notes?.length ? [...notes] : undefined,
     losses: losses?.length ? [...losses] : undefined,
     irreversible,
+    lasting,
     recorded: recorded || undefined,
     follows: follows && [...follows],
     undoes: undoes && { change: undoes.change, steps: [...undoes.steps], result: 'unfinished' },

@@ -27,6 +27,8 @@ export interface Remarks {
   readonly losses?: readonly string[] | undefined;
   /** Why writing the earlier values back would not undo it. */
   readonly irreversible?: string | undefined;
+  /** What it may also store that no read shows, and that stays when the earlier values are written back. */
+  readonly lasting?: string | undefined;
   /** It deletes files or moves money, so putting the database's rows back would not undo it either. */
   readonly outsideDatabase?: boolean | undefined;
   /** What a person must approve first, whatever config says and whichever ability planned the step. */

@@ -26,12 +26,14 @@ export interface Reversal {
   readonly step?: PlannedStep | undefined;
   /** What stays as it is, and why. */
   readonly left?: string | undefined;
+  /** What may stay stored although the record reads as it did before. */
+  readonly lasting?: string | undefined;
 }
 
 /** `recordings` are the numbers that the site has those steps under. */
 type StepsOfRecord = Pick<Reversal, 'of' | 'numbers'> & { readonly recordings: readonly number[] };
 
-type Remedy = Pick<Reversal, 'step' | 'left'> & Pick<Undoing, 'expected' | 'leftAlone'>;
+type Remedy = Pick<Reversal, 'step' | 'left' | 'lasting'> & Pick<Undoing, 'expected' | 'leftAlone'>;
 
 /** The key under which the id of a record that was made again is remembered. */
 export const recreatedKey = ({ name }: RecordType, id: RecordId | undefined): string =>
@@ -59,7 +61,7 @@ export async function planReversals(
       const { of, numbers, recordings } = record;
       const isBlockedByLater = later.some((each) => touches(each, of));
       const obstacle = recordings.map((number) => obstacles.get(number)).find(Boolean);
-      const { step, left, ...expectations }: Remedy =
+      const { step, left, lasting, ...expectations }: Remedy =
         byRows.includes(record) && !obstacle
           ? { step: rowsStep(change, of, recordings, context) }
           : await reverse(
@@ -70,7 +72,8 @@ export async function planReversals(
       // The record is as it was, and no later change is the reason: an earlier undo, or a person, has put it back.
       if (!left && (!step || changesNothing(step)) && !isBlockedByLater) restored.push(...numbers);
       const undoes = { change: change.id, steps: numbers, ...expectations };
-      return { of, numbers, left, step: step && !changesNothing(step) ? { ...step, undoes } : undefined };
+      const toSend = step && !changesNothing(step) ? { ...step, undoes } : undefined;
+      return { of, numbers, left, lasting, step: toSend };
     }),
   );
   if (restored.length > 0)
@@ -122,6 +125,7 @@ function stepsByRecord({ steps }: Change): StepsOfRecord[] {
     const values = earlier && {
       before: { ...step.before, ...earlier.before },
       after: { ...earlier.after, ...step.after },
+      lasting: earlier.lasting ?? step.lasting,
     };
     merged.set(key, {
       of: { ...step, ...values },
@@ -143,7 +147,7 @@ async function reverse(of: ChangeStep, isBlockedByLater: boolean, context: Abili
     if (of.action === 'create') return await reverseCreate(of, record, context);
     const remedy = reverseUpdate(of, record, isBlockedByLater);
     const conflict = remedy.step && (await record.type.undo?.findConflict?.(remedy.step, context));
-    return conflict ? { left: conflict } : remedy;
+    return conflict ? { left: conflict } : { ...remedy, lasting: of.lasting };
   } catch (error) {
     if (error instanceof SiteError && error.fault === 'refused') return { left: error.message };
     throw error;

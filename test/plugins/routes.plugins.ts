@@ -94,6 +94,21 @@ describePlugins(['contact-form-7', 'redirection'], { setupFile }, (site) => {
   });
 });
 
+// With a block theme, the plugin works an event's cost out again after each write through WordPress's own route.
+describePlugins(['the-events-calendar'], {}, (site) => {
+  it('a new title keeps the stored cost, and a move is undone with nothing left', async () => {
+    const agent = await agentOn(site);
+    const times = { start_date: '2031-06-05 19:00', end_date: '2031-06-05 21:00' };
+    const fields = { title: 'Talk', cost: '£5', show_map: true };
+    const { id } = (await agent.run('tribe-events-v1/create-event', { ...times, ...fields })).result;
+    for (const input of [{ title: 'Q & A' }, { end_date: '2031-06-05 22:00' }]) {
+      const changed = await agent.run('tribe-events-v1/update-event', { id, ...input });
+      expect(await site.php(`return get_post_meta(${id}, '_EventCost');`)).toEqual(['£5']);
+      expect((await undo(agent, changed)).result).toEqual({ undone: 1 });
+    }
+  });
+});
+
 describePlugins(['the-events-calendar'], { plugins: [CLASSIC_THEME] }, (site) => {
   // The plugin stores a switch that is off as empty, as "no" or not at all, whatever is sent.
   const stored = (id: number) =>
@@ -148,7 +163,7 @@ describePlugins(['the-events-calendar'], { plugins: [CLASSIC_THEME] }, (site) =>
 
     const moved = await agent.run('tribe-events-v1/update-event', { id, end_date: '2031-10-05 22:00' });
     expect(moved.result.note).toMatch(/currency sign.*map/);
-    expect((await undo(agent, moved)).result.note).toMatch(/currency sign.*map/);
+    expect((await undo(agent, moved)).result.not_undone[0]).toMatch(/currency sign.*map/);
     expect(await stored(id)).toMatchObject({ _EventCost: '£15', _EventShowMap: '1' });
   });
 

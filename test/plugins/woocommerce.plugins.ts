@@ -298,9 +298,9 @@ for (const companion of [false, true])
         id: 'cheque',
         title: 'By post',
       });
-      const { note = '' } = (await undo(agent, renamed)).result;
+      const { not_undone = [] } = (await undo(agent, renamed)).result;
       const isStored = await site.php(`return false !== get_option('woocommerce_cheque_settings');`);
-      expect([isStored, note.includes('stay stored')]).toEqual([!companion, !companion]);
+      expect([isStored, not_undone.join().includes('stay stored')]).toEqual([!companion, !companion]);
       await site.php(`wc_get_order(${id})->delete(true);`);
     });
 

@@ -179,6 +179,21 @@ describe.each([false, true])('with the companion: %s', (companion) => {
       expect((await stored(id)).lines).toEqual(LINES);
     });
 
+    it('is not called undone where the pack knows that a save also stores what no read shows', async () => {
+      await seedForm();
+      const agent = await agentOn();
+      const changed = await agent.run('pottery-v1/update-form', { id: 1, mail: { to: 'b@example.com' } });
+      const { result } = await undo(agent, changed);
+      const listed = await agent.run('wp/list-changes', { change: changed.change });
+      const again = await undo(agent, changed);
+      const claims = [result.not_undone?.[0], listed.result.cannot_undo, again.error.message];
+      // The companion puts the rows back, so nothing stays.
+      expect(claims.map((text = '') => text.includes('Its defaults stay stored.'))).toEqual(
+        Array(3).fill(!companion),
+      );
+      expect(await site.php(`return get_option('pottery_mail');`)).toMatchObject({ to: mail.to });
+    });
+
     it('makes and changes many items through its batch route, and an item that fails harms no other', async () => {
       const agent = await agentOn();
       const made = await agent.run('pottery-v1/create-pot', undefined, {

@@ -9,9 +9,9 @@ export const path = z
   .regex(/^(\/([\w-]+|\{\w+\}))+$/, 'expected a path inside the namespace, such as /items/{id}');
 
 export const condition = z
-  .record(z.string(), z.union([z.literal([true, 'number', 'filled', 'day']), z.array(z.unknown())]))
+  .record(z.string(), z.union([z.literal([true, 'number', 'text', 'filled', 'day']), z.array(z.unknown())]))
   .describe(
-    'Dotted paths, in which `*` is any item. Each has the values that count, `true` for any value, "number" for any number, "filled" for any value but an empty one or zero, or "day" for a date without a time.',
+    'Dotted paths, in which `*` is any item. Each has the values that count, `true` for any value, "number" for any number, "text" for any other text, "filled" for any value but an empty one or zero, or "day" for a date without a time.',
   );
 
 const places = z.array(z.strictObject({ path: text, if: condition.optional() }));
@@ -84,6 +84,9 @@ export const record = z
       .describe(
         "WordPress's own route for these posts. `from` finds the stored text under `post`. An update of only that text is sent there.",
       ),
+    post_meta: names.describe(
+      "Custom fields that the plugin rewrites when an update through WordPress's own route leaves them out. They are sent along.",
+    ),
     batch: z
       .boolean()
       .describe('`batch` beside its path takes `create` and `update` lists, as in WooCommerce.'),
@@ -115,9 +118,11 @@ export const record = z
     hidden_writes: z
       .array(
         z.strictObject({
+          given: condition.optional().describe('Applies only if the update sets one of these.'),
           stored: condition.optional().describe('Applies only if the stored record has all of these.'),
+          unless: condition.optional().describe('Does not apply if the stored record has one of these.'),
           note: text.optional().describe('What the result of an update says.'),
-          undo_note: text.describe('What an undo without the companion says.'),
+          undo_note: text.describe('What an undo without the companion says under not_undone.'),
         }),
       )
       .describe('What an update through the route also stores, although the item reads the same.'),

@@ -5,7 +5,7 @@ import type { AbilityContext } from '../../writes/context.js';
 import type { PlannedStep } from '../../writes/plan.js';
 import type { Remarks } from '../../writes/record-type.js';
 import { behaviourOf, type KnownRoute } from './behaviour.js';
-import { hasAll } from './packed/conditions.js';
+import { hasAll, hasAny } from './packed/conditions.js';
 import { applyGuards } from './packed/guards.js';
 import { placeholderNotes } from './packed/placeholders.js';
 import { postTextRequest } from './packed/post-text.js';
@@ -22,7 +22,8 @@ export async function checkUpdate(
   if ('status' in fields && [before?.fields.status, fields.status].includes('trash'))
     throw trashByStatus(context);
   const remarks = applyGuards(known, fields, before?.details ?? {});
-  const guarded = { ...remarks, notes: [...(remarks.notes ?? []), ...recordNotes(known, step)] };
+  const unseen = unseenEffects(known, step);
+  const guarded = { ...remarks, ...unseen, notes: [...(remarks.notes ?? []), ...(unseen.notes ?? [])] };
   const losses = [...(guarded.losses ?? []), ...(await behaviourOf(known).losses(step, context))];
   if (refundsByStatus(fields))
     return {
@@ -43,17 +44,24 @@ export async function checkUpdate(
 }
 
 /** What the pack knows of this update that reading the record back would not show. */
-function recordNotes(known: KnownRoute, step: Update): string[] {
+function unseenEffects(known: KnownRoute, step: Update): Remarks {
   const { before, fields, undoes } = step;
-  const hidden = postTextRequest(known, step)
-    ? []
-    : (known.rules.record?.hidden_writes ?? []).filter(({ stored }) => hasAll(before?.details, stored));
-  if (undoes) return hidden.map(({ undo_note }) => undo_note);
+  if (undoes) return {};
+  const possible = postTextRequest(known, step) ? [] : (known.rules.record?.hidden_writes ?? []);
+  const hidden = possible.filter(
+    ({ given, stored, unless = {} }) =>
+      (!given || hasAny(fields, given)) &&
+      hasAll(before?.details, stored) &&
+      !hasAny(before?.details, unless),
+  );
   const earlier = before?.fields ?? {};
-  return [
-    ...hidden.flatMap(({ note }) => note ?? []),
-    ...placeholderNotes(known, earlier, { ...earlier, ...fields }),
-  ];
+  return {
+    notes: [
+      ...hidden.flatMap(({ note }) => note ?? []),
+      ...placeholderNotes(known, earlier, { ...earlier, ...fields }),
+    ],
+    lasting: hidden.map(({ undo_note }) => undo_note).join(' ') || undefined,
+  };
 }
 
 /** A status alone neither trashes nor restores what belongs to an item, such as its variants or its comments. */

@@ -26,7 +26,7 @@ export async function readItem(known: KnownRoute, id: RecordId, context: Ability
   const stored = await context.rest
     .request({
       route: `${post}/${Number(asObject(body).id)}`,
-      query: { context: 'edit', _fields: 'title,content,excerpt' },
+      query: { context: 'edit', _fields: 'title,content,excerpt,meta' },
     })
     .catch((error) =>
       error instanceof SiteError && error.fault === 'refused' ? undefined : Promise.reject(error),

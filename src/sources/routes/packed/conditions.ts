@@ -12,10 +12,14 @@ export function pick(root: unknown, path: string): unknown {
   return isObject(members) ? mapValues(members, (member) => pick(member, tail)) : undefined;
 }
 
+const isNumber = (value: unknown): boolean => /^-?\d+(\.\d+)?$/.test(String(value));
+
 function matches(root: unknown, [path, wanted]: [string, Condition[string]]): boolean {
   const value = pick(root, path);
   const found = path.includes('*') && isContainer(value) ? Object.values(value) : [value];
-  if (wanted === 'number') return found.some((each) => /^-?\d+(\.\d+)?$/.test(String(each)));
+  if (wanted === 'number') return found.some(isNumber);
+  if (wanted === 'text')
+    return found.some((each) => typeof each === 'string' && each !== '' && !isNumber(each));
   if (wanted === 'filled') return found.some((each) => !isEmpty(each) && Number(each) !== 0);
   if (wanted === 'day') return found.some((each) => /^\d{4}-\d\d-\d\d$/.test(String(each)));
   return found.some((each) =>

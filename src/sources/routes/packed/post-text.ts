@@ -1,5 +1,5 @@
 import type { RestRequest } from '../../../site/rest.js';
-import type { JsonObject } from '../../../util/json.js';
+import { asObject, type JsonObject, pickFields, valueAt } from '../../../util/json.js';
 import type { PlannedStep } from '../../../writes/plan.js';
 import type { KnownRoute } from '../behaviour.js';
 import { fieldRules, sourceOf } from './fields.js';
@@ -12,7 +12,7 @@ export function postTextRequest(
   known: KnownRoute,
   { before, fields }: PlannedStep<JsonObject>,
 ): RestRequest | undefined {
-  const { post } = known.rules.record ?? {};
+  const { post, post_meta = [] } = known.rules.record ?? {};
   if (!post || !before) return undefined;
   const body: JsonObject = {};
   for (const [name, value] of Object.entries(fields)) {
@@ -20,5 +20,9 @@ export function postTextRequest(
     if (!key) return undefined;
     body[key] = value ?? '';
   }
+  const meta = pickFields(asObject(valueAt(before.details, 'post.meta')), (_, key) =>
+    post_meta.includes(key),
+  );
+  if (Object.keys(meta).length > 0) body.meta = meta;
   return { route: `${post}/${Number(before.details.id)}`, method: 'POST', query: { _fields: 'id' }, body };
 }
