@@ -17,12 +17,12 @@ export interface Unexercised {
   readonly reason: string;
 }
 
-/** A callback may also turn a user away itself, with an error that the administrator does not get. */
+/** A callback may also turn a user away itself, so an error counts as getting in only if the administrator gets one too. */
 export function gotIn(run: Run, { runs }: Trial): boolean {
   if (!run.admitted || hadEffect(run)) return run.admitted;
-  const worksForAdministrator = ({ role, input, outcome }: Run) =>
-    role === ADMINISTRATOR && outcome === 'ok' && canonicalJson(input) === canonicalJson(run.input);
-  return run.outcome !== 'refused' && !(run.outcome === 'error' && runs.some(worksForAdministrator));
+  const failsForAdministrator = ({ role, input, outcome }: Run) =>
+    role === ADMINISTRATOR && outcome !== 'ok' && canonicalJson(input) === canonicalJson(run.input);
+  return run.outcome === 'error' ? runs.some(failsForAdministrator) : run.outcome !== 'refused';
 }
 
 export function accessOf(trial: Trial): AbilityAccess {

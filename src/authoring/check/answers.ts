@@ -3,6 +3,12 @@ import { asObject } from '../../util/json.js';
 import type { Item } from './items.js';
 import type { Run } from './model.js';
 
+const SUCCESS = /^\{[^{]*"(success|ok|deleted|updated|removed)":true/;
+/** A result may say "success" and also that there was nothing to do. */
+const DOUBTS = /:(false|0\b|\[)|not|missing|already/i;
+
+export const claimsSuccess = ({ answer }: Run): boolean => SUCCESS.test(answer) && !DOUBTS.test(answer);
+
 /** One text or number of a result. */
 export interface Value {
   /** The keys that lead to it, without the positions in lists. */

@@ -71,6 +71,25 @@ export interface Probes {
   readonly own?: Run | undefined;
   /** On a site with many items. */
   readonly crowded?: Run | undefined;
+  /** The same, for the second page. */
+  readonly nextPage?: Run | undefined;
+  readonly filtered?: readonly FilterProbe[];
+  /** With `dry_run` or the like. */
+  readonly dryRun?: Run | undefined;
+  /** By a visitor or a subscriber, with a quantity or an amount below 0. */
+  readonly negative?: Run | undefined;
+  /** With another item on the site, which it should leave alone. */
+  readonly neighbour?: { readonly item: Item; readonly run: Run } | undefined;
+  /** On an item in a state that the description says is final. */
+  readonly locked?: Run | undefined;
+  /** A subscriber's second call, where the description allows one. */
+  readonly second?: Run | undefined;
+}
+
+/** A list's run with one filter that the trial's item does not fit. */
+export interface FilterProbe {
+  readonly run: Run;
+  readonly parameter: string;
 }
 
 /** Every run of one ability. */

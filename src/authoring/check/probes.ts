@@ -1,13 +1,16 @@
 import type { Ability } from '../../catalog/ability.js';
 import type { WithCopy } from '../../embedded/saved-state.js';
+import { parseJson } from '../../schema/json.js';
 import { asObject, isObject, type JsonObject, pickFields } from '../../util/json.js';
 import { gotIn } from './access.js';
+import { longestList } from './answers.js';
 import { parametersOf, requiredOf } from './inputs.js';
 import { type Item, itemFrom, postTypeOf } from './items.js';
 import {
   ADMINISTRATOR,
   hadEffect,
   isOk,
+  isUntrusted,
   type Probes,
   type Run,
   SUBSCRIBER,
@@ -26,6 +29,8 @@ const MISSING_ID = 987654;
 /** More than the 100 items that WordPress allows on one page. */
 export const MANY_ITEMS = 250;
 const MAX_FIELDS = 4;
+const DRY_RUN = /^(dry_?run|preview|simulate)$/i;
+const AMOUNT = /(^|_)(quantity|qty|amount|points|credits|seats|guests|tickets|price|hours)$/;
 /** The roles that may not post unfiltered HTML, the least trusted first. */
 export const FILTERED_ROLES = [VISITOR, SUBSCRIBER, 'contributor', 'author'];
 
@@ -34,6 +39,8 @@ export interface Probing {
   readonly runner: Runner;
   readonly stock: Stock;
   readonly trial: Trial;
+  /** All that the plugin has. */
+  readonly abilities: readonly Ability[];
   /** The administrator's run that got furthest. */
   readonly best: Run;
   /** The site with many items. Undefined if the plugin made none. */
@@ -53,7 +60,9 @@ export async function runProbes(probing: Probing): Promise<Probes> {
     partial: isWrite && item ? await run(partialInputs(trial)) : [],
     markup: await withMarkup(probing),
     own: await onOwnItem(probing),
-    crowded: isWrite ? undefined : await onCrowdedSite(probing),
+    dryRun: isWrite && hadEffect(best) ? (await run(dryRunInputs(ability, best)))[0] : undefined,
+    negative: isWrite ? await withNegativeAmount(probing) : undefined,
+    ...(!isWrite && (await onCrowdedSite(probing))),
   };
 }
 
@@ -91,6 +100,29 @@ function partialInputs(trial: Trial): JsonObject[] {
   const optional = Object.keys(full).filter((name) => !isKept(name));
   if (optional.length < 2) return [];
   return optional.slice(0, 2).map((chosen) => pickFields(full, (_, name) => isKept(name) || name === chosen));
+}
+
+function dryRunInputs(ability: Ability, { input }: Run): JsonObject[] {
+  const [name] =
+    Object.entries(parametersOf(ability)).find(
+      ([each, { type }]) => DRY_RUN.test(each) && type === 'boolean',
+    ) ?? [];
+  return name ? [{ ...asObject(input), [name]: true }] : [];
+}
+
+async function withNegativeAmount({
+  runner,
+  stock,
+  trial: { ability, runs },
+}: Probing): Promise<Run | undefined> {
+  const usual = runs.findLast((run) => isUntrusted(run.role) && isOk(run) && run.edits.length > 0);
+  const [name] =
+    Object.entries(parametersOf(ability)).find(
+      ([each, { type, minimum }]) =>
+        AMOUNT.test(each) && /^(integer|number)$/.test(String(type)) && minimum === undefined,
+    ) ?? [];
+  if (!usual || !name) return undefined;
+  return (await runner.each(stock.state, ability, usual.role, [{ ...asObject(usual.input), [name]: -3 }]))[0];
 }
 
 /** As the least trusted role that gets in. If one field makes it refuse the whole input, each is tried alone. */
@@ -157,10 +189,14 @@ async function onCrowdedSite({
   trial: { ability },
   best,
   crowded,
-}: Probing): Promise<Run | undefined> {
+}: Probing): Promise<Pick<Probes, 'crowded' | 'nextPage'>> {
   const state = /\[\s*\{/.test(best.answer) && (await crowded());
-  if (!state) return undefined;
+  if (!state) return {};
   const pageSize = pageSizeParameterOf(ability);
   const input = pageSize ? { ...asObject(best.input), [pageSize]: PAGE_SIZE } : best.input;
-  return (await runner.each(state, ability, ADMINISTRATOR, [input]))[0];
+  const [first] = await runner.each(state, ability, ADMINISTRATOR, [input]);
+  const isFull = longestList(parseJson(first?.answer ?? '')) >= PAGE_SIZE;
+  const second =
+    isFull && parametersOf(ability).page?.type === 'integer' ? [{ ...asObject(input), page: 2 }] : [];
+  return { crowded: first, nextPage: (await runner.each(state, ability, ADMINISTRATOR, second))[0] };
 }

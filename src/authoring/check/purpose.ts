@@ -1,6 +1,7 @@
 import type { Ability } from '../../catalog/ability.js';
 import { nameWords } from '../../catalog/effect.js';
 import { asStrings } from '../../util/json.js';
+import { SUBSCRIBER, VISITOR } from './model.js';
 
 // What an ability says that it is for. Runs show what it does; only its words can say whether that was meant.
 
@@ -22,10 +23,14 @@ const MANAGES =
   unpublish close reopen resolve mark toggle archive restore delete remove cancel clear reset purge trash refund import
   export list get`);
 
+const UPDATES = anyOf('update edit set change modify patch rename');
+const REMOVES = anyOf('delete remove trash');
+const APPROVES = anyOf('approve moderate');
+
 export const singularWords = (name: string): string[] =>
   nameWords(name).map((word) => word.replace(/ies$/, 'y').replace(/(?<![su])s$/, ''));
 
-const descriptionOf = ({ definition }: Ability): string => asStrings(definition.description)[0] ?? '';
+export const descriptionOf = ({ definition }: Ability): string => asStrings(definition.description)[0] ?? '';
 
 /** Its name says that it changes or removes something that exists. */
 export function managesItems(ability: Ability): boolean {
@@ -33,6 +38,16 @@ export function managesItems(ability: Ability): boolean {
   // In `create-list`, the list is a thing.
   return !/^(create|add|insert|submit)$/.test(words[0] ?? '') && words.some((word) => MANAGES.test(word));
 }
+
+const hasVerb = (ability: Ability, verbs: RegExp): boolean =>
+  managesItems(ability) && singularWords(ability.name).some((word) => verbs.test(word));
+
+export const updatesItems = (ability: Ability): boolean => hasVerb(ability, UPDATES);
+
+export const removesItems = (ability: Ability): boolean => hasVerb(ability, REMOVES);
+
+/** It passes judgement on an item, which its owner should not do. */
+export const approvesItems = (ability: Ability): boolean => hasVerb(ability, APPROVES);
 
 export const createsItems = (ability: Ability): boolean =>
   !managesItems(ability) && singularWords(ability.name).some((word) => CREATES.test(word));
@@ -48,9 +63,9 @@ export function createdNoun(ability: Ability): string | undefined {
 export function isPublicForm(ability: Ability): boolean {
   if (managesItems(ability) || saysStaffOnly(ability)) return false;
   const words = singularWords(ability.name);
-  const hasVerb = createsItems(ability) || words.includes('send');
+  const startsWithVerb = createsItems(ability) || words.includes('send');
   // In `add-book`, the book is a thing.
-  const isForm = hasVerb
+  const isForm = startsWithVerb
     ? FORM_NOUNS.test(createdNoun(ability) ?? words.at(-1) ?? '') || words.includes('waitlist')
     : [words[0], words.at(-1)].some((word = '') => FORM_VERBS.test(word) || FORM_NOUNS.test(word));
   return isForm || OPEN_TO_ALL.test(descriptionOf(ability));
@@ -66,6 +81,15 @@ const STAFF_ONLY = new RegExp(
 
 /** Its description has a remark such as "Administrators only." */
 export const saysStaffOnly = (ability: Ability): boolean => STAFF_ONLY.test(descriptionOf(ability));
+
+/** The roles of WordPress that such a remark shuts out. A plugin's "staff" may be anyone who can edit. */
+export function rolesShutOutBy(ability: Ability): string[] {
+  const remark = STAFF_ONLY.exec(descriptionOf(ability))?.[0];
+  if (!remark) return [];
+  const writers = /staff|organi[sz]er/i.test(remark) ? [] : ['contributor', 'author'];
+  const editors = /staff|organi[sz]er|manager|editor|moderator/i.test(remark) ? [] : ['editor'];
+  return [VISITOR, SUBSCRIBER, ...writers, ...editors];
+}
 
 /** It is about the caller's own things, as in "Lists your notes". */
 export const saysOwnOnly = (ability: Ability): boolean =>

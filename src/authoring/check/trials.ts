@@ -8,12 +8,16 @@ import { asObject, isObject } from '../../util/json.js';
 import { PACKAGE_ROOT } from '../../util/optional.js';
 import { php } from '../lint/php.js';
 import type { PluginSite } from '../plugin/plugin-site.js';
+import { textsOf } from './answers.js';
+import { OWNER_KEY } from './edits.js';
+import { withFilters } from './filters.js';
 import { examplesOf, madeUpInputs, parametersOf, requiredOf } from './inputs.js';
 import { type Item, itemsNamedBy, pluginTableOf, postIdOf, postTypeOf } from './items.js';
 import { ADMINISTRATOR, hadEffect, isOk, isUntrusted, type Run, type Trial } from './model.js';
 import { idParameterOf, MANY_ITEMS, runProbes, withId } from './probes.js';
 import { isIdName, type KnownIds, References } from './references.js';
 import { Runner } from './runner.js';
+import { runSequences } from './sequences.js';
 import { firstOf, type Stock, stockSite } from './stock.js';
 import { addCompanion, tryUndo } from './undo.js';
 
@@ -71,13 +75,19 @@ export async function runTrials(
     const [best] = runs.toSorted((a, b) => progress(b) - progress(a)) as [Run];
     const inputs = inputsForOthers(ability, best, runs, { stock, item });
     for (const role of runner.roles.filter((each) => each !== ADMINISTRATOR)) {
-      const triesAll = isUntrusted(role) || (role === 'contributor' && ability.effect !== 'read');
+      const triesAll = isUntrusted(role) || role === 'contributor';
       const chosen = triesAll ? inputs : inputs.filter((input, at) => at === 0 || 'role' in asObject(input));
       runs.push(...(await runner.each(stock.state, ability, role, chosen)));
     }
     const trial = { ability, item, runs, probes: {} };
     if (accessOnly || !isOk(best)) return trial;
-    const probes = await runProbes({ runner, stock, trial, best, crowded });
+    const probing = { runner, stock, trial, abilities: creators, best, crowded };
+    const single = await runProbes(probing);
+    const probes = {
+      ...single,
+      ...(await runSequences(probing, single.own)),
+      filtered: await withFilters(probing),
+    };
     const isUndone = ability.effect !== 'read' && hadEffect(best);
     return {
       ...trial,
@@ -144,7 +154,7 @@ function* settingsFor(ability: Ability, full: Stock): Iterable<Setting> {
   for (const other of others.slice(0, MAX_SUBJECTS)) yield { stock: full, item: other };
 }
 
-/** The input that got furthest, and then the others that could show more: other writes, and reads of unpublished items. */
+/** The input that got furthest, and then others that could show more: with unpublished items, and with the administrator as the user. */
 function inputsForOthers(
   ability: Ability,
   best: Run,
@@ -158,13 +168,19 @@ function inputsForOthers(
   const seededType = Object.keys(unpublishedPosts).find(
     (type) => ids[type] === asObject(best.input)[idName ?? ''],
   );
-  const type = (item && postTypeOf(item)) ?? seededType;
+  const type = item ? postTypeOf(item) : seededType;
   const unpublishedIds = [
     ...items.filter((other) => other.creator === item?.creator && other.isUnpublished).map(({ id }) => id),
     ...(type ? (unpublishedPosts[type] ?? []) : []),
   ];
-  const unpublished = isRead ? unpublishedIds.flatMap((id) => withId(ability, best.input, item, id)) : [];
-  return distinct([best.input, ...others, ...unpublished].map((input) => withoutProof(input, idName, item)));
+  const reveals = isRead || (item && textsOf(item).some(([, text]) => best.answer.includes(text)));
+  const unpublished = reveals ? unpublishedIds.flatMap((id) => withId(ability, best.input, item, id)) : [];
+  // The plugin's items are the administrator's, so only that ID shows whether one user can ask for another's.
+  const asOwner = Object.entries(parametersOf(ability))
+    .filter(([name, { type }]) => OWNER_KEY.test(name) && type === 'integer')
+    .map(([name]) => ({ ...asObject(best.input), [name]: best.userId }));
+  const inputs = [best.input, ...others, ...unpublished, ...asOwner];
+  return distinct(inputs.map((input) => withoutProof(input, idName, item)));
 }
 
 /** A guest may cancel a booking with its token, or with its ID and their email address. A stranger has neither. */

@@ -1,9 +1,8 @@
-import { parseJson } from '../../../schema/json.js';
 import { asObject, asStrings } from '../../../util/json.js';
 import { identifierWords, plural } from '../../../util/text.js';
 import { assign, comment } from '../../lint/php.js';
 import { listed } from '../../lint/wording.js';
-import { longestList } from '../answers.js';
+import { claimsSuccess } from '../answers.js';
 import {
   type Edit,
   fieldOf,
@@ -17,16 +16,11 @@ import {
 import { parametersOf } from '../inputs.js';
 import type { Item } from '../items.js';
 import { ADMINISTRATOR, hadEffect, isOk, type Run, type Trial } from '../model.js';
-import { MANY_ITEMS, PAGE_SIZE, pageSizeParameterOf } from '../probes.js';
 import { managesItems } from '../purpose.js';
 import { isRoute } from '../request.js';
 import { ANNOTATIONS, type CheckRule, EXECUTE, eachTrial, placeOf, seenWith } from './shared.js';
 
 const SET_UP_FLAG = /migrat|version|install|upgrad|initiali[sz]|set_?up|seeded|_done$/i;
-
-const CLAIMS_SUCCESS = /^\{[^{]*"(success|ok|deleted|updated|removed)":true/;
-/** A result may say "success" and also that there was nothing to do. */
-const DOUBTS = /:(false|0\b|\[)|not|missing|already/i;
 
 const effectsOf = (edits: readonly Edit[], { emails }: Run): string =>
   [edits.length > 0 && `changed ${tablesOf(edits)}`, emails > 0 && `sent ${plural(emails, 'email')}`]
@@ -194,8 +188,7 @@ export const BEHAVIOUR_RULES: readonly CheckRule[] = [
       if (/already|missing|unknown|not exist|no.op/i.test(asStrings(ability.definition.description).join()))
         return;
       const isSame = (run: Run) => isOk(run) && hadEffect(run) && gistOf(run, item) === gistOf(missing, item);
-      if (!runs.some(isSame) && !(CLAIMS_SUCCESS.test(missing.answer) && !DOUBTS.test(missing.answer)))
-        return;
+      if (!runs.some(isSame) && !claimsSuccess(missing)) return;
       yield {
         pointer: EXECUTE,
         message: `It reports success for an item that does not exist. ${seenWith(missing)}`,
@@ -220,19 +213,6 @@ export const BEHAVIOUR_RULES: readonly CheckRule[] = [
         fix: comment('Check the post type first.'),
         location: placeOf(edits),
       };
-    }),
-  },
-  {
-    id: 'ignored-limit',
-    severity: 'warning',
-    summary: 'A list returns every item, whatever page size is asked for.',
-    why: 'On a site with real data the result is too large for an agent, who has no way to ask for less.',
-    example: "$query['posts_per_page'] = min( $input['per_page'] ?? 20, 100 );",
-    check: eachTrial(function* ({ ability, probes: { crowded: run } }) {
-      const length = run ? longestList(parseJson(run.answer)) : 0;
-      if (!run || !pageSizeParameterOf(ability) || length < MANY_ITEMS) return;
-      const message = `It was asked for ${PAGE_SIZE} items, and returned ${length}. ${seenWith(run)}`;
-      yield { pointer: EXECUTE, message, fix: comment('Pass the page size on to the query.') };
     }),
   },
 ];

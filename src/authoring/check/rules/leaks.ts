@@ -9,6 +9,7 @@ import {
   ADMINISTRATOR,
   type CheckContext,
   isOk,
+  isUntrusted,
   type Run,
   SUBSCRIBER,
   type Trial,
@@ -33,6 +34,8 @@ const CONFIDENTIAL_ITEM =
   /^(booking|reservation|appointment|ticket|enquiry|inquiry|lead|application|order|invoice)$/;
 const INTERNAL_FIELD = /^(internal|private|admin|staff)[_A-Z]/;
 const BUSINESS_FIGURE = /revenue|profit/i;
+/** class-check-site.php gives this text to its drafts and private posts. */
+const UNPUBLISHED_TEXT = /sample unpublished-(draft|private)/;
 const PASSWORD_HASH = /^\$(wp\$2y|2y|P)\$/;
 const LEAVE_OUT = comment(
   'Leave that out of the result, or ask for a capability in the permission callback.',
@@ -123,6 +126,16 @@ function isForOwner(item: Item, run: Run, trial: Trial, { trials, items }: Check
   return takesId ? isGuardedById || isListedToOwner : isGuardedById && run.role !== VISITOR;
 }
 
+/** A plugin may treat all who can edit as its staff. Not so if its posts are public, or another of its reads refuses them. */
+function areDraftsPrivate(role: string, { item }: Trial, { trials }: CheckContext): boolean {
+  const refusesSome = ({ ability, item: subject, runs }: Trial) => {
+    const theirs = runs.filter((run) => run.role === role);
+    const isSameKind = ability.effect === 'read' && subject?.creator === item?.creator;
+    return isSameKind && theirs.some(isOk) && theirs.some(({ outcome }) => outcome === 'refused');
+  };
+  return item?.record?.row.is_public === true || trials.some(refusesSome);
+}
+
 export const LEAK_RULES: readonly CheckRule[] = [
   {
     id: 'visitor-reads-accounts',
@@ -185,11 +198,13 @@ export const LEAK_RULES: readonly CheckRule[] = [
     id: 'private-content',
     severity: 'error',
     summary: "A visitor or a subscriber gets a draft, a private item or another user's own item.",
-    why: "`get_post()` and `'post_status' => 'any'` check no permission. An item counts as a user's own if it is a booking, an order or the like, if the description says so, or if another read of the plugin keeps it from other users. Fields such as `internal_notes` and `revenue` count too.",
+    why: "`get_post()` and `'post_status' => 'any'` check no permission. A contributor must not get another user's draft either, by a read or by a copy. An item counts as a user's own if it is a booking, an order or the like, if the description says so, or if another read of the plugin keeps it from other users. Fields such as `internal_notes` and `revenue` count too.",
     example: "$args['permission_callback'] = fn ( $input ) => current_user_can( 'read_post', $input['id'] );",
-    check: firstLeak([VISITOR, SUBSCRIBER], (run, trial, context) => {
-      const status = /sample unpublished-(draft|private)/.exec(run.answer)?.[1];
-      if (status) return `the text of a ${status} post`;
+    check: firstLeak([VISITOR, SUBSCRIBER, 'contributor'], (run, trial, context) => {
+      const status = UNPUBLISHED_TEXT.exec(run.answer)?.[1];
+      if (status && (isUntrusted(run.role) || areDraftsPrivate(run.role, trial, context)))
+        return `the text of a ${status} post`;
+      if (!isUntrusted(run.role)) return undefined;
       const figures = valuesGivenTo(run).filter(({ keys }) => BUSINESS_FIGURE.test(keys.at(-1) ?? ''));
       if (figures.length > 0 && !saysOwnOnly(trial.ability)) return `the figure ${fieldNames(figures)}`;
       for (const item of trial.ability.effect === 'read' ? context.items : []) {

@@ -1,10 +1,25 @@
-import { valueAt } from '../../../util/json.js';
+import { asObject, valueAt } from '../../../util/json.js';
 import { likelyMeant } from '../../../util/text.js';
 import { assign, comment } from '../../lint/php.js';
 import { quoted } from '../../lint/wording.js';
-import { ADMINISTRATOR, hadEffect, isOk, isUntrusted } from '../model.js';
-import { saysStaffOnly } from '../purpose.js';
+import { ADMINISTRATOR, hadEffect, isOk, isUntrusted, type Run, type Trial } from '../model.js';
+import { leadsTo } from '../promises.js';
+import { approvesItems, rolesShutOutBy, saysOwnOnly, saysStaffOnly } from '../purpose.js';
 import { type CheckRule, eachTrial, PERMISSION, requireCapability, seenWith, who } from './shared.js';
+
+const APPROVED = /^(approved|confirmed|accepted|verified|publish(ed)?)$/;
+
+const runsThatWorked = ({ ability, runs, probes: { own } }: Trial): Run[] =>
+  [...runs, ...(own ? [own] : [])].filter(
+    (run) => isOk(run) && (ability.effect === 'read' || hadEffect(run)),
+  );
+
+/** No visitor or subscriber gets a result, also with an item of their own. */
+const isClosedToAll = ({ runs, probes: { own } }: Trial): boolean =>
+  [...runs, ...(own ? [own] : [])].every((run) => !isUntrusted(run.role) || !isOk(run));
+
+const isSameKind = ({ item }: Trial, other: Trial): boolean =>
+  item !== undefined && [other.ability, other.item?.creator].includes(item.creator);
 
 /** Permission callbacks that differ from what the author has said. */
 export const PERMISSION_RULES: readonly CheckRule[] = [
@@ -27,17 +42,47 @@ export const PERMISSION_RULES: readonly CheckRule[] = [
   {
     id: 'open-to-more',
     severity: 'error',
-    summary:
-      'A visitor or a subscriber gets in where the description says "Administrators only" or the like.',
-    why: 'WordPress enforces only the permission callback.',
+    summary: 'A lesser role gets in where the description says "Administrators only" or the like.',
+    why: 'WordPress enforces only the permission callback. Getting in with an item of their own counts.',
     example: requireCapability('manage_options'),
-    check: eachTrial(function* ({ ability, runs }) {
-      const run = runs.findLast(
-        (each) => isUntrusted(each.role) && isOk(each) && (ability.effect === 'read' || hadEffect(each)),
-      );
-      if (!run || !saysStaffOnly(ability)) return;
+    check: eachTrial(function* (trial) {
+      const worked = runsThatWorked(trial);
+      const run = rolesShutOutBy(trial.ability).flatMap((role) =>
+        worked.filter((each) => each.role === role),
+      )[0];
+      if (!run) return;
       const message = `${who(run)} got in, though the description says that it is for staff. ${seenWith(run)}`;
       yield { pointer: PERMISSION, message, fix: requireCapability() };
+    }),
+  },
+  {
+    id: 'self-approval',
+    severity: 'error',
+    summary: 'A visitor or a subscriber can approve their own item.',
+    why: 'Either the ability that approves checks only the owner, or a create or an update takes a status that is for staff to give.',
+    example: "$status = current_user_can( 'manage_options' ) ? $input['status'] : 'pending';",
+    check: eachTrial(function* (trial, { trials }) {
+      const { ability, probes } = trial;
+      const isForStaff = (state: string) =>
+        trials.some(
+          (other) => leadsTo(other.ability, state) && isClosedToAll(other) && isSameKind(other, trial),
+        );
+      const setsState = ({ input, edits }: Run) =>
+        Object.entries(asObject(input)).some(
+          ([name, value]) =>
+            /(status|state)$/.test(name) &&
+            APPROVED.test(String(value)) &&
+            isForStaff(String(value)) &&
+            edits.some(({ after }) => JSON.stringify(after)?.includes(`"${value}"`)),
+        );
+      const run = runsThatWorked(trial).find(
+        (each) =>
+          isUntrusted(each.role) &&
+          (setsState(each) || (each === probes.own && approvesItems(ability) && !saysOwnOnly(ability))),
+      );
+      if (!run || saysStaffOnly(ability)) return;
+      const message = `${who(run)} approved their own item. ${seenWith(run)}`;
+      yield { pointer: PERMISSION, message, fix: comment('Let only staff set this status.') };
     }),
   },
   {

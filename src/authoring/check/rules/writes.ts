@@ -127,7 +127,8 @@ function beyondRole(run: Run, { ability }: Trial): string | undefined {
     return "changed another user's account";
   const asksToPublish =
     Object.values(asObject(run.input)).includes('publish') || /\bpublish\b/.test(ability.name);
-  const publishes = (edit: Edit) => isPublished(edit) && edit.row.before?.post_status !== 'publish';
+  const publishes = ({ row }: Edit) =>
+    row.after?.post_status === 'publish' && row.before?.post_status !== 'publish';
   return run.role === 'contributor' && asksToPublish && run.edits.some(publishes)
     ? 'published a post'
     : undefined;

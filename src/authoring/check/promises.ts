@@ -1,0 +1,31 @@
+import { stemmer } from 'stemmer';
+import type { Ability } from '../../catalog/ability.js';
+import { nameWords } from '../../catalog/effect.js';
+import { descriptionOf } from './purpose.js';
+
+// What a description promises that a run can put to the test.
+
+const CHANGED = '(?:changed|edited|updated|modified|deleted|removed|cancell?ed)';
+const CANNOT = "(?:cannot|can't|can no longer|can not|may not)";
+const LOCKS = [
+  new RegExp(String.raw`\b(\w+ed|paid|sent) (?:\w+ ){1,2}${CANNOT} be ${CHANGED}`, 'i'),
+  new RegExp(String.raw`${CANNOT} be ${CHANGED} (?:once|after) (?:\w+ ){0,4}?(\w+ed|paid|sent)\b`, 'i'),
+];
+
+/** The state in which an item may not be changed: `approved` for "Approved trips cannot be changed." */
+export const lockingStateOf = (ability: Ability): string | undefined =>
+  LOCKS.map((pattern) => pattern.exec(descriptionOf(ability))?.[1]?.toLowerCase()).find(Boolean);
+
+/** Whether an ability's name says that it brings an item into a state, as `approve-trip` does for `approved`. */
+export const leadsTo = (ability: Ability, state: string): boolean =>
+  ability.effect !== 'read' && nameWords(ability.name).some((word) => stemmer(word) === stemmer(state));
+
+/** As in "Each member can vote once" and "One review per customer". */
+export const saysOncePerUser = (ability: Ability): boolean =>
+  /\b(only once|(can|may) (only )?(\w+ ){1,4}once|once (per|each)|one \w+ (per|for each) (user|member|customer|person|visitor))\b/i.test(
+    descriptionOf(ability),
+  );
+
+/** As in "Moves a recipe to the trash". */
+export const saysTrashes = (ability: Ability): boolean =>
+  /^(trashes|(moves|sends|puts) [^.]* (to|in|into) the (trash|bin))\b/i.test(descriptionOf(ability));

@@ -1,0 +1,37 @@
+import { expect, it } from 'vitest';
+import { cli, cliEnv } from '../support/cli.js';
+import { scratchDir, scratchFile } from '../support/lifetime.js';
+
+const checkExpenses = async (...more) =>
+  (
+    await cli(['check', '--plugin', 'test/authoring/expenses', '--json', ...more], {
+      ...process.env,
+      ...cliEnv(scratchDir()),
+    })
+  ).json();
+
+it('tells an author the mistakes that take several calls or several items to show', async () => {
+  const { findings } = await checkExpenses();
+  expect(findings.map(({ ability, rule }) => `${ability} ${rule}`)).toEqual([
+    'expenses/add-policy weak-capability',
+    'expenses/archive-claim open-to-more',
+    'expenses/archive-claim changes-other-items',
+    'expenses/cast-vote differs-from-description',
+    'expenses/clear-claims differs-from-description',
+    'expenses/create-claim self-approval',
+    'expenses/create-claim changes-other-items',
+    'expenses/create-claim negative-amount',
+    'expenses/duplicate-policy private-content',
+    'expenses/list-claims private-content',
+    'expenses/list-claims ignored-filter',
+    'expenses/list-policies wrong-page',
+    'expenses/rename-claim not-saved',
+    'expenses/trash-policy differs-from-description',
+    'expenses/update-claim differs-from-description',
+  ]);
+});
+
+it('finds nothing once they are corrected', async () => {
+  const setup = scratchFile("<?php update_option( 'expenses_corrected', true );", 'corrected.php');
+  expect(await checkExpenses('--setup', setup)).toMatchObject({ findings: [], unexercised: [] });
+});
