@@ -59,6 +59,13 @@ describe('scaffold', () => {
     expect((await both.run('guestbook-v1/list-entries')).error).toBeUndefined();
   });
 
+  it('keeps the keys of an answer that maps ids to values', async () => {
+    const result = await site.php(`rest_get_server();
+      register_rest_route('stock/v1', '/levels', ['callback' => fn() => [12 => 3, 40 => 0], 'permission_callback' => '__return_true']);
+      return (new Guestbook_Abilities\\Route('GET', '/stock/v1/levels'))->run([]);`);
+    expect(result).toEqual({ 12: 3, 40: 0 });
+  });
+
   it("keeps the plugin's text as text", async () => {
     const { body } = await site.rest('admin', '/wp-abilities/v1/abilities/guestbook-v1/create-entry');
     expect(body.input_schema.properties.text.description).toContain('It\'s \\\' "{$x}" */ ?> <?php exit;');

@@ -100,11 +100,11 @@ final class Route {
 		if ( ! is_array( $data ) ) {
 			return array( 'result' => $data );
 		}
-		if ( ! wp_is_numeric_array( $data ) ) {
+		if ( ! array_is_list( $data ) ) {
 			return $data;
 		}
 		$total = $response->get_headers()['X-WP-Total'] ?? null;
-		return ( null === $total ? array() : array( 'total' => (int) $total ) ) + array( 'items' => array_values( $data ) );
+		return ( null === $total ? array() : array( 'total' => (int) $total ) ) + array( 'items' => $data );
 	}
 
 	/**
