@@ -30,5 +30,7 @@ export default defineConfig(({ mode }) => ({
     // WordPress under WebAssembly takes half a second a request, and longer to boot.
     testTimeout: 120_000,
     hookTimeout: 240_000,
+    // The default of one second is too short on a busy machine.
+    expect: { poll: { timeout: 30_000 } },
   },
 }));

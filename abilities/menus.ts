@@ -13,6 +13,7 @@ import {
   isBlockTheme,
   listNavigations,
   mainMenu,
+  menuIdOf,
   navigationId,
   readNavigation,
 } from './menus/navigations.js';
@@ -51,9 +52,10 @@ export const MENU_ABILITIES: readonly Builtin[] = [
       examples: [{}, { menu: 4 }],
       keywords: ['navigation', 'header', 'footer', 'links'],
     },
-    async run({ menu, ...paging }, context) {
+    async run({ menu: given, ...paging }, context) {
       const { rest } = context;
-      if (menu) {
+      if (given) {
+        const menu = await menuIdOf(given, context);
         const navigation = await findNavigation(menu, context);
         if (navigation) return pageFrom(await listNavigationItems(navigation, context), paging);
         const links = await fetchPage(rest, ITEM, ITEMS_ROUTE, { menus: menu, ...paging });
@@ -112,7 +114,7 @@ export const MENU_ABILITIES: readonly Builtin[] = [
     capability: 'edit_theme_options',
     input: {
       id: anyId('The link to change. Without it, one is added.'),
-      menu: anyId('The menu that it is in. By default, the main one.'),
+      menu: anyId('The id or name of its menu. By default, the main one.'),
       title: string('Its text.'),
       url: string('The address that it leads to.'),
       post: id('The page or post that it leads to, in place of a url.'),
@@ -128,7 +130,11 @@ export const MENU_ABILITIES: readonly Builtin[] = [
     async plan(input, context) {
       if (input.post && input.url) throw new AdapterError('invalid_arguments', 'Give url or post, not both.');
       const owner = parseLinkId(input.id ?? input.parent)?.navigation;
-      const menu = input.menu ?? (input.id || owner ? undefined : await mainMenu(context));
+      const menu = input.menu
+        ? await menuIdOf(input.menu, context)
+        : input.id || owner
+          ? undefined
+          : await mainMenu(context);
       const navigation = menu
         ? await findNavigation(menu, context)
         : owner && (await readNavigation(owner, context));

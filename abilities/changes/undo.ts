@@ -48,7 +48,13 @@ export const undoChange = defineAbility<{ change: string }>({
     const advice = adviceOn(inTheWay);
     if (steps.length === 0) {
       const lasting = reversals.find((each) => each.lasting)?.lasting ?? summarizeChange(change).lasting;
-      throw nothingToUndo(lasting ? [...left, lasting] : left, advice);
+      const hasEarlierValues = reversals.some(
+        ({ of }) => of.irreversible && of.action === 'update' && of.before,
+      );
+      const byHand = hasEarlierValues
+        ? `wp/list-changes {"change":"${change.id}"} gives the earlier values.`
+        : undefined;
+      throw nothingToUndo(lasting ? [...left, lasting] : left, advice ?? byHand);
     }
     return {
       steps,

@@ -3,6 +3,7 @@ import type { AbilityContext } from '../../src/writes/context.js';
 import { type PlannedStep, recordAfter, updateStep } from '../../src/writes/plan.js';
 import { withCopies } from '../documents/builders.js';
 import { formatOf } from '../documents/formats.js';
+import { requireOwnLanguage } from '../languages/inputs.js';
 import { homePageId } from '../records/posts/check.js';
 import { type PostReference, readPost } from '../records/posts/index.js';
 import { postIdOf } from '../records/posts/lookup.js';
@@ -128,6 +129,7 @@ async function stepFor(model: SiteModel, input: UpdateInput, context: AbilityCon
   ]);
   const stored = String(post.fields.content ?? '');
   if (expected) requireExpected(post, expected);
+  await requireOwnLanguage(post, fields, model, context);
   const format = formatOf({ ...post, fields: { ...post.fields, ...fields, content: stored } });
   const [document = '', ...copies] = format.fieldsOf(post) ?? [];
   if (

@@ -12,7 +12,8 @@ const WRAPPERS = /^(value|content|origin_value)$/;
 /** Passes each string of each setting through `rewrite`. */
 export function rewriteTexts(page: readonly Element[], rewrite: Rewrite): void {
   forEachString(page, (owner, key, kind) => {
-    owner[key] = rewrite(String(owner[key]), kind);
+    const text = rewrite(String(owner[key]), kind);
+    if (text !== String(owner[key])) owner[key] = text;
   });
 }
 
@@ -33,7 +34,11 @@ function forEachString(
   for (const part of walk(page)) {
     const descend = (owner: JsonObject, key: string, path: readonly string[]): void => {
       const value = owner[key];
-      if (typeof value === 'string' && key !== '$$type') visit(owner, key, kindOf(part, owner, path, value));
+      // The editor stores a counter's figure as a number.
+      const isFigure =
+        typeof value === 'number' && path.length === 1 && Object.hasOwn(knownSettings(part), key);
+      if ((typeof value === 'string' && key !== '$$type') || isFigure)
+        visit(owner, key, kindOf(part, owner, path, String(value)));
       if (typeof value !== 'object' || value === null) return;
       const isWrapped = (member: string) => WRAPPERS.test(member) && ('$$type' in value || '$$type' in owner);
       for (const member of Object.keys(value))

@@ -1,6 +1,7 @@
 import { asObject, type JsonObject } from '../../src/util/json.js';
 import type { AbilityContext, WriteContext } from '../../src/writes/context.js';
 import type { RecordId } from '../../src/writes/record-type.js';
+import type { Post } from '../records/posts/record.js';
 import { COMPANION_ROUTE, requireCompanion } from '../support/companion.js';
 import { invalid } from '../support/refusal.js';
 import { fetchList } from '../support/rest.js';
@@ -53,6 +54,30 @@ export async function languageFields(
   if (language === undefined) throw invalid('translation_of needs language');
   await requireUntranslated(translation_of, String(code), postType, context);
   return { language: code, translation_of };
+}
+
+/** Refuses terms of another language than a stored post's. The plugin would swap them, and make any that are missing. */
+export async function requireOwnLanguage(
+  { id, fields: stored, details }: Post,
+  fields: JsonObject,
+  model: SiteModel,
+  context: AbilityContext,
+): Promise<void> {
+  const { languages } = model;
+  const ofTerms = languages && (await languagesOfTerms(fields, model, languages, context));
+  if (!ofTerms || ofTerms.length === languages.all.length) return;
+  const isIn = async (code: string) => {
+    if (stored.language) return stored.language === code;
+    const query = { include: id, status: 'any', [languages.parameter]: code };
+    return (
+      (await fetchList(context.rest, { id: integer() }, { route: details.postType.route, query })).length > 0
+    );
+  };
+  if ((await Promise.all(ofTerms.map(isIn))).includes(true)) return;
+  throw invalid(
+    `Its terms are not all in its own language${stored.language ? `, ${stored.language}` : ''}`,
+    'Give terms of its own language, by their ids.',
+  );
 }
 
 /** Links a new post with the one that it translates. */

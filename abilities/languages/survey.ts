@@ -1,6 +1,6 @@
 import type { ActivePack } from '../../src/packs/active.js';
 import type { RestClient } from '../../src/site/rest.js';
-import { type JsonObject, valueAt } from '../../src/util/json.js';
+import { asStrings, type JsonObject, valueAt } from '../../src/util/json.js';
 import { unlessMissing } from '../support/rest.js';
 
 export interface Language {
@@ -18,6 +18,8 @@ export interface Languages {
   readonly parameter: string;
   /** Whether a post's address shows its language. Undefined if this user may not read that setting. */
   readonly inAddress: boolean | undefined;
+  /** What each save copies to a post's translations, in the plugin's words. */
+  readonly synchronised: readonly string[];
 }
 
 export async function surveyLanguages(
@@ -42,7 +44,8 @@ export async function surveyLanguages(
     };
   });
   const inAddress = settings && Boolean(valueAt(settings.body, in_address.path));
-  return all.length > 0 ? { all, parameter, inAddress } : undefined;
+  const synchronised = rules.synchronised ? asStrings(valueAt(settings?.body, rules.synchronised)) : [];
+  return all.length > 0 ? { all, parameter, inAddress, synchronised } : undefined;
 }
 
 /** The language of a post as WordPress gives it: from the companion, or else from its address. Undefined if neither tells. */

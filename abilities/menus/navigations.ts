@@ -5,10 +5,11 @@ import type { StoredRecord } from '../../src/writes/record-type.js';
 import { attributesOf, childrenOf, parseBlocks, walk } from '../blocks/tree.js';
 import { MENUS, MENUS_ROUTE } from '../records/menus.js';
 import { TEMPLATE_PARTS } from '../records/templates.js';
+import { fold } from '../support/fold.js';
 import { fetchAll } from '../support/paging.js';
 import { fetchList, unlessMissing } from '../support/rest.js';
 import { boolean, integer, string } from '../support/schema.js';
-import { readableTitle } from '../support/text.js';
+import { plainText, readableTitle } from '../support/text.js';
 
 /** A menu and a navigation can have the same number. The navigation's then has this before it. */
 const PREFIX = 'navigation-';
@@ -54,6 +55,30 @@ export async function listNavigations(context: AbilityContext): Promise<Navigati
 
 export const navigationId = (id: number, menus: readonly JsonObject[]): number | string =>
   menus.some((menu) => menu.id === id) ? `${PREFIX}${id}` : id;
+
+/** The id of the menu that is given by its id or its name. */
+export async function menuIdOf(menu: number | string, context: AbilityContext): Promise<number | string> {
+  if (Number.isInteger(Number(String(menu).replace(PREFIX, '')))) return menu;
+  const [{ items }, navigations] = await Promise.all([
+    context.once('menus', () => fetchAll(context.rest, MENUS.shape, MENUS_ROUTE, {})),
+    isBlockTheme(context).then((is) =>
+      is ? context.once('navigations', () => listNavigations(context)) : [],
+    ),
+  ]);
+  const isNamed = ({ name }: { name?: unknown }) => fold(plainText(name)) === fold(String(menu).trim());
+  const [id, another] = [
+    ...navigations.filter(isNamed).map((each) => `${PREFIX}${each.id}`),
+    ...items.filter(isNamed).map((each) => Number(each.id)),
+  ];
+  if (id !== undefined && another === undefined) return id;
+  throw new AdapterError(
+    'invalid_arguments',
+    `${id ? 'More than one' : 'No'} menu is named ${JSON.stringify(menu)}.`,
+    {
+      hint: 'Give its id from wp/list-menus.',
+    },
+  );
+}
 
 /** The navigation that a menu's id names. Undefined if it names a classic menu, or nothing. */
 export async function findNavigation(

@@ -47,6 +47,7 @@ export function objects(
     const text = markdown !== undefined && {
       [main]: rules.settings?.[main]?.type === 'html' ? htmlOf(markdown) : markdown.trim(),
     };
+    const changed: [name: string, Setting][] = [];
     for (const [given, value] of Object.entries({ ...attributes, ...text })) {
       const [name, setting] =
         settings.find(
@@ -60,7 +61,9 @@ export function objects(
       const next = storedValue(name, setting, value);
       if (next === undefined) delete values[setting.key ?? name];
       else values[setting.key ?? name] = next;
+      if (next) changed.push([name, setting]);
     }
+    for (const [name, setting] of changed) requireUsed(name, setting, values);
   };
   return {
     rules,
@@ -94,6 +97,15 @@ export function objects(
         owner[key] = orderedObject(items.map(({ id, values }) => [id, values]));
     },
   };
+}
+
+function requireUsed(name: string, { only_if = {} }: Setting, values: JsonObject): void {
+  const [key, needed] = Object.entries(only_if).find(([each, value]) => values[each] !== value) ?? [];
+  if (key)
+    throw notApplicable(
+      `Nobody would see this ${name}, since the ${key} is ${JSON.stringify(values[key] ?? '')}`,
+      `To use it, also set ${key} to ${JSON.stringify(needed)}.`,
+    );
 }
 
 function storedValue(name: string, { type, choices }: Setting, value: unknown): string | undefined {

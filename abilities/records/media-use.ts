@@ -6,13 +6,20 @@ import { fetchAll } from '../support/paging.js';
 import { unlessMissing } from '../support/rest.js';
 import { surveySite } from '../support/site-model.js';
 import { mayRead } from '../support/type-groups.js';
+import { searchStoredText } from '../text/stored-search.js';
 import { textOfResponse } from '../visitor/fresh-copy.js';
 import { nameRecord, readSite } from '../visitor/read-site.js';
+import { STORED_TEXT } from './stored-text.js';
 import { activeStyles, STYLES } from './styles/index.js';
 
 const USES_NAMED = 5;
-const NEVER_SEARCHED =
-  "plugins' and themes' own settings and tables beyond what the pages show, custom fields that are not in the REST API, comments, users' profiles, links to a file's own page, the trash, and other sites";
+const NEVER_SEARCHED = "comments, users' profiles, links to a file's own page, the trash, and other sites";
+const BEYOND_REST =
+  "plugins' and themes' own data, such as custom fields, backgrounds and social images, unless the HTML of an opened page names the file";
+const BEYOND_STORED_TEXT =
+  "plugins' own tables, and their data that names a file only by its id, unless an opened page shows it";
+/** The folder in the address of every uploaded file, unless the site has renamed it. */
+const UPLOADS = 'uploads';
 /** A file's name, without the size that WordPress adds for a smaller copy. */
 const FILE_NAME = /\/([^/\\\s"'<>?#]+?)(?:-\d+x\d+|-scaled|-rotated)?\.([a-z\d]{2,5})(?![\w/-])/gi;
 /** How blocks, shortcodes and builders name files by their ids. */
@@ -48,22 +55,28 @@ export class FileUses {
   async #read(context: AbilityContext): Promise<this> {
     const { rest } = context;
     const model = await context.once('site model', () => surveySite(rest));
-    const [unread, unlisted, { body: index }] = await Promise.all([
+    const [unread, unlisted, { body: index }, unreadStyles, stored] = await Promise.all([
       readSite(model, 'any', context, {
         onRecord: (record) => this.#addRecord(record),
         onPage: (page, name) => this.#add(namesIn(textOfResponse(page)), name),
       }),
       this.#readPluginLists(context),
       rest.request({ route: '/', query: { _fields: 'site_logo,site_icon' } }),
-      mayRead(STYLES, context) &&
-        activeStyles(context).then(
-          (styles) => this.#addRecord(styles),
-          () => {},
-        ),
+      this.#readStyles(context),
+      searchStoredText(UPLOADS, context),
     ]);
+    for (const record of stored?.records ?? [])
+      if (record.type.name !== STORED_TEXT.media.name)
+        this.#add(namesIn(JSON.stringify(record.fields)), nameRecord(record));
     this.#add([String(asObject(index).site_logo)], "the site's logo");
     this.#add([String(asObject(index).site_icon)], "the site's icon");
-    this.notSearched = [...unread, ...unlisted, NEVER_SEARCHED];
+    this.notSearched = [
+      ...unread,
+      ...unlisted,
+      ...unreadStyles,
+      stored?.isComplete ? BEYOND_STORED_TEXT : BEYOND_REST,
+      NEVER_SEARCHED,
+    ];
     return this;
   }
 
@@ -76,6 +89,13 @@ export class FileUses {
     });
     const attached = SHOWS_ATTACHED.test(String(record.fields.content)) ? [`attached to ${record.id}`] : [];
     this.#add([...keys, ...attached], nameRecord(record));
+  }
+
+  /** Names them if they could not be read. */
+  async #readStyles(context: AbilityContext): Promise<string[]> {
+    const styles = mayRead(STYLES, context) ? await activeStyles(context).catch(() => undefined) : undefined;
+    if (styles) this.#addRecord(styles);
+    return styles ? [] : ["the theme's styles"];
   }
 
   /** Gives the lists that could not be read. */

@@ -6,14 +6,22 @@ import { valueAt } from '../../src/util/json.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { createStep, deleteStep, type PlannedStep } from '../../src/writes/plan.js';
 import type { RecordType, StoredRecord } from '../../src/writes/record-type.js';
+import { invalid } from '../support/refusal.js';
 import { can, unlessMissing } from '../support/rest.js';
 
 type Rules = NonNullable<ActivePack['redirects']>;
 
+interface Details {
+  readonly pluginId: unknown;
+  /** As the plugin lists it. */
+  readonly item: unknown;
+}
+
 const UPDATE = 'wp/update-content';
+const MOST_HOPS = 5;
 
 /** The redirects that moving a page makes, in whichever plugin a pack describes. One is known by its old path. */
-export const REDIRECTS: RecordType<{ readonly pluginId: unknown }> = {
+export const REDIRECTS: RecordType<Details> = {
   name: 'redirect',
   label: 'redirect',
   access: { read: 'wp/get-content', create: UPDATE, delete: UPDATE },
@@ -50,6 +58,42 @@ export async function redirectSteps(
   ];
 }
 
+/** Throws if a new redirect would be hidden by an earlier one, or would lead visitors round in a circle. */
+export async function requireWorkingRedirect(
+  from: string,
+  to: string,
+  isPlain: (item: unknown) => boolean,
+  context: AbilityContext,
+): Promise<void> {
+  const { homeUrl } = context.site;
+  const ownPath = (address: string) => {
+    const url = URL.canParse(address, homeUrl) ? new URL(address, homeUrl) : undefined;
+    return url?.origin === new URL(homeUrl).origin && !url.search ? pathOf(url) : undefined;
+  };
+  const redirectFrom = async (path: string | undefined) => {
+    const found = path === undefined ? undefined : await findRedirect(path, context);
+    return found && isPlain(found.details.item) ? found : undefined;
+  };
+  const start = ownPath(from);
+  if (start === undefined || !rulesIn(context)) return;
+  let path = ownPath(to);
+  let [earlier, next] = await Promise.all([redirectFrom(start), redirectFrom(path)]);
+  if (earlier)
+    throw invalid(
+      `${start} already redirects to ${earlier.fields.to}, so a second redirect would have no effect`,
+      `Change the redirect with the id ${earlier.details.pluginId}.`,
+    );
+  for (let hop = 0; next && path !== start && hop < MOST_HOPS; hop++) {
+    path = ownPath(String(next.fields.to));
+    next = await redirectFrom(path);
+  }
+  if (path === start)
+    throw invalid(
+      `${to} leads back to ${start}, so visitors would reach neither`,
+      'Remove that redirect first.',
+    );
+}
+
 /** As people type it, which is how plugins store it. */
 const pathOf = ({ pathname }: URL): string => decode(pathname);
 
@@ -71,13 +115,13 @@ function requireRules(context: AbilityContext): Rules {
 async function findRedirect(
   from: string,
   context: AbilityContext,
-): Promise<StoredRecord<{ pluginId: unknown }> | undefined> {
+): Promise<StoredRecord<Details> | undefined> {
   const { find, fields } = requireRules(context);
   const { body } = await context.rest.request(fill(find, { from }));
   const item = Object.values(valueAt(body, fields.items) ?? []).find(
     (each) => decode(String(valueAt(each, fields.from))) === from,
   );
-  const details = { pluginId: valueAt(item, fields.id) };
+  const details = { pluginId: valueAt(item, fields.id), item };
   return (
     item && {
       type: REDIRECTS,

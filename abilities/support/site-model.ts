@@ -105,3 +105,5 @@ function kindsIn(listed: JsonObject): Kind[] {
     })
     .filter(({ slug, route }) => !SPECIAL.test(slug) && PLAIN_ROUTE.test(route));
 }
+
+export const isFromPlugin = ({ slug }: PostType): boolean => !/^(post|page|wp_\w+)$/.test(slug);

@@ -8,7 +8,7 @@ import { postRecords, queryPosts } from '../records/posts/index.js';
 import { fetchAll, fetchPage } from '../support/paging.js';
 import { can, unlessMissing } from '../support/rest.js';
 import { integer, string } from '../support/schema.js';
-import { type PostType, type SiteModel, slugsOf } from '../support/site-model.js';
+import { isFromPlugin, type PostType, type SiteModel, slugsOf } from '../support/site-model.js';
 
 /** Reading this many items is cheaper than a search for each spelling, and misses none. */
 const FEW_ITEMS = 300;
@@ -135,6 +135,5 @@ export class PostSearch {
   }
 }
 
-const isFromPlugin = ({ slug }: PostType): boolean => !/^(post|page|wp_\w+)$/.test(slug);
 const isTooMany = (error: unknown): error is AdapterError =>
   error instanceof AdapterError && error.code === 'too_many_items';

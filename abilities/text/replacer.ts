@@ -10,6 +10,7 @@ const CONTEXT_LENGTH = 30;
 const PHONE_LINK = /^(tel|sms|fax|callto):/i;
 /** Words cannot take the place of a host. */
 const MAY_BE_ADDRESS = /^[^\s/]+$|^[^\s/]*\//;
+const MAY_BE_SYNTAX = /<[a-z/!?]|\\/i;
 
 export interface Match {
   /** The match with the text around it. */
@@ -44,6 +45,14 @@ export class Replacer {
         : this.#inText({ text: value, sourceOf: (range) => range }, kind === 'address', String);
     return spliced(value, splices);
   };
+
+  /** For a plugin's string that has no markup. It may still be printed as HTML, or have its backslashes stripped. */
+  replaceInData(value: string): string {
+    if (this.#replacement === this.#find || !MAY_BE_SYNTAX.test(this.#replacement))
+      return this.replace(value, 'plain');
+    if (value.match(this.#pattern)) this.skipped.push('escaping');
+    return value;
+  }
 
   #inSpan(html: string, { kind, pieces }: Span): Splice[] {
     if (kind === 'text') return this.#inText(readPieces(html, pieces), false, escapeText);

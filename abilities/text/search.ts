@@ -1,12 +1,13 @@
 import { AdapterError } from '../../src/util/errors.js';
-import { asStrings, type JsonObject } from '../../src/util/json.js';
+import { asStrings, type JsonObject, pickFields } from '../../src/util/json.js';
 import { nameTarget } from '../../src/writes/change.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import type { StoredRecord } from '../../src/writes/record-type.js';
+import { builderOf } from '../documents/builders.js';
 import { formatOf, readableDocument } from '../documents/formats.js';
 import { MENU_ITEMS } from '../records/menus.js';
 import { SETTINGS } from '../records/settings.js';
-import { isStoredText } from '../records/stored-text.js';
+import { isStoredText, STORED_TEXT } from '../records/stored-text.js';
 import type { SiteModel } from '../support/site-model.js';
 import { plainText } from '../support/text.js';
 import { patternOf } from './pattern.js';
@@ -14,7 +15,7 @@ import { findCandidates, kindOfField } from './places.js';
 import type { TextQuery } from './query.js';
 import { type Match, Replacer } from './replacer.js';
 import { phrasesFor, searchesFor } from './search-terms.js';
-import { kindOfStoredField, searchStoredText, withoutBuilderData } from './stored-search.js';
+import { kindOfStoredField, searchStoredText } from './stored-search.js';
 import { SKIPS, type Skip } from './surroundings.js';
 
 const RECORDS_NAMED = 5;
@@ -92,6 +93,19 @@ export async function searchSite(
   };
 }
 
+/** Leaves out a builder's data where its page is among `posts`, since the page's own format changes that with more care. */
+function withoutBuilderData(stored: readonly StoredRecord[], posts: readonly StoredRecord[]): StoredRecord[] {
+  const fieldsById = new Map(
+    posts.flatMap((post) => (builderOf(post) ? [[post.id, builderOf(post)?.field]] : [])),
+  );
+  return stored.map((record) => {
+    const own = record.type.name === STORED_TEXT.content.name && fieldsById.get(record.id);
+    return own
+      ? { ...record, fields: pickFields(record.fields, (_, field) => !`${field}.`.startsWith(`${own}.`)) }
+      : record;
+  });
+}
+
 /** Whether `in` names a record: by its kind and id, or by its id alone. */
 export function isNamed({ type, id }: StoredRecord, places: readonly (string | number)[] = []): boolean {
   return places.some((place) =>
@@ -113,13 +127,15 @@ export function byItem(hits: readonly Hit[]): Hit[] {
 async function replaceIn(record: StoredRecord, replacer: Replacer, keepsTitle: boolean): Promise<Hit> {
   const { replace, matches, skipped } = replacer;
   const inDocument = formatOf(record).fieldsOf(record);
+  const replaceField = (field: string, value: string) => {
+    if (!isStoredText(record)) return replace(value, kindOfField(record, field));
+    const kind = kindOfStoredField(field, value);
+    return kind === 'plain' ? replacer.replaceInData(value) : replace(value, kind);
+  };
   const fields: JsonObject = {};
   for (const [field, value] of Object.entries(record.fields))
     if (typeof value === 'string' && !inDocument?.includes(field) && !(keepsTitle && field === 'title'))
-      fields[field] = replace(
-        value,
-        isStoredText(record) ? kindOfStoredField(field, value) : kindOfField(record, field),
-      );
+      fields[field] = replaceField(field, value);
   const document = inDocument && (await readableDocument(record));
   if (inDocument && !document) replace(String(record.fields[inDocument[0]]), 'code');
   document?.rewriteTexts?.(replace);

@@ -1,7 +1,6 @@
-import { asObject, type JsonObject, pickFields } from '../../src/util/json.js';
+import { asObject, type JsonObject } from '../../src/util/json.js';
 import { type AbilityContext, halfwayToDeadline } from '../../src/writes/context.js';
 import type { StoredRecord } from '../../src/writes/record-type.js';
-import { builderOf } from '../documents/builders.js';
 import type { ValueKind } from '../documents/format.js';
 import { SETTINGS, SETTINGS_ID } from '../records/settings.js';
 import { STORED_TEXT, STORED_TEXT_ROUTE, toStoredText } from '../records/stored-text.js';
@@ -19,6 +18,8 @@ const NEVER_SEARCHED =
 export interface StoredSearch {
   readonly records: readonly StoredRecord[];
   readonly notSearched: readonly string[];
+  /** No place was closed to the caller, and none was left out for time. */
+  readonly isComplete: boolean;
 }
 
 /** Searches meta, options and plugins' own posts. Undefined without the companion, or for a user who is no administrator. */
@@ -47,6 +48,7 @@ export async function searchStoredText(
   );
   return {
     records: settings ? [...records, settings] : records,
+    isComplete: found.isComplete && closed.length === 0,
     notSearched: [
       ...(closed.length > 0
         ? [`stored text that is closed to this caller: ${closed.map(({ label }) => label).join(', ')}`]
@@ -57,22 +59,6 @@ export async function searchStoredText(
       NEVER_SEARCHED,
     ],
   };
-}
-
-/** Leaves out a builder's data where its page is among `posts`, since the page's own format changes that with more care. */
-export function withoutBuilderData(
-  stored: readonly StoredRecord[],
-  posts: readonly StoredRecord[],
-): StoredRecord[] {
-  const fieldsById = new Map(
-    posts.flatMap((post) => (builderOf(post) ? [[post.id, builderOf(post)?.field]] : [])),
-  );
-  return stored.map((record) => {
-    const own = record.type.name === STORED_TEXT.content.name && fieldsById.get(record.id);
-    return own
-      ? { ...record, fields: pickFields(record.fields, (_, field) => !`${field}.`.startsWith(`${own}.`)) }
-      : record;
-  });
 }
 
 /** What a field of stored text holds. A match in a setting is reported, since only its name says that it is one. */

@@ -7,6 +7,7 @@ export const SKIPS = {
   address: 'in a web or email address, which would break; give that address or its host as find to change it',
   shortcode: "in a shortcode's name or settings",
   code: 'in a script, a style sheet or the settings of a block or an element',
+  escaping: "in a plugin's data that may not take the replacement's < or backslash as text; leave those out",
   formatting: 'with formatting inside it',
   spelling: 'written with other spaces, dots or brackets, which need a call of their own',
 };

@@ -3,6 +3,9 @@ import type { WebResponse } from '../../src/site/web.js';
 import { within } from '../../src/util/waiting.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import type { StepOutcome } from '../../src/writes/plan.js';
+import { MEDIA_ROUTE } from '../records/media.js';
+import { fetchRecord } from '../support/rest.js';
+import { string } from '../support/schema.js';
 import { plainText } from '../support/text.js';
 import { clearCaches } from './caches.js';
 import { isFromCache, textOfResponse, visitUncached } from './fresh-copy.js';
@@ -55,7 +58,8 @@ async function reachVisitors(changes: readonly StepOutcome[], context: AbilityCo
       `Visitors cannot reach it, since ${sign?.url} redirects to another address. Remove that redirect, or choose another slug.`,
     ];
   if (seen === 'cached' && notCleared.length === 0) return [MAY_BE_STALE, next];
-  if (seen === 'missing' && sign?.ifMissing && !sign.isGone) return [sign.ifMissing];
+  if (seen === 'missing' && sign?.ifMissing && (!sign.isGone || sign.url !== context.site.homeUrl))
+    return [sign.ifMissing];
   // One page that is up to date says nothing of the others.
   const isKnownFresh = seen === 'shown' && changes.length === 1 && sign?.url !== context.site.homeUrl;
   return notCleared.length === 0 || isKnownFresh
@@ -113,11 +117,24 @@ async function look(sign: Sign, isPlugins: boolean, context: AbilityContext): Pr
     return ifCached ? 'stale' : 'redirected';
   if (!sign.phrase && !sign.isGone && (isHome || page.status === 200)) return ifCached;
   if (shows(page, sign)) return 'shown';
+  if (sign.image)
+    return look(
+      { ...sign, image: undefined, phrase: await nameOfFile(sign.image, context) },
+      isPlugins,
+      context,
+    );
   // Much of what plugins store never shows on a page.
   if (isPlugins && !ifCached) return undefined;
   const fresh = await visitUncached(sign.url, web);
   if (shows(fresh, sign)) return 'stale';
   return fresh.status === 200 && sign.ifMissing ? 'missing' : ifCached;
+}
+
+/** As a phrase, with the folder and without the extension, since a page may show a smaller copy. */
+async function nameOfFile(id: number, { rest }: AbilityContext): Promise<string> {
+  const file = await fetchRecord(rest, { source_url: string() }, { route: `${MEDIA_ROUTE}/${id}` });
+  const path = String(file.source_url).split('/').slice(-2).join('/');
+  return wordsOf(path.replace(/(-scaled)?\.\w+$/, '')).join(' ');
 }
 
 /** With plain permalinks an address has no path of its own, and WordPress may redirect it to the same page. */

@@ -125,7 +125,9 @@ async function addressesIn(record: StoredRecord): Promise<string[]> {
   ];
   const document = formatOf(record).fieldsOf(record) && (await readableDocument(record));
   document?.rewriteTexts?.((value, kind) => {
-    found.push(...(kind === 'address' ? [value] : kind === 'html' ? addressesInHtml(value) : []));
+    // A block may add the scheme as it renders, as a social link does to an email address.
+    if (kind === 'address' && /^\s*(https?:|\/)/i.test(value)) found.push(value);
+    if (kind === 'html') found.push(...addressesInHtml(value));
     return value;
   });
   return found.map((address) => address.trim());
@@ -133,8 +135,8 @@ async function addressesIn(record: StoredRecord): Promise<string[]> {
 
 const addressesInHtml = (html: string): string[] =>
   (html.match(/<[a-z][^<>]*>/gi) ?? []).flatMap((tag) => {
-    const attributes = [...tag.matchAll(/\s(?:href|src|poster)\s*=\s*(["'])(.*?)\1/gi)].map(
-      ([, , address = '']) => decodeHTML(address),
+    const attributes = [...tag.matchAll(/\s(?:href|src|poster)\s*=\s*(?:(["'])(.*?)\1|([^\s"'>]+))/gi)].map(
+      ([, , quoted, bare]) => decodeHTML(quoted ?? bare ?? ''),
     );
     return [
       ...attributes,

@@ -7,7 +7,9 @@ import { pagesOfPosts, postRecords } from '../records/posts/index.js';
 import { sitePartsOf, unlessRefused } from '../records/site-parts.js';
 import { termRecords } from '../records/terms.js';
 import { fetchAll } from '../support/paging.js';
-import type { Kind, SiteModel } from '../support/site-model.js';
+import { integer, string } from '../support/schema.js';
+import { isFromPlugin, type Kind, type SiteModel } from '../support/site-model.js';
+import { readableTitle } from '../support/text.js';
 import { mayRead } from '../support/type-groups.js';
 
 const MOST_POSTS_READ = 10_000;
@@ -25,7 +27,8 @@ export interface SiteReader {
 
 /**
  * Reads every post, term, template, menu link and widget, a page of them at a time, so that their text is never in memory
- * all at once. Then it opens the home page, and the pages that show more than is stored in them. Gives what it left out.
+ * all at once. Then it opens the pages that may show more than is stored in them: the home page, those with a shortcode,
+ * and all but posts, since a builder or a plugin may make any of them. Gives what it left out.
  */
 export async function readSite(
   model: SiteModel,
@@ -36,6 +39,7 @@ export async function readSite(
   const halfTime = halfwayToDeadline(context);
   const [closed, tooMany]: [string[], string[]] = [[], []];
   const toOpen = new Map([[context.site.homeUrl, 'the home page']]);
+  const toOpenLast = new Map<string, string>();
   let postsLeft = MOST_POSTS_READ;
 
   const read = async (type: RecordType, load: () => Promise<unknown>) => {
@@ -46,13 +50,26 @@ export async function readSite(
     for await (const { posts, hasMore } of pagesOfPosts(model, slug, { status }, context)) {
       for (const post of posts) {
         await onRecord(post);
-        const isShown = post.fields.status === 'publish' && !slug.startsWith('wp_');
-        if (isShown && post.link && SHOWS_OTHER_DATA.test(String(post.fields.content)))
-          toOpen.set(post.link, nameRecord(post));
+        if (post.fields.status !== 'publish' || !post.link || slug.startsWith('wp_')) continue;
+        if (SHOWS_OTHER_DATA.test(String(post.fields.content))) toOpen.set(post.link, nameRecord(post));
+        else if (slug === 'page') toOpenLast.set(post.link, nameRecord(post));
       }
       postsLeft -= posts.length;
       if (hasMore && (postsLeft <= 0 || performance.now() > halfTime)) return tooMany.push(slug);
     }
+  };
+  // A plugin may leave items out of its type's list, as a calendar does past events. The site's search still has them.
+  const findPluginPages = async (slug: string) => {
+    const shape = { id: integer(), title: string(), url: string() };
+    const query = { context: 'view', subtype: slug };
+    const found = await fetchAll(context.rest, shape, '/wp/v2/search', query, MOST_PAGES_OPENED + 1).catch(
+      unlessRefused,
+    );
+    for (const { id, title, url } of found?.items ?? [])
+      toOpenLast.set(
+        String(url),
+        nameRecord({ type: { label: slug }, id: Number(id), title: readableTitle(title) }),
+      );
   };
   const readTerms = async ({ slug, route }: Kind) => {
     const { shape, toRecord } = termRecords(model, slug);
@@ -68,12 +85,14 @@ export async function readSite(
   };
   await Promise.all([
     ...model.postTypes.map(({ slug }) => read(postRecords(model, slug), () => readPosts(slug))),
+    ...model.postTypes.filter(isFromPlugin).map(({ slug }) => findPluginPages(slug)),
     ...model.taxonomies.map((taxonomy) => read(termRecords(model, taxonomy.slug), () => readTerms(taxonomy))),
     ...sitePartsOf(context).map(([type, load]) =>
       read(type, async () => Promise.all((await load()).map(onRecord))),
     ),
   ]);
 
+  for (const [url, name] of toOpenLast) if (!toOpen.has(url)) toOpen.set(url, name);
   const web = await context.web();
   const limit = pLimit(PAGES_AT_ONCE);
   const open = async ([url, name]: [string, string], index: number): Promise<boolean> => {
@@ -90,7 +109,7 @@ export async function readSite(
     tooMany.length > 0 &&
       `some items of ${tooMany.sort().join(', ')}, of which there are too many for one call`,
     unopened.length > 0 &&
-      `what shortcodes and plugins' blocks show on ${unopened.length} pages that were not opened`,
+      `what builders, shortcodes and plugins show on ${unopened.length} or more pages that were not opened`,
   ].filter((line) => line !== false);
 }
 

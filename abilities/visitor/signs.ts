@@ -1,5 +1,7 @@
-import { asStrings, type JsonObject } from '../../src/util/json.js';
+import { asObject, asStrings, type JsonObject } from '../../src/util/json.js';
 import type { StepOutcome } from '../../src/writes/plan.js';
+import { isBuilderField } from '../documents/builder-data.js';
+import { NOT_SHOWN } from '../records/posts/rendering.js';
 import { INACTIVE_AREA } from '../records/widgets.js';
 import { plainText } from '../support/text.js';
 
@@ -16,6 +18,8 @@ export interface Sign {
   readonly isGone?: boolean;
   /** The phrase must be in what a visitor reads, and not only somewhere in the page's source. */
   readonly inBody?: boolean;
+  /** The id of an image whose presence also shows the change. Themes mark up a logo in their own ways. */
+  readonly image?: number | undefined;
   /** Why a freshly made page would lack it, with the next step. Absent where it may well belong on another page. */
   readonly ifMissing?: string | undefined;
 }
@@ -24,6 +28,8 @@ export const wordsOf = (text: string): string[] =>
   text
     .normalize()
     .toLowerCase()
+    // WordPress shows 10x20 as 10×20.
+    .replaceAll('×', 'x')
     .match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** Whether a step changed something that visitors can get. What a plugin did is not known, so that counts. */
@@ -58,8 +64,11 @@ export function signOf(outcome: StepOutcome, homeUrl: string): Sign | undefined 
   if (name.startsWith('post:') && !name.startsWith('post:wp_')) {
     if (later.status !== 'publish') return before?.link ? { url: before.link, isGone: true } : undefined;
     const url = String(after?.link);
-    // A post whose rendered text lacks an edit has been reported as it was saved.
-    return earlier.status === 'publish' ? { url, ...(change('content', 'title') ?? anyChange()) } : { url };
+    if (earlier.status !== 'publish') return { url };
+    const inText = change('content');
+    return inText && shouldShowText(outcome)
+      ? { url, ...inText, inBody: true, ifMissing: NOT_SHOWN }
+      : { url, ...(inText ?? change('title') ?? anyChange()) };
   }
   if (name === 'settings') return signOfSettings(changed, earlier, later, homeUrl);
   if (name === 'menu-item') return { url: homeUrl, ...change('title'), ifMissing: after && NO_MENU };
@@ -70,6 +79,13 @@ export function signOf(outcome: StepOutcome, homeUrl: string): Sign | undefined 
   if (name === 'template' && !/\/\/(index|home|front-page)$/.test(String(step.id))) return { url: homeUrl };
   const url = after?.link ?? before?.link;
   return { url: name !== 'media' && url?.startsWith(homeUrl) ? url : homeUrl, ...anyChange() };
+}
+
+/** Not so for a builder's plain copy, a text behind a password or on several pages, or an edit that was reported as it was saved. */
+function shouldShowText({ after, changed, notes = [] }: StepOutcome): boolean {
+  const isWhole =
+    !asObject(after?.details).hasPassword && !String(after?.fields.content).includes('<!--nextpage-->');
+  return isWhole && !changed.some(isBuilderField) && !notes.includes(NOT_SHOWN);
 }
 
 const NO_MENU =
@@ -88,7 +104,12 @@ function signOfSettings(
   url: string,
 ): Sign {
   if (changed.includes('site_logo') && later.site_logo)
-    return { url, phrase: 'custom logo link', ifMissing: lacksBlock('logo', 'core/site-logo') };
+    return {
+      url,
+      phrase: 'custom logo link',
+      image: Number(later.site_logo),
+      ifMissing: lacksBlock('logo', 'core/site-logo'),
+    };
   if (changed.includes('title')) return { url, ...changeIn(earlier.title, later.title) };
   if (!changed.includes('description')) return { url };
   const ifMissing = later.description ? lacksBlock('tagline', 'core/site-tagline') : undefined;

@@ -108,8 +108,12 @@ export interface UndoRules<Details = unknown> {
   readonly trashFields?: JsonObject | undefined;
   /** Says what would miss the record if it were deleted for good. */
   findUse?(record: StoredRecord<Details>, context: AbilityContext): Promise<string | undefined>;
-  /** Says why an update could not be stored as it is planned, where the site would store something else in its place. */
-  findConflict?(step: PlannedStep<Details>, context: AbilityContext): Promise<string | undefined>;
+  /** Says why the site would store something else than an update plans. `earlier` are the steps that are sent before it. */
+  findConflict?(
+    step: PlannedStep<Details>,
+    earlier: readonly PlannedStep[],
+    context: AbilityContext,
+  ): Promise<string | undefined>;
   /** The fields that are only copies of `field`. They stay as they are if it does. */
   copiesOf?(field: string, record: StoredRecord<Details>): readonly string[];
   /** Its fields make sense only together, so an undo puts back all of them or none. */

@@ -81,7 +81,32 @@ export async function planReversals(
       change.id,
       new Map(restored.map((number) => [number, { result: 'restored' }])),
     );
-  return keptTogether(reversals);
+  return keptTogether(await withoutConflicts(reversals, context));
+}
+
+/** One step may clear the way for the next, as when a page gives back the slug that it took from another. */
+async function withoutConflicts(
+  reversals: readonly Reversal[],
+  context: AbilityContext,
+): Promise<Reversal[]> {
+  const stepsBefore = (index: number) => reversals.slice(0, index).flatMap(({ step }) => step ?? []);
+  const conflicts = await Promise.all(
+    reversals.map(({ step }, index) =>
+      step?.action === 'update'
+        ? step.type.undo?.findConflict?.(step, stepsBefore(index), context)
+        : undefined,
+    ),
+  );
+  const first = conflicts.findIndex(Boolean);
+  if (first < 0) return [...reversals];
+  // The steps after it may have counted on it.
+  const rest = reversals.with(first, {
+    ...(reversals[first] as Reversal),
+    step: undefined,
+    lasting: undefined,
+    left: conflicts[first],
+  });
+  return withoutConflicts(rest, context);
 }
 
 /** If a page cannot get its address back, the menu links and redirects that followed its move must stay too. */
@@ -145,9 +170,7 @@ async function reverse(of: ChangeStep, isBlockedByLater: boolean, context: Abili
     if (of.action === 'delete') return record ? {} : { step: createStep(type, of.before ?? {}) };
     if (!record) return of.action === 'create' ? {} : { left: 'It has been deleted since.' };
     if (of.action === 'create') return await reverseCreate(of, record, context);
-    const remedy = reverseUpdate(of, record, isBlockedByLater);
-    const conflict = remedy.step && (await record.type.undo?.findConflict?.(remedy.step, context));
-    return conflict ? { left: conflict } : { ...remedy, lasting: of.lasting };
+    return { ...reverseUpdate(of, record, isBlockedByLater), lasting: of.lasting };
   } catch (error) {
     if (error instanceof SiteError && error.fault === 'refused') return { left: error.message };
     throw error;

@@ -100,18 +100,17 @@ export class Write {
     const recorder = new Recorder(change, ability, client);
     const executor = new Executor({ ...this.#environment, ...options, change, recorder, tracker, isBulk });
     const stopped = await this.#sendRounds(executor, options);
-    const results = this.#items.map(
-      ({ result }): ItemResult => result ?? { status: 'not sent', error: stopped },
-    );
+    const inputs = [...this.#items];
     const followUp = this.plans[0]?.followUp?.(executor.outcomes);
     const note =
       followUp &&
       ((stopped ? undefined : await this.#sendFollowUp(followUp, executor, options)) ?? followUp.ifNotDone);
+    const results = inputs.map(({ result }): ItemResult => result ?? { status: 'not sent', error: stopped });
     const { outcomes } = executor;
     const effects = await this.#finishRecording(recorder, outcomes);
     const changes = outcomes.filter(hasChanged);
     return {
-      results,
+      results: withTargets(results, this.#items[inputs.length]?.result),
       changes,
       notes: note ? [note] : [],
       effects: effects?.join(' ') || undefined,
@@ -243,6 +242,16 @@ export class Write {
     }
     return stopped;
   }
+}
+
+/** A follow-up is no input of its own, so its targets count for the last input that was done. */
+function withTargets(results: readonly ItemResult[], followUp: ItemResult | undefined): ItemResult[] {
+  const last = results.findLast(({ status }) => status === 'done');
+  return results.map((result) =>
+    result === last
+      ? { ...result, targets: [...(result.targets ?? []), ...(followUp?.targets ?? [])] }
+      : result,
+  );
 }
 
 const locksOf = ({ plan }: Item): string[] => stepsToSend(plan).flatMap((step) => lockOf(step) ?? []);

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { agentFor, useSite } from '../support/lifetime.js';
 import { elementorCases } from './elementor-cases.js';
+import { box, seedPage, widget } from './samples.js';
 import { here, useAgents } from './support.js';
 
 const site = useSite({ fixture: false, mustUse: [here('site.php'), here('builder.php')] });
@@ -19,6 +20,16 @@ it('says when the home page still shows a text that was replaced', async () => {
   expect(
     (await agents.admin.must('replace-text', { find: '555-0143', replace: '555-0143 or 0144' })).note,
   ).toBeUndefined();
+});
+
+it("replaces a counter's figure, which is stored as a number, and a size as visitors read it", async () => {
+  const page = await seedPage(site, [
+    box('c0', 'container', [widget('w1', 'counter', { ending_number: 1987, title: 'Tins of 10x20' })]),
+  ]);
+  await agents.admin.must('replace-text', { find: '1987', replace: '1988' });
+  await agents.admin.must('replace-text', { find: '10×20', replace: '10×25' });
+  const { blocks } = await agents.admin.must('get-outline', { id: page, name: 'counter' });
+  expect(blocks).toMatchObject([{ text: 'Tins of 10×25', attributes: { ending_number: '1988' } }]);
 });
 
 it("changes a block theme's CSS and main colour", async () => {

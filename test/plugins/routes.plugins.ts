@@ -78,6 +78,10 @@ describePlugins(['contact-form-7', 'redirection'], { setupFile }, (site) => {
     });
     const { id } = made.result;
     expect(await targetOf(site, '/old')).toBe('/new');
+    const refusalOf = async (url: string, to: string) =>
+      (await agent.run('redirection-v1/create-redirect', { url, action_data: { url: to } })).error.message;
+    expect(await refusalOf('/old', '/other')).toMatch(/already redirects to \/new/);
+    expect(await refusalOf('/new', `${site.url}/old`)).toMatch(/leads back to \/new/);
     const changed = await agent.run('redirection-v1/update-redirect', { id, action_data: { url: '/newer' } });
     expect(await targetOf(site, '/old')).toBe('/newer');
     expect(await site.php(`return Red_Item::get_by_id(${id})->to_json();`)).toMatchObject({

@@ -85,6 +85,9 @@ describe.each([false, true])('companion: %s', (companion) => {
       expect(items.map(({ id }) => id).sort()).toEqual([ids[0], ids[2], copy.id].sort());
       const mixed = { title: 'Three', language: 'en', categories: [french] };
       expect((await agent.refused('create-content', mixed)).message).toContain('not all in en');
+      const refusal = await agent.refused('update-content', { id: ids[1], categories: [french] });
+      expect(refusal.message).toContain('not all in its own language');
+      await agent.must('update-content', { id: ids[0], categories: [french] });
     });
 
     it('links a translation, or says that it takes the companion', async () => {

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { PIXEL } from '../abilities/support.js';
 import { seedForm } from '../builders/samples.js';
 import { useAgents } from '../builders/support.js';
 import { describePlugins, visit } from './support.js';
@@ -21,6 +22,13 @@ describePlugins(['beaver-builder-lite-version'], { companion: true }, (site) => 
     expect(await shown()).toBe('Ring <a href="tel:555019999">555-019999</a>');
     await agents.admin.undo(change);
     expect(await shown()).toBe(before);
+
+    const { note } = await agents.admin.must('update-content', { id, markdown: 'Come and see us.' });
+    expect(note).toMatch(/^Visitors do not see this change/);
+    const image = await agents.admin.must('upload-media', { data: PIXEL, filename: 'backdrop.png' });
+    await site.php(`$data = get_post_meta( ${id}, '_fl_builder_data', true );
+      $data['r']->settings->bg_image_src = '${image.source_url}'; update_post_meta( ${id}, '_fl_builder_data', $data );`);
+    expect((await agents.admin.must('list-media', { unused: true })).items).toEqual([]);
   });
 });
 
@@ -55,6 +63,8 @@ describePlugins(['tablepress', 'contact-form-7', 'wpforms-lite'], { companion: t
     expect(await cells()).toEqual(['Rye', '£4']);
     await agents.admin.must('replace-text', { find: '£4', replace: '£6' });
     expect(await cells()).toEqual(['Rye', '£6']);
+    const refusal = await agents.admin.refused('replace-text', { find: 'Rye', replace: 'Rye <small loaf>' });
+    expect(refusal.left_alone.join()).toMatch(/may not take the replacement's <.*table/);
   });
 
   it('changes the recipient, a message and the fields of a Contact Form 7 form', async () => {
@@ -87,6 +97,12 @@ describePlugins(['tablepress', 'contact-form-7', 'wpforms-lite'], { companion: t
     ];
     await agents.admin.must('edit-blocks', { id, operations });
     expect(await page()).toMatch(/Your name.*Your phone.*Rye.*Spelt.*Order now/s);
+    const unused = [
+      { action: 'set', ref: 'confirmation.1', attributes: { redirect: `${site.url}/thanks/` } },
+    ];
+    expect((await agents.admin.refused('edit-blocks', { id, operations: unused })).hint).toMatch(
+      /set type to "redirect"/,
+    );
     await agents.admin.must('replace-text', { find: 'shop@example.com', replace: 'orders@example.com' });
     const form = `wpforms()->obj( 'form' )->get( ${id}, [ 'content_only' => true ] )`;
     expect(await site.php(`return ${form}['settings']['notifications'][1]['email'];`)).toBe(

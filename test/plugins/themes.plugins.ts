@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { PIXEL } from '../abilities/support.js';
 import { box, seedPage, widget } from '../builders/samples.js';
 import { useAgents } from '../builders/support.js';
 import { describePlugins, visit } from './support.js';
@@ -31,6 +32,12 @@ const THEMES = {
 describe.each(Object.entries(THEMES))('%s', (slug, { search, value, shown, main }) => {
   describePlugins([theme(slug)], { companion: true }, (site) => {
     const agents = useAgents(site);
+
+    it('knows a logo on the home page, however the theme marks it up', async () => {
+      const { id } = await agents.admin.must('upload-media', { data: PIXEL, filename: 'crest.png' });
+      expect((await agents.admin.must('update-settings', { site_logo: id })).note).toBeUndefined();
+      expect(await visit(site, '/')).toContain('crest.png');
+    });
 
     it('finds a setting, saves it with the main colour, and undoes both', async () => {
       const { must, change, undo } = agents.admin;

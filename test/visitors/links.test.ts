@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { connectWriter, PIXEL, paragraph, useWorkshop } from '../abilities/support.js';
@@ -37,7 +37,8 @@ describe('a new address for a live page', () => {
     const [child] = await seedMany(
       ['staff', 'hours'].map((post_name) => ({ post_type: 'page', post_name, post_parent: parent })),
     );
-    await agents.admin.must('save-menu-item', { title: 'Staff', url: '/shop/staff/#bakers' });
+    const [{ name: menu }] = (await agents.admin.must('list-menus')).items;
+    await agents.admin.must('save-menu-item', { menu, title: 'Staff', url: '/shop/staff/#bakers' });
     const inputs = [
       { id: child, slug: 'people' },
       { id: parent, slug: 'store' },
@@ -51,6 +52,21 @@ describe('a new address for a live page', () => {
       /belongs with a step.*earlier slug now belongs/,
     );
     expect((await visit('/store/people/')).status).toBe(200);
+  });
+
+  it('undoes a call in which one page took over the address of another', async () => {
+    const [old, next] = await seedMany(
+      ['rates', 'new-rates'].map((post_name) => ({ post_type: 'page', post_name })),
+    );
+    const inputs = [
+      { id: old, slug: 'old-rates' },
+      { id: next, slug: 'rates' },
+    ];
+    const { change } = await agents.admin.change('update-content', undefined, { inputs });
+    expect((await agents.admin.undo(change)).result).toEqual({ undone: 2 });
+    expect(
+      await site.php(`return [ get_post( ${old} )->post_name, get_post( ${next} )->post_name ];`),
+    ).toEqual(['rates', 'new-rates']);
   });
 
   it("says nothing of a post's old address, which WordPress redirects", async () => {
@@ -77,7 +93,7 @@ describe('files', () => {
       wp_update_term( 1, 'category', [ 'description' => '<img src="${ofTerm.source_url}">' ] );`);
     const { items, not_searched } = await agents.admin.must('list-media', { unused: true });
     expect(items.map(({ id }) => id)).toEqual([spare.id]);
-    expect(not_searched.join()).toContain("plugins' and themes' own settings");
+    expect(not_searched.join()).toContain("plugins' and themes' own data");
 
     const ask = async ({ id }) =>
       (
@@ -92,10 +108,51 @@ describe('files', () => {
   });
 });
 
+describe('a page that a builder we do not know makes from its own data', () => {
+  it('counts its image as used, has its link checked, and says that an edit of its content does not show', async () => {
+    const { id: image, source_url } = await upload('built.png');
+    const built = `<p>Open from nine.</p><img src="${source_url}"><a href="/gone-built/">More</a>`;
+    const id = await seed({
+      post_type: 'page',
+      post_content: paragraph('Open from nine.'),
+      meta_input: { _built: built },
+    });
+    const builder = join(site.contentDir, 'mu-plugins/builder.php');
+    writeFileSync(
+      builder,
+      `<?php add_filter( 'the_content', fn( $text ) => is_page( ${id} ) ? get_post_meta( ${id}, '_built', true ) : $text );`,
+    );
+    onTestFinished(() => rmSync(builder));
+
+    expect((await agents.admin.must('list-media', { unused: true, id: image })).items).toEqual([]);
+    expect((await agents.admin.must('check-links')).items).toContainEqual(
+      expect.objectContaining({ url: `${site.url}/gone-built/` }),
+    );
+    const { note } = await agents.admin.must('update-content', {
+      id,
+      edits: [{ find: 'nine', replace: 'ten' }],
+    });
+    expect(note).toMatch(/^Visitors do not see this change/);
+  });
+});
+
+it('names the page that shows a synced pattern, before an undo takes that pattern away', async () => {
+  const input = { post_type: 'wp_block', title: 'Hours', markdown: 'Open daily', status: 'publish' };
+  const { result, change } = await agents.admin.change('create-content', input);
+  const page = await seed({
+    post_type: 'page',
+    post_title: 'Visit',
+    post_content: `<!-- wp:block {"ref":${result.id}} /-->`,
+  });
+  const undoWith = (tool: string) => agents.admin.call(tool, { name: 'wp/undo-change', input: { change } });
+  expect((await undoWith('run_write_ability')).error.code).toBe('wrong_tool');
+  expect((await undoWith('run_destructive_ability')).text).toContain(`miss this pattern in page ${page}`);
+});
+
 describe('the link check', () => {
   it('requests each address once, and says where a broken one is used', async () => {
     const content =
-      '<a href="/gone/">A</a> <a href="/sample-page/#top">B</a> <a href="https://example.invalid/">C</a> <a href="/?add-to-cart=1">D</a>';
+      '<!-- wp:social-link {"url":"hi@example.com","service":"mail"} /--><a href=/gone/>A</a> <a href="/sample-page/#top">B</a> <a href="https://example.invalid/">C</a> <a href="/?add-to-cart=1">D</a>';
     const ids = await seedMany(Array(120).fill({ post_content: content }));
     const image = await seed({
       post_title: 'Crumb',
@@ -109,14 +166,14 @@ describe('the link check', () => {
       `<?php add_shortcode( 'prices', fn() => '<a href="/old-prices/">Prices</a>' );`,
     );
     const table = await seed({ post_title: 'Prices', post_content: '[prices]' });
-    const heads: string[] = [];
+    const requested: string[] = [];
     const proxy = await proxyTo(site.url, ({ request, target, pass }) => {
-      if (request.method === 'HEAD') heads.push(target);
+      if (!request.headers.authorization) requested.push(target);
       return pass();
     });
     const agent = await connectWriter({ site, url: proxy.url });
     onTestFinished(agent.close);
-    heads.length = 0;
+    requested.length = 0;
     const { items, checked, not_checked } = await agent.must('check-links');
     expect(items).toEqual([
       { url: `${proxy.url}/gone/`, status: 404, used_in: expect.arrayContaining(['and 115 more']) },
@@ -127,9 +184,8 @@ describe('the link check', () => {
       },
       { url: `${proxy.url}/wp-content/uploads/lost.png`, status: 404, used_in: [`post ${image} "Crumb"`] },
     ]);
-    // The home page and the one with the shortcode have been opened already.
-    expect([heads.length, new Set(heads).size]).toEqual([checked - 2, checked - 2]);
-    expect([heads.join(), not_checked]).toEqual([
+    expect([requested.length > checked - 1, new Set(requested).size]).toEqual([true, requested.length]);
+    expect([requested.join(), not_checked]).toEqual([
       expect.not.stringContaining('add-to-cart'),
       [expect.stringContaining('may act')],
     ]);

@@ -1,7 +1,7 @@
 import { AdapterError } from '../../../src/util/errors.js';
 import { asObject } from '../../../src/util/json.js';
 import type { AbilityContext } from '../../../src/writes/context.js';
-import type { PlannedStep } from '../../../src/writes/plan.js';
+import { isTrashing, type PlannedStep } from '../../../src/writes/plan.js';
 import type { Remarks } from '../../../src/writes/record-type.js';
 import { requireSoundBlocks } from '../../blocks/check.js';
 import { BUILDERS, markupIn } from '../../documents/builder-data.js';
@@ -10,6 +10,7 @@ import { fetchAll } from '../../support/paging.js';
 import { requireImage, requireParent } from '../../support/references.js';
 import { integer } from '../../support/schema.js';
 import { type PostType, type SiteModel, taxonomiesOf } from '../../support/site-model.js';
+import { findUseOfPattern } from './pattern-use.js';
 import { declaresPluginField, isPluginField, whyFieldsMayBeMissing } from './plugin-fields.js';
 import { fetchSubpages } from './read.js';
 import { isMapMember, type Post, type PostDetails } from './record.js';
@@ -37,11 +38,12 @@ export async function checkPost(
   const status = action === 'delete' ? 'deleted' : fields.status;
   const goesOffline = before?.fields.status === 'publish' && status !== undefined;
   const isRemoved = goesOffline && (status === 'trash' || status === 'deleted');
-  const [orphans] = await Promise.all([
+  const [orphans, losses] = await Promise.all([
     before && isRemoved ? subpagesNote(before, context) : [],
+    before && goesOffline && type.slug === 'wp_block' ? findUseOfPattern(before.id, model, context) : [],
     before && goesOffline && requireNotHomePage(before, context),
   ]);
-  if (action === 'delete') return { notes: orphans };
+  if (action === 'delete') return { notes: orphans, losses };
 
   const unknown = Object.keys(fields).filter(
     (field) =>
@@ -73,7 +75,11 @@ export async function checkPost(
     requireParent(type.route, step.id, fields.parent, context),
   ]);
   const offline = goesOffline && status !== 'trash' ? 'It goes offline: visitors no longer see it.' : [];
-  return { notes: [offline, orphans, irreversible ?? []].flat(), irreversible };
+  const copied = before && model.languages?.synchronised.join(', ');
+  const synchronised = copied
+    ? `Each save also overwrites these in any translations of it, whose own values an undo does not bring back: ${copied}.`
+    : [];
+  return { notes: [offline, orphans, synchronised, irreversible ?? []].flat(), losses, irreversible };
 }
 
 /** A page's address holds its parent's, which WordPress renames in the trash. */
@@ -91,7 +97,8 @@ async function subpagesNote({ id, details: { postType } }: Post, context: Abilit
 /** WordPress would number a slug that another item has, which would move a live page to a third address. */
 export async function findSlugConflict(
   { before, fields }: PlannedStep<PostDetails>,
-  { rest }: AbilityContext,
+  earlier: readonly PlannedStep[],
+  { rest, once }: AbilityContext,
 ): Promise<string | undefined> {
   if (before?.fields.status !== 'publish' || !fields.slug || 'status' in fields) return undefined;
   const { route, hierarchical } = before.details.postType;
@@ -99,8 +106,20 @@ export async function findSlugConflict(
     slug: fields.slug,
     parent: hierarchical ? (fields.parent ?? before.fields.parent) : undefined,
   };
-  const [other] = (await fetchAll(rest, { id: integer() }, route, query)).items;
-  return other && other.id !== before.id ? `Its earlier slug now belongs to item ${other.id}.` : undefined;
+  const [other] = (
+    await once(`slug ${route} ${query.slug} ${query.parent}`, () =>
+      fetchAll(rest, { id: integer() }, route, query),
+    )
+  ).items;
+  const isFreed = earlier.some(
+    (step) =>
+      step.type.name === before.type.name &&
+      step.id === other?.id &&
+      ('slug' in step.fields || isTrashing(step)),
+  );
+  return other && other.id !== before.id && !isFreed
+    ? `Its earlier slug now belongs to item ${other.id}.`
+    : undefined;
 }
 
 /** Which page is the home page. Asking early lets the request run beside others. */

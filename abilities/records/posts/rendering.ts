@@ -1,8 +1,8 @@
 import { subtract } from '../../markup/multiset.js';
 import { plainText } from '../../support/text.js';
 
-const NOT_SHOWN =
-  'Visitors do not see this change: the page that the site renders does not have it. A plugin, such as a page builder, probably builds the page from its own data. With the companion plugin, wp/replace-text reaches that data. Otherwise a person must edit the page in the builder.';
+export const NOT_SHOWN =
+  'Visitors do not see this change: the page that the site renders does not have it. Unless this page lists the posts, a page builder or another plugin probably builds it from its own data. With the companion plugin, wp/replace-text reaches that data. Otherwise a person must edit the page in the builder.';
 
 /** Says so if what the site renders has none of an edit's changes to the words. */
 export function renderingNote(before: unknown, after: unknown, rendered: unknown): string[] {

@@ -67,6 +67,9 @@ const languages = z.strictObject({
   in_address: z
     .strictObject({ route, path })
     .describe("A setting that is empty if a post's address does not show its language."),
+  synchronised: path
+    .optional()
+    .describe("The setting, in the same route, that lists what each save copies to a post's translations."),
   parameter: z.string().describe("Sets a new post's language, and limits a list of terms to one language."),
   taxonomy: z.string().describe("The taxonomy whose terms' slugs are the codes. The companion reads it."),
   php: z

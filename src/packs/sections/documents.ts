@@ -14,6 +14,10 @@ const setting = z.strictObject({
       'A flag is stored as "1", or left out. Recipients are email addresses or tags, with commas between them.',
     ),
   choices: z.array(z.string()).optional(),
+  only_if: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('The values that other keys of the item must have for this setting to be used.'),
 });
 
 const part = z.strictObject({

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { condition } from './route-records.js';
 
 const path = z.string().min(1);
 const request = z.strictObject({
@@ -41,6 +42,9 @@ const redirects = z.strictObject({
   fields: z
     .strictObject({ items: path, id: path, from: path, to: path })
     .describe('Where the answer of `find` has these.'),
+  plain: condition
+    .optional()
+    .describe('What a redirect has if it applies to every visitor of exactly its old path.'),
 });
 
 export const visitorSections = {

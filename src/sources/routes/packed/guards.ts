@@ -7,6 +7,7 @@ import type { Remarks } from '../../../writes/record-type.js';
 import type { KnownRoute } from '../behaviour.js';
 import { readAbout, routeAbout } from './about.js';
 import { hasAll, hasAny, pick } from './conditions.js';
+import { checkNewRedirect } from './redirects.js';
 
 /** Throws if one of the pack's guards refuses the call, and gives what the others say of it. */
 export function applyGuards(
@@ -40,6 +41,7 @@ export async function checkGuards(
   input: JsonObject,
   context: AbilityContext,
 ): Promise<Remarks> {
+  await checkNewRedirect(known, input, context);
   const about = known.rules.operation?.about;
   return applyGuards(known, input, about ? await readAbout(routeAbout(known, about, input), context) : {});
 }
