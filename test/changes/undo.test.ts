@@ -166,6 +166,14 @@ describe.each(BOTH_WAYS)('%s', (_, companion) => {
     expect((await agents.admin.undo(first.change)).error.hint).toContain(second.change);
   });
 
+  it('trashes a sticky post, and makes it sticky again', async () => {
+    const id = await seed();
+    await site.php(`stick_post( ${id} );`);
+    const { change } = await agents.admin.change('delete-content', { id });
+    expect((await agents.admin.undo(change)).result).toEqual({ undone: 1 });
+    expect(await site.php(`return is_sticky( ${id} );`)).toBe(true);
+  });
+
   it('says before and after that a forced delete cannot be undone', async () => {
     const { call, change, must } = agents.admin;
     const input = { id: await seed(), force: true };

@@ -37,6 +37,8 @@ export function judgePost(
     return { is: 'implied' };
   if (field === 'slug' && !sent && statusMoved && String(planned).includes('__trashed'))
     return { is: 'implied' };
+  // A post stops being sticky when it goes to the trash. The change records that, so an undo puts it back.
+  if (field === 'sticky' && !sent && after.fields.status === 'trash') return { is: 'implied' };
   // Plugins keep their own meta up to date as a post is saved. The change records it, so an undo puts it back.
   if (!sent && isMapMember(field) && !isEmpty(stored) && !isRespelled(planned, stored))
     return { is: 'harmless', text: describeSideEffect(difference) };
