@@ -42,6 +42,9 @@ const field = z
       .describe(
         'The plugin stores it in a form of its own, always or for such a record. Any new value then counts.',
       ),
+    unset_as: text.describe(
+      'What the answer gives while no value is stored. An empty text is sent in its place.',
+    ),
     none: z.unknown().describe('The value that empties it.'),
     always: z
       .boolean()

@@ -33,9 +33,10 @@ export function packedBehaviour(known: KnownRoute): Behaviour {
       // Sending a value again is not harmless: it makes WooCommerce recalculate an order.
       const others = pickFields(options, (value, name) => !isSameValue(value, stored[name]));
       return mapValues({ ...always, ...fields, ...others }, (value, name) => {
-        const { merges, none, always } = fieldRules(known, name);
+        const { merges, none, always, unset_as } = fieldRules(known, name);
         const schema = argumentOf(ability, name) ?? {};
         if (merges) return changesFor(value, stored[name], asObject(merges));
+        if (unset_as !== undefined && value === unset_as) return '';
         if (value === null) return always ? undefined : (none ?? toArgument(value, stored[name], schema));
         // A route may give as a number or a boolean what it takes only as text.
         return ['number', 'boolean'].includes(typeof value) && schema.type === 'string'
