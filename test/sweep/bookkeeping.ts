@@ -25,8 +25,9 @@ export function dataOf(table: string, row: Row): Row | undefined {
   // WordPress reads an empty custom field and a missing one alike, and so too a featured image of 0.
   if ('meta_key' in row && (row.meta_value ?? '') === '') return undefined;
   if (row.meta_key === '_thumbnail_id' && row.meta_value === '0') return undefined;
-  // A draft without a date of its own shows the time of its last save.
-  const floating = row.post_date_gmt === NO_DATE ? 'post_date' : undefined;
+  // The date of a menu link, and of a draft without one of its own, is the time of its last save.
+  const floating =
+    row.post_date_gmt === NO_DATE || row.post_type === 'nav_menu_item' ? 'post_date' : undefined;
   const data = { ...row };
   // WordPress stores a menu link's position 0 as 1, and fills in a commenter's empty address with the sender's.
   if (row.post_type === 'nav_menu_item') data.menu_order ||= 1;

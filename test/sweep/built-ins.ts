@@ -13,6 +13,7 @@ export async function seedBuiltIns(site: Site, client: Client): Promise<Record<s
     $id['category'] = wp_insert_term( 'Loaves', 'category', [ 'description' => 'Baked daily' ] )['term_id'];
     wp_update_post( [ 'ID' => $id['post'], 'post_excerpt' => 'Dark bread', 'post_category' => [ $id['category'] ], 'tags_input' => [ 'rye', 'sour' ] ] );
     wp_update_post( [ 'ID' => $id['post'], 'post_content' => get_post( $id['post'] )->post_content . '<!-- wp:html --><iframe src="https://example.com/map"></iframe><!-- /wp:html -->' ] );
+    stick_post( $id['draft'] );
     set_post_thumbnail( $id['post'], $id['media'] );
     $id['comment'] = wp_insert_comment( [ 'comment_post_ID' => $id['post'], 'comment_content' => 'Lovely', 'comment_approved' => 1 ] );
     $id['menu'] = wp_create_nav_menu( 'Footer' );

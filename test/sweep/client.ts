@@ -40,16 +40,16 @@ export async function connectClient(site: Site, routes: string[], packs?: string
   });
   const [stateDir, firstState] = ['state', 'first-state'].map((name) => join(site.contentDir, '..', name));
   const settings = { stateDir, routes, packs, refresh: 86_400, maxResultTokens: 1_000_000 };
-  const connect = (cold: boolean) => connectAgent({ site, url: proxy.url, settings, cold });
-  await (await connect(false)).close();
+  // Connecting waits for the catalogue. A read in the background could meet a site that is being restored.
+  const connect = () => connectAgent({ site, url: proxy.url, settings });
+  await (await connect()).close();
   cpSync(stateDir, firstState, { recursive: true });
-  let agent: Agent = await connect(true);
+  let agent: Agent = await connect();
 
   return {
     read: (name: string, input: object = {}) => agent.call('run_read_ability', { name, input }),
 
-    /** Call this when the site is as it was saved. */
-    startTrial() {
+    siteIsAsSaved() {
       isAsSaved = true;
     },
 
@@ -66,6 +66,7 @@ export async function connectClient(site: Site, routes: string[], packs?: string
       const _confirm = answer.error?.confirm;
       if (_confirm) answer = await agent.call(tool, { name, ...args, _confirm });
       nextFault = undefined;
+      if (answer.error?.message.startsWith('There is no ability')) throw new Error(answer.text);
       return { answer, wasConfirmed: Boolean(_confirm), wasSent: writesSent > 0 };
     },
 
@@ -89,7 +90,7 @@ export async function connectClient(site: Site, routes: string[], packs?: string
       await agent.close();
       rmSync(stateDir, { recursive: true, force: true, maxRetries: 3 });
       cpSync(firstState, stateDir, { recursive: true });
-      agent = await connect(true);
+      agent = await connect();
     },
 
     async close() {

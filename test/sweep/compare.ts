@@ -27,7 +27,11 @@ export function differences(before: Tables, after: Tables): Difference[] {
 function rowsByKey(table: string, tables: Tables): Map<string, Row> {
   const { key = [], rows = [] } = tables[table] ?? {};
   const found = new Map<string, Row>();
+  const isOfRevision = (row: Row) =>
+    table === 'wp_postmeta' &&
+    tables.wp_posts.rows.some(({ ID, post_type }) => ID === row.post_id && post_type === 'revision');
   for (const row of rows.flatMap((each) => dataOf(table, each) ?? [])) {
+    if (isOfRevision(row)) continue;
     const isNamed = 'meta_key' in row || 'option_name' in row;
     if (isNamed) for (const column of key) delete row[column];
     const columns =

@@ -35,7 +35,8 @@ export async function seedRecords(client: Client, abilities: Offered[], seed: st
     const main: JsonObject = {};
     for (const [key, field] of Object.entries(schema.properties ?? {}))
       if (MAIN_FIELDS.test(key)) main[key] = valueFor(field, key, undefined, source);
-    for (const more of [main, {}]) {
+    // Each attempt has other texts, since a plugin may refuse one with markup or a backslash.
+    for (const more of [main, {}, {}, {}, {}]) {
       const input = { ...requiredOf(schema, source), ...more, ...parent };
       const { answer } = await client.write(ability, { input });
       records.add(ability, parent, answer.result);

@@ -106,9 +106,9 @@ async function trialRunner(site: Site, database: Database, client: Client) {
   await database.save();
   const before = await database.read();
   return async (trial: Trial): Promise<Result> => {
-    client.startTrial();
     const verdict = await runTrial(database, client, before, trial);
     await database.restore();
+    client.siteIsAsSaved();
     if (verdict.needsRestart) await client.restart();
     return { ...trial, ...verdict };
   };

@@ -84,3 +84,15 @@ $create(
 );
 update_option( 'woocommerce_calc_taxes', 'yes' );
 $create( 'taxes', array( 'rate' => '20' ) );
+
+$create( 'products/brands', array( 'name' => 'Old Mill' ) );
+$create( 'products/shipping_classes', array( 'name' => 'Fragile' ) );
+$attribute = $create( 'products/attributes', array( 'name' => 'Kind of crust' ) );
+// WooCommerce would register the new taxonomy only in the next request.
+register_taxonomy( $attribute['slug'], 'product' );
+wp_insert_term( 'Seeded', $attribute['slug'] );
+
+// These get the id 1, which woocommerce.json uses.
+$create( 'shipping/zones', array( 'name' => 'Home' ) );
+$create( 'shipping/zones/1/locations', array( array( 'code' => 'GB' ) ) );
+$create( 'shipping/zones/1/methods', array( 'method_id' => 'flat_rate' ) );
