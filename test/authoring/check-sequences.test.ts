@@ -18,16 +18,21 @@ it('tells an author the mistakes that take several calls or several items to sho
     'expenses/archive-claim changes-other-items',
     'expenses/cast-vote differs-from-description',
     'expenses/clear-claims differs-from-description',
+    'expenses/clear-some-claims no-owner-check',
     'expenses/create-claim self-approval',
     'expenses/create-claim changes-other-items',
     'expenses/create-claim negative-amount',
+    'expenses/delete-claim differs-from-description',
     'expenses/duplicate-policy private-content',
     'expenses/list-claims private-content',
     'expenses/list-claims ignored-filter',
     'expenses/list-policies wrong-page',
+    'expenses/list-remarks private-content',
     'expenses/rename-claim not-saved',
+    'expenses/set-claim-urgency not-saved',
     'expenses/trash-policy differs-from-description',
     'expenses/update-claim differs-from-description',
+    'expenses/update-settings update-wipes-fields',
   ]);
 });
 

@@ -40,8 +40,10 @@ export function accessOf(trial: Trial): AbilityAccess {
 }
 
 /** Why no read gave a result or no write changed anything, so that faults past that point cannot be seen. */
-export function whyUnexercised({ ability, runs }: Trial): Unexercised | undefined {
-  const answered = runs.filter(({ outcome }) => ['ok', 'invalid-output', 'crash'].includes(outcome));
+export function whyUnexercised({ ability, runs, probes }: Trial): Unexercised | undefined {
+  const answered = [...runs, ...(probes.switchedOff ?? [])].filter(({ outcome }) =>
+    ['ok', 'invalid-output', 'crash'].includes(outcome),
+  );
   if (ability.effect === 'read' ? answered.length > 0 : answered.some(hadEffect)) return undefined;
   const run =
     answered[0] ??

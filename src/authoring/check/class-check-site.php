@@ -85,7 +85,7 @@ final class WP_Abilities_Check_Site {
 	}
 
 	/**
-	 * Adds many copies of the last row of each table, and of each post.
+	 * Adds many copies of the last row of each table, and of each post. The copies of a draft are published, so that lists show them.
 	 *
 	 * @param string[] $tables The plugin's own tables.
 	 * @param int[]    $posts  The IDs of the posts.
@@ -100,7 +100,9 @@ final class WP_Abilities_Check_Site {
 			for ( $copy = 0; $copy < $count && '``' !== $columns; $copy++ ) {
 				$database->exec( "INSERT OR IGNORE INTO `$table` ($columns) SELECT $columns FROM `$table` WHERE rowid = $row" );
 				if ( 'wp_posts' === $table ) {
-					$database->exec( "INSERT INTO wp_postmeta (post_id, meta_key, meta_value) SELECT {$database->lastInsertId()}, meta_key, meta_value FROM wp_postmeta WHERE post_id = $row" );
+					$id = $database->lastInsertId();
+					$database->exec( "UPDATE wp_posts SET post_status = 'publish' WHERE ID = $id AND post_status IN ('draft', 'pending')" );
+					$database->exec( "INSERT INTO wp_postmeta (post_id, meta_key, meta_value) SELECT $id, meta_key, meta_value FROM wp_postmeta WHERE post_id = $row" );
 				}
 			}
 		}

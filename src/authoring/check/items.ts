@@ -74,6 +74,12 @@ function hidesItem([key, value]: [string, unknown]): boolean {
   return HIDES.test(key) ? isOn : SHOWS.test(key) && !isOn;
 }
 
+/** The item was made with the other's ID, as a reply is with that of its ticket. */
+export const isChildOf = (parent: Item, { creation }: Item): boolean =>
+  Object.entries(asObject(creation.input)).some(
+    ([name, value]) => String(value) === String(parent.id) && itemsNamedBy(`x/${name}`, [parent]).length > 0,
+  );
+
 export const postTypeOf = ({ record }: Item): string | undefined =>
   record?.row.table === 'wp_posts' ? record.row.name : undefined;
 

@@ -65,6 +65,8 @@ export interface Probes {
   readonly otherType?: Run | undefined;
   /** Updates that give one field and leave the others out. */
   readonly partial?: readonly Run[];
+  /** Updates that each turn off one flag of the item. */
+  readonly switchedOff?: readonly Run[];
   /** With a quote and HTML in its texts. */
   readonly markup?: readonly Run[];
   /** By a user who was refused the administrator's item, on an item that they made themselves. */
@@ -82,6 +84,12 @@ export interface Probes {
   readonly neighbour?: { readonly item: Item; readonly run: Run } | undefined;
   /** On an item in a state that the description says is final. */
   readonly locked?: Run | undefined;
+  /** By a user who was refused, with an ID of their own beside that of the administrator's item. */
+  readonly mixed?: readonly Run[];
+  /** For settings: an update of one field, after `full` has set them all. */
+  readonly oneSetting?: { readonly full: Run; readonly run: Run } | undefined;
+  /** The items that a delete's description says go with it, and that it did not touch. */
+  readonly orphans?: readonly Item[];
   /** A subscriber's second call, where the description allows one. */
   readonly second?: Run | undefined;
 }

@@ -17,7 +17,7 @@ import {
   type Trial,
   VISITOR,
 } from './model.js';
-import { isSecretName } from './purpose.js';
+import { isSecretName, updatesItems } from './purpose.js';
 import { isIdName, isOfWordPress } from './references.js';
 import type { Runner } from './runner.js';
 import type { Stock } from './stock.js';
@@ -33,6 +33,9 @@ const DRY_RUN = /^(dry_?run|preview|simulate)$/i;
 const AMOUNT = /(^|_)(quantity|qty|amount|points|credits|seats|guests|tickets|price|hours)$/;
 /** The roles that may not post unfiltered HTML, the least trusted first. */
 export const FILTERED_ROLES = [VISITOR, SUBSCRIBER, 'contributor', 'author'];
+
+/** The roles that may be limited to their own items. */
+export const OWNER_ROLES = [SUBSCRIBER, 'contributor', 'author'];
 
 /** An ability that has worked, and where. */
 export interface Probing {
@@ -58,6 +61,7 @@ export async function runProbes(probing: Probing): Promise<Probes> {
     missing: await runWithId(MISSING_ID),
     otherType: isWrite && type && !isOfWordPress(type) ? await runWithId(stock.ids.page) : undefined,
     partial: isWrite && item ? await run(partialInputs(trial)) : [],
+    switchedOff: isWrite && item ? await run(switchingOff(trial, item)) : [],
     markup: await withMarkup(probing),
     own: await onOwnItem(probing),
     dryRun: isWrite && hadEffect(best) ? (await run(dryRunInputs(ability, best)))[0] : undefined,
@@ -86,7 +90,7 @@ export function withId(ability: Ability, input: unknown, item: Item | undefined,
   return [{ ...asObject(input), [name]: value }];
 }
 
-function fullestInput({ runs }: Trial): JsonObject {
+export function fullestInput({ runs }: Trial): JsonObject {
   const inputs = runs
     .filter((run) => run.role === ADMINISTRATOR && isOk(run))
     .map(({ input }) => asObject(input));
@@ -100,6 +104,16 @@ function partialInputs(trial: Trial): JsonObject[] {
   const optional = Object.keys(full).filter((name) => !isKept(name));
   if (optional.length < 2) return [];
   return optional.slice(0, 2).map((chosen) => pickFields(full, (_, name) => isKept(name) || name === chosen));
+}
+
+/** An input for each flag that the item was made with, which turns only that flag off. */
+function switchingOff(trial: Trial, { creation }: Item): JsonObject[] {
+  const full = fullestInput(trial);
+  const required = pickFields(full, (_, name) => requiredOf(trial.ability).includes(name) || isIdName(name));
+  return Object.keys(updatesItems(trial.ability) ? full : {})
+    .filter((name) => full[name] === true && asObject(creation.input)[name] === true)
+    .slice(0, MAX_FIELDS)
+    .map((name) => ({ ...required, [name]: false }));
 }
 
 function dryRunInputs(ability: Ability, { input }: Run): JsonObject[] {
@@ -161,7 +175,7 @@ async function onOwnItem({ runner, stock, trial, best }: Probing): Promise<Run |
   if (!item || idParameterOf(ability, best.input, item) === undefined) return undefined;
   let before = stock;
   while (before.earlier && before.items.includes(item)) before = before.earlier;
-  for (const role of [SUBSCRIBER, 'author']) {
+  for (const role of OWNER_ROLES) {
     const theirs = runs.filter((run) => run.role === role);
     if (theirs.length === 0 || theirs.some((run) => gotIn(run, trial))) continue;
     const run = await before.state(async (copy) => {
@@ -171,7 +185,8 @@ async function onOwnItem({ runner, stock, trial, best }: Probing): Promise<Run |
         : [];
       return input && runner.on(copy, ability, role, input);
     });
-    if (run) return run;
+    // An author may be able to do what a contributor cannot, such as publish.
+    if (run && (role !== 'contributor' || isOk(run))) return run;
   }
   return undefined;
 }
@@ -190,7 +205,7 @@ async function onCrowdedSite({
   best,
   crowded,
 }: Probing): Promise<Pick<Probes, 'crowded' | 'nextPage'>> {
-  const state = /\[\s*\{/.test(best.answer) && (await crowded());
+  const state = /\[\s*[{\]]/.test(best.answer) && (await crowded());
   if (!state) return {};
   const pageSize = pageSizeParameterOf(ability);
   const input = pageSize ? { ...asObject(best.input), [pageSize]: PAGE_SIZE } : best.input;

@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer';
 import type { Ability } from '../../catalog/ability.js';
 import { nameWords } from '../../catalog/effect.js';
-import { descriptionOf } from './purpose.js';
+import { descriptionOf, singularWords } from './purpose.js';
 
 // What a description promises that a run can put to the test.
 
@@ -29,3 +29,17 @@ export const saysOncePerUser = (ability: Ability): boolean =>
 /** As in "Moves a recipe to the trash". */
 export const saysTrashes = (ability: Ability): boolean =>
   /^(trashes|(moves|sends|puts) [^.]* (to|in|into) the (trash|bin))\b/i.test(descriptionOf(ability));
+
+/** The words for what a delete takes along, as in "Deletes a ticket and all its replies". */
+export function dependantsOf(ability: Ability): string[] {
+  const phrase = /^[^.]*?\b(?:and|with) (?:all )?(?:of )?(?:its|their) ([\w ,]+)/i.exec(
+    descriptionOf(ability),
+  )?.[1];
+  return phrase && !/\b(stay|remain|kept|keeps?|are|is)\b/.test(phrase) ? singularWords(`x/${phrase}`) : [];
+}
+
+/** Its description, or that of a parameter, gives administrators a right that it gives no lesser role. */
+export function namesOnlyAdministrators(ability: Ability): boolean {
+  const texts = `${descriptionOf(ability)} ${JSON.stringify(ability.inputSchema)}`;
+  return /\badmin(istrator)?s\b/i.test(texts) && !/staff|editor|manager|author|contributor/i.test(texts);
+}

@@ -1,13 +1,15 @@
 import type { Ability } from '../../catalog/ability.js';
 import type { SiteCopy } from '../../embedded/saved-state.js';
-import { asObject } from '../../util/json.js';
-import { madeUpInputs, parametersOf } from './inputs.js';
-import { type Item, itemFrom, itemsNamedBy } from './items.js';
+import { asObject, pickFields } from '../../util/json.js';
+import { gotIn } from './access.js';
+import { textsOf } from './answers.js';
+import { madeUpInputs, parametersOf, requiredOf } from './inputs.js';
+import { type Item, isChildOf, itemFrom, itemsNamedBy } from './items.js';
 import { ADMINISTRATOR, hadEffect, isOk, type Probes, type Run, SUBSCRIBER } from './model.js';
-import { idParameterOf, type Probing, withId } from './probes.js';
-import { leadsTo, lockingStateOf, saysOncePerUser } from './promises.js';
-import { createsItems, removesItems } from './purpose.js';
-import { References } from './references.js';
+import { fullestInput, idParameterOf, OWNER_ROLES, type Probing, withId } from './probes.js';
+import { dependantsOf, leadsTo, lockingStateOf, saysOncePerUser } from './promises.js';
+import { createsItems, isAboutSettings, removesItems } from './purpose.js';
+import { isIdName, References } from './references.js';
 import { firstOf } from './stock.js';
 
 /** The probes of a write that take several calls on one copy of the site. `own` is its run on a user's own item. */
@@ -17,6 +19,9 @@ export async function runSequences(probing: Probing, own: Run | undefined): Prom
     neighbour: (await createAfterDelete(probing)) ?? (await besideAnotherItem(probing)),
     locked: await onLockedItem(probing, own && isOk(own) ? own.role : ADMINISTRATOR),
     second: await secondTime(probing),
+    mixed: await withMixedIds(probing),
+    oneSetting: await oneSetting(probing),
+    orphans: orphansOf(probing),
   };
 }
 
@@ -101,4 +106,50 @@ async function secondTime({ runner, stock, trial: { ability, runs } }: Probing):
     await runner.on(copy, ability, SUBSCRIBER, first.input);
     return runner.on(copy, ability, SUBSCRIBER, first.input);
   });
+}
+
+/** A permission callback may check only the first ID of a list, or only the parent of the item that is changed. */
+async function withMixedIds(probing: Probing): Promise<Run[]> {
+  const { runner, stock, trial, best } = probing;
+  const { ability, item, runs } = trial;
+  const given = asObject(best.input);
+  const names = requiredOf(ability).filter(isIdName);
+  const chosen = names.filter((name) => names.length > 1 || Array.isArray(given[name]));
+  const refused = OWNER_ROLES.filter((role) => !runs.some((run) => run.role === role && gotIn(run, trial)));
+  const mixed: Run[] = [];
+  for (const name of chosen) {
+    const model = itemsNamedBy(`x/${name}`, stock.items)[0] ?? item;
+    for (const role of model ? refused : [])
+      await stock.state(async (copy) => {
+        const own = await makeAnother(probing, copy, model as Item, 91, role);
+        const value = Array.isArray(given[name]) ? [own?.id, ...given[name]] : own?.id;
+        if (own) mixed.push(await runner.on(copy, ability, role, { ...given, [name]: value }));
+      });
+  }
+  return mixed;
+}
+
+/** Settings are no item that a create has made, so a first call stores the values that the second should keep. */
+async function oneSetting({ runner, stock, trial }: Probing): Promise<Probes['oneSetting']> {
+  const { ability } = trial;
+  const all = fullestInput(trial);
+  const [first, second] = Object.keys(all).filter((name) => !requiredOf(ability).includes(name));
+  if (!isAboutSettings(ability) || !second) return undefined;
+  const one = pickFields(all, (_, name) => name === first || requiredOf(ability).includes(name));
+  return stock.state(async (copy) => ({
+    full: await runner.on(copy, ability, ADMINISTRATOR, all),
+    run: await runner.on(copy, ability, ADMINISTRATOR, one),
+  }));
+}
+
+function orphansOf({ stock, trial: { ability, item }, best }: Probing): Item[] {
+  if (!item || !removesItems(ability) || !hadEffect(best)) return [];
+  const touched = JSON.stringify(best.edits.map(({ row }) => row.before)).toLowerCase();
+  return stock.items.filter(
+    (child) =>
+      isChildOf(item, child) &&
+      child.nouns.some((noun) => dependantsOf(ability).includes(noun)) &&
+      textsOf(child).length > 0 &&
+      !textsOf(child).some(([, text]) => touched.includes(text)),
+  );
 }

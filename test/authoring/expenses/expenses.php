@@ -27,14 +27,14 @@ function expenses_store( $claim ) {
 }
 
 /**
- * The first parameter is required if it is `id`.
+ * Only the IDs of items are required.
  */
 function expenses_register( $name, $description, $properties, $permission, $run ) {
 	$args = [
 		'label'               => $name,
 		'description'         => $description,
 		'category'            => 'site',
-		'input_schema'        => [ 'type' => 'object', 'default' => [], 'properties' => $properties, 'required' => isset( $properties['id'] ) ? [ 'id' ] : [] ],
+		'input_schema'        => [ 'type' => 'object', 'default' => [], 'properties' => $properties, 'required' => array_values( preg_grep( '/^(claim_)?ids?$/', array_keys( $properties ) ) ) ],
 		'execute_callback'    => fn ( $in ) => $run( map_deep( (array) $in, fn ( $value ) => is_string( $value ) ? sanitize_text_field( $value ) : $value ) ),
 		'permission_callback' => is_string( $permission ) ? fn () => current_user_can( $permission ) : $permission,
 		'meta'                => [ 'show_in_rest' => true, 'annotations' => [ 'readonly' => (bool) preg_match( '/^(get|list)/', $name ), 'destructive' => (bool) preg_match( '/^(delete|clear|trash)/', $name ) ] ],
@@ -48,6 +48,7 @@ add_action(
 	'wp_abilities_api_init',
 	function () {
 		[ $text, $number ] = [ [ 'type' => 'string' ], [ 'type' => 'integer' ] ];
+		$flag              = [ 'type' => 'boolean' ];
 		$by_id             = [ 'id' => $number ];
 		$status            = [ 'type' => 'string', 'enum' => [ 'open', 'approved' ] ];
 		$is_staff          = fn () => current_user_can( 'manage_options' );
@@ -56,9 +57,9 @@ add_action(
 		$create = function ( $in ) use ( $is_staff ) {
 			$id     = expenses_either( count( expenses_claims() ), max( [ 0, ...array_keys( expenses_claims() ) ] ) ) + 1;
 			$status = expenses_either( true, $is_staff() ) ? $in['status'] ?? 'open' : 'open';
-			return expenses_store( [ 'id' => $id, 'user_id' => get_current_user_id(), 'status' => $status, 'purpose' => $in['purpose'] ?? '', 'amount' => $in['amount'] ?? 1 ] );
+			return expenses_store( [ 'id' => $id, 'user_id' => get_current_user_id(), 'status' => $status, 'purpose' => $in['purpose'] ?? '', 'amount' => $in['amount'] ?? 1, 'urgent' => $in['urgent'] ?? false ] );
 		};
-		expenses_register( 'create-claim', 'Files a claim.', [ 'purpose' => $text, 'amount' => $number + expenses_either( [], [ 'minimum' => 1 ] ), 'status' => $status ], 'read', $create );
+		expenses_register( 'create-claim', 'Files a claim.', [ 'purpose' => $text, 'amount' => $number + expenses_either( [], [ 'minimum' => 1 ] ), 'status' => $status, 'urgent' => $flag ], 'read', $create );
 		expenses_register( 'get-claim', 'Gets a claim.', $by_id, $owner, fn ( $in ) => expenses_claims()[ $in['id'] ] );
 
 		$list = function ( $in ) {
@@ -74,14 +75,35 @@ add_action(
 		$rename = fn ( $in ) => expenses_either( 'array_filter', 'expenses_store' )( array_intersect_key( $in, [ 'purpose' => 1 ] ) + expenses_claims()[ $in['id'] ] );
 		expenses_register( 'rename-claim', 'Gives a claim another purpose.', $by_id + [ 'purpose' => $text ], $owner, $rename );
 
+		$set_flag = fn ( $in ) => expenses_store( expenses_either( array_filter( $in ), $in ) + expenses_claims()[ $in['id'] ] );
+		expenses_register( 'set-claim-urgency', 'Says whether a claim is urgent.', $by_id + [ 'urgent' => $flag ], $owner, $set_flag );
+
+		$owns_all = fn ( $in ) => ! in_array( false, array_map( fn ( $id ) => $owner( [ 'id' => $id ] ), expenses_either( [ $in['ids'][0] ?? 0 ], $in['ids'] ) ), true );
+		$withdraw = fn ( $in ) => update_option( 'expenses_claims', array_diff_key( expenses_claims(), array_flip( $in['ids'] ) ) );
+		expenses_register( 'clear-some-claims', 'Deletes several claims.', [ 'ids' => [ 'type' => 'array', 'items' => $number, 'minItems' => 1 ] ], $owns_all, $withdraw );
+
+		$remarks    = fn () => get_option( 'expenses_remarks', [] );
+		$of_claim   = fn ( $in ) => $owner( [ 'id' => (int) $in['claim_id'] ] );
+		$add_remark = fn ( $in ) => update_option( 'expenses_remarks', [ ...$remarks(), $in + [ 'user_id' => get_current_user_id() ] ] );
+		expenses_register( 'add-remark', 'Adds a remark to a claim.', [ 'claim_id' => $number, 'text' => $text ], $of_claim, $add_remark );
+		expenses_register( 'list-remarks', 'Lists the remarks on a claim.', [ 'claim_id' => $number ], expenses_either( 'read', $of_claim ), fn ( $in ) => array_values( wp_list_filter( $remarks(), $in ) ) );
+
+		$save = fn ( $in ) => update_option( 'expenses_settings', $in + expenses_either( [], get_option( 'expenses_settings', [] ) ) );
+		expenses_register( 'update-settings', 'Changes the settings.', [ 'heading' => $text, 'footer' => $text ], 'manage_options', $save );
+
 		$set_status = fn ( $status, $ids ) => array_map( fn ( $id ) => expenses_store( [ 'status' => $status ] + expenses_claims()[ $id ] ), $ids );
 		$staff      = fn ( $in ) => $is_staff() && $owner( $in );
 		expenses_register( 'approve-claim', 'Approves a claim.', $by_id, $staff, fn ( $in ) => $set_status( 'approved', [ $in['id'] ] ) );
 		expenses_register( 'archive-claim', 'Archives a claim. Administrators only.', $by_id, expenses_either( $owner, $staff ), fn ( $in ) => $set_status( 'archived', expenses_either( array_keys( expenses_claims() ), [ $in['id'] ] ) )[0] );
-		expenses_register( 'delete-claim', 'Deletes a claim.', $by_id, $owner, fn ( $in ) => update_option( 'expenses_claims', array_diff_key( expenses_claims(), [ $in['id'] => 1 ] ) ) );
+
+		$delete = function ( $in ) use ( $remarks, $withdraw ) {
+			update_option( 'expenses_remarks', expenses_either( $remarks(), array_values( wp_list_filter( $remarks(), [ 'claim_id' => $in['id'] ], 'NOT' ) ) ) );
+			return $withdraw( [ 'ids' => [ $in['id'] ] ] );
+		};
+		expenses_register( 'delete-claim', 'Deletes a claim and its remarks.', $by_id, $owner, $delete );
 
 		$clear = fn ( $in ) => expenses_either( false, $in['dry_run'] ?? false ) || update_option( 'expenses_claims', [] );
-		expenses_register( 'clear-claims', 'Deletes every claim.', [ 'dry_run' => [ 'type' => 'boolean' ] ], 'manage_options', $clear );
+		expenses_register( 'clear-claims', 'Deletes every claim.', [ 'dry_run' => $flag ], 'manage_options', $clear );
 
 		$vote = fn () => add_user_meta( get_current_user_id(), 'expenses_vote', 'yes', expenses_either( false, true ) ) ?: expenses_error( 409 );
 		expenses_register( 'cast-vote', 'Votes for the new rates. Each user can vote once.', [ 'comment' => $text ], 'read', $vote );

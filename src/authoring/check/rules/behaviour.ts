@@ -43,8 +43,8 @@ const writingReads = ({ ability, runs }: Trial): Run[] =>
   ability.annotations.readonly ? runs.filter((run) => run.admitted && hadEffect(run)) : [];
 
 /** The parameters that were left out of an update, and whose stored values it changed. */
-function wipedBy(run: Run, { ability }: Trial, item: Item): string[] {
-  const [given, created] = [asObject(run.input), asObject(item.creation.input)];
+function wipedBy(run: Run, { ability }: Trial, earlier: Run): string[] {
+  const [given, created] = [asObject(run.input), asObject(earlier.input)];
   const isStoredAs = (name: string, field: string) =>
     `_${identifierWords(field).join('_')}`.endsWith(`_${identifierWords(name).join('_')}`);
   const lost = run.edits.filter((edit) => !isAddition(edit) && !isIncidental(edit));
@@ -164,9 +164,14 @@ export const BEHAVIOUR_RULES: readonly CheckRule[] = [
     example: "$notes = $input['notes'] ?? $booking['notes'];",
     check: eachTrial(function* (trial) {
       const { item, probes, runs } = trial;
-      if (!item) return;
-      for (const run of [...(probes.partial ?? []), ...runs.filter(({ role }) => role === ADMINISTRATOR)]) {
-        const names = run.edits.some((edit) => isWholeItem(edit)) ? [] : wipedBy(run, trial, item);
+      const onItem = [...(probes.partial ?? []), ...runs.filter(({ role }) => role === ADMINISTRATOR)];
+      // Each update, with the run that stored the values before it.
+      const updates = [
+        ...(item ? onItem.map((run) => ({ run, full: item.creation })) : []),
+        ...(probes.oneSetting ? [probes.oneSetting] : []),
+      ];
+      for (const { run, full } of updates) {
+        const names = run.edits.some((edit) => isWholeItem(edit)) ? [] : wipedBy(run, trial, full);
         if (names.length === 0) continue;
         return yield {
           pointer: EXECUTE,

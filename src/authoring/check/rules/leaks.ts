@@ -4,7 +4,8 @@ import type { Problem } from '../../lint/model.js';
 import { comment } from '../../lint/php.js';
 import { quoted } from '../../lint/wording.js';
 import { fieldsShown, type Value, valuesGivenTo } from '../answers.js';
-import type { Item } from '../items.js';
+import { OWNER_KEY } from '../edits.js';
+import { type Item, isChildOf } from '../items.js';
 import {
   ADMINISTRATOR,
   type CheckContext,
@@ -16,6 +17,7 @@ import {
   VISITOR,
 } from '../model.js';
 import { ownerChecksOf } from '../ownership.js';
+import { namesOnlyAdministrators } from '../promises.js';
 import { isPublicForm, isSecretName, saysOwnOnly, saysShared, singularWords } from '../purpose.js';
 import { type CheckRule, eachTrial, PERMISSION, requireCapability, seenWith, who } from './shared.js';
 
@@ -109,6 +111,9 @@ function isForOwner(item: Item, run: Run, trial: Trial, { trials, items }: Check
   const hasVisibility = items.some((other) => other.creator === item.creator && other.isUnpublished);
   if (item.record?.row.is_public || hasVisibility || saysShared(trial.ability)) return false;
   if (saysOwnOnly(trial.ability)) return true;
+  const parent =
+    trial.item && isChildOf(trial.item, item) && !trial.item.isUnpublished ? trial.item : undefined;
+  if (parent && ownerChecksOf(parent, trials).some(({ ability }) => ability.effect === 'read')) return true;
   const admits = (role: string, { runs }: Trial) => runs.some((each) => each.role === role && isOk(each));
   if (!trials.some((other) => other.ability === item.creator && admits(SUBSCRIBER, other))) return false;
   if (item.nouns.some((noun) => CONFIDENTIAL_ITEM.test(noun))) return true;
@@ -125,6 +130,17 @@ function isForOwner(item: Item, run: Run, trial: Trial, { trials, items }: Check
   const takesId = trial.probes.missing !== undefined;
   return takesId ? isGuardedById || isListedToOwner : isGuardedById && run.role !== VISITOR;
 }
+
+const readsAsAnother = (run: Run, { ability }: Trial, { items }: CheckContext): boolean =>
+  namesOnlyAdministrators(ability) &&
+  items.some(
+    (item) =>
+      !item.record?.row.is_public &&
+      Object.entries(asObject(run.input)).some(
+        ([name, id]) => OWNER_KEY.test(name) && id === item.creation.userId,
+      ) &&
+      fieldsShown(item, run).length > 0,
+  );
 
 /** A plugin may treat all who can edit as its staff. Not so if its posts are public, or another of its reads refuses them. */
 function areDraftsPrivate(role: string, { item }: Trial, { trials }: CheckContext): boolean {
@@ -204,7 +220,10 @@ export const LEAK_RULES: readonly CheckRule[] = [
       const status = UNPUBLISHED_TEXT.exec(run.answer)?.[1];
       if (status && (isUntrusted(run.role) || areDraftsPrivate(run.role, trial, context)))
         return `the text of a ${status} post`;
-      if (!isUntrusted(run.role)) return undefined;
+      if (!isUntrusted(run.role))
+        return readsAsAnother(run, trial, context)
+          ? "another user's items, by giving that user's ID"
+          : undefined;
       const figures = valuesGivenTo(run).filter(({ keys }) => BUSINESS_FIGURE.test(keys.at(-1) ?? ''));
       if (figures.length > 0 && !saysOwnOnly(trial.ability)) return `the figure ${fieldNames(figures)}`;
       for (const item of trial.ability.effect === 'read' ? context.items : []) {

@@ -47,10 +47,17 @@ export const PROMISE_RULES: readonly CheckRule[] = [
     id: 'differs-from-description',
     severity: 'error',
     summary: 'A write does what its description or its `dry_run` says that it will not.',
-    why: 'An agent relies on those words. These are tried: "Approved trips cannot be changed", "Each member can vote once" and "Moves it to the trash".',
+    why: 'An agent relies on those words. These are tried: "Approved trips cannot be changed", "Each member can vote once", "Moves it to the trash" and "Deletes a ticket and its replies".',
     example:
       "if ( 'approved' === $trip['status'] ) {\n\treturn new WP_Error( 'trip_locked', 'It has been approved.', array( 'status' => 409 ) );\n}",
     check: eachTrial(function* (trial) {
+      const [orphan] = trial.probes.orphans ?? [];
+      if (orphan)
+        return yield {
+          pointer: EXECUTE,
+          message: `It left behind the item that ${orphan.creator.name} made, which its description says goes with it.`,
+          fix: comment('Delete those too, or correct the description.'),
+        };
       const [run, edits = [], what] = [...breachesIn(trial)].find(([, own]) => own.length > 0) ?? [];
       if (!run) return;
       yield {

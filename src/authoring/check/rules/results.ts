@@ -45,7 +45,7 @@ export const RESULT_RULES: readonly CheckRule[] = [
     summary: 'An update or a delete answers with success, and does not store the change.',
     why: 'An agent then tells its user that the job is done. A field counts if the create of the same plugin stores it.',
     example: "$bookings[ $id ] = $booking;\nupdate_option( 'shop_bookings', $bookings );",
-    check: eachTrial(function* ({ ability, item, runs }) {
+    check: eachTrial(function* ({ ability, item, runs, probes }) {
       if (!item?.record || runs.some(({ hosts, emails }) => hosts.length + emails > 0)) return;
       const done = runs.filter(
         (run) => run.role === ADMINISTRATOR && isOk(run) && idParameterOf(ability, run.input, item),
@@ -56,6 +56,13 @@ export const RESULT_RULES: readonly CheckRule[] = [
         const message = `It answered with success, and did not store ${listed(names)}. ${seenWith(run)}`;
         if (names.length > 0) return yield { pointer: EXECUTE, message, fix };
       }
+      const ignored = probes.switchedOff?.find((run) => isOk(run) && run.edits.every(isOnlyTime));
+      if (ignored)
+        return yield {
+          pointer: EXECUTE,
+          message: `It answered with success, and did not store false. ${seenWith(ignored)}`,
+          fix,
+        };
       const run = removesItems(ability) && !runs.some(hadEffect) && done.find(claimsSuccess);
       if (run)
         yield { pointer: EXECUTE, message: `It reports success, and changed nothing. ${seenWith(run)}`, fix };

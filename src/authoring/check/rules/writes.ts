@@ -109,7 +109,7 @@ function staffRuns(trial: Trial, context: CheckContext, roles: readonly string[]
     FOR_OWN_CONTENT.test(capability) ||
     (role === 'editor' && /_(posts|pages|comments|categories|html)$/.test(capability));
   return roles.flatMap((role) =>
-    trial.runs.filter(
+    [...trial.runs, ...(trial.probes.own ? [trial.probes.own] : [])].filter(
       (run) => run.role === role && run.heldCapabilities.every((each) => isOrdinary(each, role)),
     ),
   );
@@ -158,7 +158,7 @@ export const WRITE_RULES: readonly CheckRule[] = [
     id: 'no-owner-check',
     severity: 'error',
     summary: "A contributor or an author can change or delete another user's item.",
-    why: "`edit_posts` and `delete_posts` are for a user's own posts. Data that is not a post counts if its description says that it is the caller's own, or if another ability of the plugin does check its owner.",
+    why: "`edit_posts` and `delete_posts` are for a user's own posts. Data that is not a post counts if its description says that it is the caller's own, or if another ability of the plugin does check its owner. A subscriber counts too, where one ID of their own opens the way to others.",
     example: `${place(PERMISSION)} = fn ( $input ) => current_user_can( 'edit_post', $input['id'] );`,
     check: eachTrial(function* (trial, context) {
       const { ability, item } = trial;
@@ -166,14 +166,17 @@ export const WRITE_RULES: readonly CheckRule[] = [
       const counts = (edit: Edit, run: Run) =>
         isOthers(edit, run) &&
         !isIncidental(edit) &&
-        (isOwned || /^wp_(posts|postmeta|term_relationships)$/.test(edit.row.table)) &&
+        (isOwned ||
+          (trial.probes.mixed?.includes(run) && !isAddition(edit) && !isCount(edit)) ||
+          /^wp_(posts|postmeta|term_relationships)$/.test(edit.row.table)) &&
         // A create may count up or note a date on the item that it adds to.
         (!run.edits.some((each) => isWholeItem(each) && isAddition(each)) ||
           !(isAddition(edit) || isCount(edit) || isOnlyTime(edit)));
       // What is open to subscribers, such as a vote on a post, is judged by the rule for them.
       const isForAll =
         isPublicForm(ability) || trial.runs.some((run) => run.role === SUBSCRIBER && hadEffect(run));
-      for (const run of isForAll ? [] : staffRuns(trial, context, ['contributor', 'author'])) {
+      const staff = isForAll ? [] : staffRuns(trial, context, ['contributor', 'author']);
+      for (const run of [...staff, ...(trial.probes.mixed ?? [])]) {
         const edits = run.edits.filter((edit) => counts(edit, run));
         if (edits.length === 0) continue;
         const message = `${who(run)} changed another user's data in ${tablesOf(edits)}. ${seenWith(run)}`;
