@@ -1,3 +1,4 @@
+import { parseJson } from '../../src/schema/json.js';
 import { asObject, isObject, valueAt } from '../../src/util/json.js';
 import { identifierWords } from '../../src/util/text.js';
 import type { AbilityContext } from '../../src/writes/context.js';
@@ -64,7 +65,7 @@ function mainAmong<Item>(
 /** A palette is a list of colours, or of objects with a colour and a name. Some themes store it as JSON. */
 function inPalette(setting: ThemeSetting): ColorPlace[] {
   const { value: stored } = setting.fields;
-  const read = (): unknown => (typeof stored === 'string' ? parseOrNothing(stored) : structuredClone(stored));
+  const read = (): unknown => (typeof stored === 'string' ? parseJson(stored) : structuredClone(stored));
   const color = mainSlotIn(read())?.color;
   if (!color) return [];
   const change = (next: string) => {
@@ -98,14 +99,6 @@ function mainSlotIn(
     .toSorted((a, b) => rank(b) - rank(a))
     .map(([, member]) => mainSlotIn(member, active))
     .find(Boolean);
-}
-
-function parseOrNothing(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }
 
 async function inGlobalStyles(context: AbilityContext): Promise<ColorPlace[]> {
