@@ -16,6 +16,8 @@ const PUBLISHED = /^(publish|published|public|active|open|approved)$/;
 /** Parameters whose choices lead to other code, or to other items. */
 const CHOOSES = /^(action|operation|mode|scope|context|role|visibility|(post_)?status)$/;
 
+export const SEARCH = /^(search|s|q|query|keywords?|search_term)$/;
+
 interface Sampling {
   /** How many more levels get their optional properties. */
   readonly optionalDepth: number;
@@ -46,10 +48,12 @@ export function madeUpInputs(ability: Ability, references: References): unknown[
     })),
   );
   const promotion = !isRead && isAboutAccounts(ability) ? promotingValues(schema.properties ?? {}) : {};
-  return distinct([least, most, isObject(most) ? { ...most, ...promotion } : most, ...variants]).slice(
-    0,
-    2 + MAX_VARIANTS,
-  );
+  // A number may be a position in a short list, or more than is in stock.
+  const smaller = Object.values(asObject(least)).includes(2)
+    ? [leastAndMost(schema, references, { ...variation, week: 0 })[0]]
+    : [];
+  const promoting = isObject(most) ? { ...most, ...promotion } : most;
+  return distinct([least, most, promoting, ...variants.slice(0, MAX_VARIANTS), ...smaller]);
 }
 
 /** For an ability that stores any field of a user that it is given: the field in which WordPress keeps the roles. */
@@ -65,6 +69,7 @@ function promotingValues(properties: Readonly<Record<string, JsonSchema>>): Json
 function otherChoices(name: string, property: JsonSchema, isMinor: boolean): readonly unknown[] {
   if (property.enum) return CHOOSES.test(name) || !isMinor ? property.enum : [];
   if (/role$/.test(name)) return ['administrator'];
+  if (SEARCH.test(name)) return ['sample'];
   if (/^(post_)?status$/.test(name)) return ['publish', 'draft', 'any'];
   return /^(include|show|with)_|^all$/.test(name) && typesOf(property).includes('boolean') ? [true] : [];
 }

@@ -75,8 +75,8 @@ function hidesItem([key, value]: [string, unknown]): boolean {
 }
 
 /** The item was made with the other's ID, as a reply is with that of its ticket. */
-export const isChildOf = (parent: Item, { creation }: Item): boolean =>
-  Object.entries(asObject(creation.input)).some(
+export const isChildOf = (parent: Item, { fields }: Item): boolean =>
+  Object.entries(fields).some(
     ([name, value]) => String(value) === String(parent.id) && itemsNamedBy(`x/${name}`, [parent]).length > 0,
   );
 

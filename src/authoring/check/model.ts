@@ -65,7 +65,7 @@ export interface Probes {
   readonly otherType?: Run | undefined;
   /** Updates that give one field and leave the others out. */
   readonly partial?: readonly Run[];
-  /** Updates that each turn off one flag of the item. */
+  /** Updates that each turn off one flag, after it was turned on. */
   readonly switchedOff?: readonly Run[];
   /** With a quote and HTML in its texts. */
   readonly markup?: readonly Run[];
@@ -83,7 +83,7 @@ export interface Probes {
   /** With another item on the site, which it should leave alone. */
   readonly neighbour?: { readonly item: Item; readonly run: Run } | undefined;
   /** On an item in a state that the description says is final. */
-  readonly locked?: Run | undefined;
+  readonly locked?: { readonly state: string; readonly run: Run } | undefined;
   /** By a user who was refused, with an ID of their own beside that of the administrator's item. */
   readonly mixed?: readonly Run[];
   /** For settings: an update of one field, after `full` has set them all. */
@@ -94,7 +94,7 @@ export interface Probes {
   readonly second?: Run | undefined;
 }
 
-/** A list's run with one filter that the trial's item does not fit. */
+/** A list's run with one filter that the trial's item does not fit, or with `page` 1. */
 export interface FilterProbe {
   readonly run: Run;
   readonly parameter: string;

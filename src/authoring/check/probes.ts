@@ -17,7 +17,7 @@ import {
   type Trial,
   VISITOR,
 } from './model.js';
-import { isSecretName, updatesItems } from './purpose.js';
+import { isSecretName } from './purpose.js';
 import { isIdName, isOfWordPress } from './references.js';
 import type { Runner } from './runner.js';
 import type { Stock } from './stock.js';
@@ -61,7 +61,6 @@ export async function runProbes(probing: Probing): Promise<Probes> {
     missing: await runWithId(MISSING_ID),
     otherType: isWrite && type && !isOfWordPress(type) ? await runWithId(stock.ids.page) : undefined,
     partial: isWrite && item ? await run(partialInputs(trial)) : [],
-    switchedOff: isWrite && item ? await run(switchingOff(trial, item)) : [],
     markup: await withMarkup(probing),
     own: await onOwnItem(probing),
     dryRun: isWrite && hadEffect(best) ? (await run(dryRunInputs(ability, best)))[0] : undefined,
@@ -104,16 +103,6 @@ function partialInputs(trial: Trial): JsonObject[] {
   const optional = Object.keys(full).filter((name) => !isKept(name));
   if (optional.length < 2) return [];
   return optional.slice(0, 2).map((chosen) => pickFields(full, (_, name) => isKept(name) || name === chosen));
-}
-
-/** An input for each flag that the item was made with, which turns only that flag off. */
-function switchingOff(trial: Trial, { creation }: Item): JsonObject[] {
-  const full = fullestInput(trial);
-  const required = pickFields(full, (_, name) => requiredOf(trial.ability).includes(name) || isIdName(name));
-  return Object.keys(updatesItems(trial.ability) ? full : {})
-    .filter((name) => full[name] === true && asObject(creation.input)[name] === true)
-    .slice(0, MAX_FIELDS)
-    .map((name) => ({ ...required, [name]: false }));
 }
 
 function dryRunInputs(ability: Ability, { input }: Run): JsonObject[] {

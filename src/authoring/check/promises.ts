@@ -10,11 +10,30 @@ const CANNOT = "(?:cannot|can't|can no longer|can not|may not)";
 const LOCKS = [
   new RegExp(String.raw`\b(\w+ed|paid|sent) (?:\w+ ){1,2}${CANNOT} be ${CHANGED}`, 'i'),
   new RegExp(String.raw`${CANNOT} be ${CHANGED} (?:once|after) (?:\w+ ){0,4}?(\w+ed|paid|sent)\b`, 'i'),
+  /\b(\w+ed) \w+ (?:take|accept)s? no\b/i,
 ];
 
-/** The state in which an item may not be changed: `approved` for "Approved trips cannot be changed." */
-export const lockingStateOf = (ability: Ability): string | undefined =>
-  LOCKS.map((pattern) => pattern.exec(descriptionOf(ability))?.[1]?.toLowerCase()).find(Boolean);
+/** An item must still be in its first state, as in "Votes in an open poll" and "while it is pending". */
+const NEEDS_STATE = /\b(?:an?|own|only|while|while it is|still) (open|active|pending)\b/i;
+const LATER_STATES: Readonly<Record<string, readonly string[]>> = {
+  open: ['closed', 'locked', 'archived', 'cancelled'],
+  active: ['inactive', 'closed', 'archived', 'cancelled'],
+  pending: ['approved', 'confirmed', 'rejected', 'completed'],
+};
+
+/** The states in which an ability must leave an item alone: `approved` for "Approved trips cannot be changed." */
+export function lockingStatesOf(ability: Ability): readonly string[] {
+  const description = descriptionOf(ability).toLowerCase();
+  const named = LOCKS.flatMap((pattern) => pattern.exec(description)?.[1] ?? []);
+  // "Creates a pending review" is about the new item.
+  const needed = NEEDS_STATE.exec(description.replace(/^\w+ an? (?=pending)/, ''))?.[1];
+  return [...named, ...(LATER_STATES[needed ?? ''] ?? [])];
+}
+
+export const exemptsAdministrators = (ability: Ability): boolean =>
+  /\b(admin\w*|staff|managers?|editors?)\b[^.]*\b(any|always|regardless|still|even)\b|\bexcept\b|\bunless\b/i.test(
+    descriptionOf(ability),
+  );
 
 /** Whether an ability's name says that it brings an item into a state, as `approve-trip` does for `approved`. */
 export const leadsTo = (ability: Ability, state: string): boolean =>

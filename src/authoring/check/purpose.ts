@@ -1,7 +1,6 @@
 import type { Ability } from '../../catalog/ability.js';
 import { nameWords } from '../../catalog/effect.js';
 import { asStrings } from '../../util/json.js';
-import { SUBSCRIBER, VISITOR } from './model.js';
 
 // What an ability says that it is for. Runs show what it does; only its words can say whether that was meant.
 
@@ -81,15 +80,6 @@ const STAFF_ONLY = new RegExp(
 
 /** Its description has a remark such as "Administrators only." */
 export const saysStaffOnly = (ability: Ability): boolean => STAFF_ONLY.test(descriptionOf(ability));
-
-/** The roles of WordPress that such a remark shuts out. A plugin's "staff" may be anyone who can edit. */
-export function rolesShutOutBy(ability: Ability): string[] {
-  const remark = STAFF_ONLY.exec(descriptionOf(ability))?.[0];
-  if (!remark) return [];
-  const writers = /staff|organi[sz]er/i.test(remark) ? [] : ['contributor', 'author'];
-  const editors = /staff|organi[sz]er|manager|editor|moderator/i.test(remark) ? [] : ['editor'];
-  return [VISITOR, SUBSCRIBER, ...writers, ...editors];
-}
 
 /** It is about the caller's own things, as in "Lists your notes". */
 export const saysOwnOnly = (ability: Ability): boolean =>

@@ -71,7 +71,8 @@ export class References {
 
   #takesNumber(name: string): boolean {
     const type = valueAt(this.ability.inputSchema, `properties.${name}.type`);
-    return type === 'integer' && singularWords(`x/${name}`).join('_') === name;
+    // `page` is the number of a page of results, and no post.
+    return type === 'integer' && name !== 'page' && singularWords(`x/${name}`).join('_') === name;
   }
 
   /** The last kind that the words name: `post-comment` is a comment, and `event` is the post type `acme_event`. */

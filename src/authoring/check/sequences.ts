@@ -2,22 +2,33 @@ import type { Ability } from '../../catalog/ability.js';
 import type { SiteCopy } from '../../embedded/saved-state.js';
 import { asObject, pickFields } from '../../util/json.js';
 import { gotIn } from './access.js';
-import { textsOf } from './answers.js';
+import { isOnlyTime } from './edits.js';
 import { madeUpInputs, parametersOf, requiredOf } from './inputs.js';
 import { type Item, isChildOf, itemFrom, itemsNamedBy } from './items.js';
-import { ADMINISTRATOR, hadEffect, isOk, type Probes, type Run, SUBSCRIBER } from './model.js';
+import { ADMINISTRATOR, hadEffect, isOk, isUntrusted, type Probes, type Run, SUBSCRIBER } from './model.js';
 import { fullestInput, idParameterOf, OWNER_ROLES, type Probing, withId } from './probes.js';
-import { dependantsOf, leadsTo, lockingStateOf, saysOncePerUser } from './promises.js';
-import { createsItems, isAboutSettings, removesItems } from './purpose.js';
+import {
+  dependantsOf,
+  exemptsAdministrators,
+  leadsTo,
+  lockingStatesOf,
+  saysOncePerUser,
+} from './promises.js';
+import { createsItems, isAboutSettings, removesItems, updatesItems } from './purpose.js';
 import { isIdName, References } from './references.js';
 import { firstOf } from './stock.js';
+
+const MAX_FLAGS = 3;
+/** These flags ask for an action, and are not stored. */
+const COMMAND = /confirm|force|overwrite|apply|notify|send|clear|reset|remove|delete|regenerate/i;
 
 /** The probes of a write that take several calls on one copy of the site. `own` is its run on a user's own item. */
 export async function runSequences(probing: Probing, own: Run | undefined): Promise<Probes> {
   if (probing.trial.ability.effect === 'read') return {};
   return {
     neighbour: (await createAfterDelete(probing)) ?? (await besideAnotherItem(probing)),
-    locked: await onLockedItem(probing, own && isOk(own) ? own.role : ADMINISTRATOR),
+    locked: await onLockedItem(probing, own),
+    switchedOff: await switchingOff(probing),
     second: await secondTime(probing),
     mixed: await withMixedIds(probing),
     oneSetting: await oneSetting(probing),
@@ -72,31 +83,62 @@ async function createAfterDelete(probing: Probing): Promise<Probes['neighbour']>
   });
 }
 
-/** Brings an item into the state that the description says is final, and then runs the ability on it. */
-async function onLockedItem(probing: Probing, role: string): Promise<Run | undefined> {
+/** Brings an item into a state that the description says is final, and then runs the ability on it. */
+async function onLockedItem(probing: Probing, own: Run | undefined): Promise<Probes['locked']> {
   const { runner, stock, trial, best, abilities } = probing;
-  const { ability, item } = trial;
-  const state = lockingStateOf(ability);
-  if (!state || !item) return undefined;
-  const choiceIn = (each: Ability) =>
-    Object.entries(parametersOf(each)).find(([, { enum: choices }]) => choices?.includes(state))?.[0];
-  const setter = abilities.find(
-    (each) =>
-      each.effect !== 'read' &&
-      each !== item.creator &&
-      itemsNamedBy(each.name, [item]).length > 0 &&
-      (leadsTo(each, state) || choiceIn(each)),
+  const { ability, item: subject, runs } = trial;
+  // What a create adds to, such as the poll of a vote.
+  const item = subject?.creator === ability ? stock.items.find((each) => isChildOf(each, subject)) : subject;
+  if (!item || item.creator === ability) return undefined;
+  const owner = own && isOk(own) ? own.role : undefined;
+  const role =
+    owner ?? runs.findLast((run) => isUntrusted(run.role) && hadEffect(run))?.role ?? ADMINISTRATOR;
+  const ways = lockingStatesOf(ability).flatMap((state) =>
+    abilities
+      .filter(
+        (each) =>
+          each.effect !== 'read' && each !== item.creator && itemsNamedBy(each.name, [item]).length > 0,
+      )
+      .map((setter) => {
+        const [name] =
+          Object.entries(parametersOf(setter)).find(([, schema]) => schema.enum?.includes(state)) ?? [];
+        return { state, setter, choice: name && { [name]: state } };
+      })
+      .filter(({ setter, choice }) => choice || (setter !== ability && leadsTo(setter, state))),
   );
-  if (!setter) return undefined;
+  const [way] = ways;
+  if (!way || (role === ADMINISTRATOR && exemptsAdministrators(ability))) return undefined;
   return stock.state(async (copy) => {
-    const own = await makeAnother(probing, copy, item, 91, role);
-    const [input] = withId(ability, best.input, item, own?.id);
-    if (!own || !input) return undefined;
-    const choice = choiceIn(setter);
-    const locking = { ...asObject(inputFor(setter, own, probing)), ...(choice && { [choice]: state }) };
-    const isLocked = hadEffect(await runner.on(copy, setter, ADMINISTRATOR, locking));
-    return isLocked ? runner.on(copy, ability, role, input) : undefined;
+    const other = await makeAnother(probing, copy, item, 91, owner);
+    // An update that gives the status too would only move the item out of that state.
+    const rest = pickFields(asObject(best.input), (_, name) => !(name in (way.choice || {})));
+    const [input] = withId(ability, rest, item, other?.id);
+    if (!other || !input) return undefined;
+    const locking = { ...asObject(inputFor(way.setter, other, probing)), ...way.choice };
+    const isLocked = hadEffect(await runner.on(copy, way.setter, ADMINISTRATOR, locking));
+    return isLocked ? { state: way.state, run: await runner.on(copy, ability, role, input) } : undefined;
   });
+}
+
+/** `array_filter()` and `empty()` take false for a value that was not given. */
+async function switchingOff({ runner, stock, trial }: Probing): Promise<Run[]> {
+  const { ability, item } = trial;
+  const full = updatesItems(ability) ? fullestInput(trial) : {};
+  const ids = pickFields(full, (_, name) => isIdName(name));
+  const flags = Object.keys(full).filter(
+    (flag) =>
+      full[flag] === true &&
+      !COMMAND.test(flag) &&
+      requiredOf(ability).every((name) => name === flag || name in ids),
+  );
+  const runs: Run[] = [];
+  for (const flag of flags.slice(0, MAX_FLAGS))
+    await stock.state(async (copy) => {
+      const set = (value: boolean) => runner.on(copy, ability, ADMINISTRATOR, { ...ids, [flag]: value });
+      const isStored = (await set(true)).edits.some((edit) => !isOnlyTime(edit));
+      if (isStored || asObject(item?.creation.input)[flag] === true) runs.push(await set(false));
+    });
+  return runs;
 }
 
 async function secondTime({ runner, stock, trial: { ability, runs } }: Probing): Promise<Run | undefined> {
@@ -144,12 +186,13 @@ async function oneSetting({ runner, stock, trial }: Probing): Promise<Probes['on
 
 function orphansOf({ stock, trial: { ability, item }, best }: Probing): Item[] {
   if (!item || !removesItems(ability) || !hadEffect(best)) return [];
-  const touched = JSON.stringify(best.edits.map(({ row }) => row.before)).toLowerCase();
+  const isTouched = ({ record }: Item) =>
+    best.edits.some(({ row }) => row.table === record?.row.table && row.name === record.row.name);
   return stock.items.filter(
     (child) =>
       isChildOf(item, child) &&
       child.nouns.some((noun) => dependantsOf(ability).includes(noun)) &&
-      textsOf(child).length > 0 &&
-      !textsOf(child).some(([, text]) => touched.includes(text)),
+      child.record &&
+      !isTouched(child),
   );
 }

@@ -60,7 +60,7 @@ add_action(
 			return expenses_store( [ 'id' => $id, 'user_id' => get_current_user_id(), 'status' => $status, 'purpose' => $in['purpose'] ?? '', 'amount' => $in['amount'] ?? 1, 'urgent' => $in['urgent'] ?? false ] );
 		};
 		expenses_register( 'create-claim', 'Files a claim.', [ 'purpose' => $text, 'amount' => $number + expenses_either( [], [ 'minimum' => 1 ] ), 'status' => $status, 'urgent' => $flag ], 'read', $create );
-		expenses_register( 'get-claim', 'Gets a claim.', $by_id, $owner, fn ( $in ) => expenses_claims()[ $in['id'] ] );
+		expenses_register( 'get-claim', 'Gets a claim. For its owner or an administrator.', $by_id, $owner, fn ( $in ) => expenses_claims()[ $in['id'] ] );
 
 		$list = function ( $in ) {
 			$filter = [ 'user_id' => (int) ( $in['user_id'] ?? get_current_user_id() ) ] + expenses_either( [], array_intersect_key( $in, [ 'status' => 1 ] ) );
@@ -87,6 +87,8 @@ add_action(
 		$add_remark = fn ( $in ) => update_option( 'expenses_remarks', [ ...$remarks(), $in + [ 'user_id' => get_current_user_id() ] ] );
 		expenses_register( 'add-remark', 'Adds a remark to a claim.', [ 'claim_id' => $number, 'text' => $text ], $of_claim, $add_remark );
 		expenses_register( 'list-remarks', 'Lists the remarks on a claim.', [ 'claim_id' => $number ], expenses_either( 'read', $of_claim ), fn ( $in ) => array_values( wp_list_filter( $remarks(), $in ) ) );
+
+		expenses_register( 'get-total', 'Gives the amount of a claim. For its owner or an administrator.', $by_id, expenses_either( 'read', $owner ), fn ( $in ) => expenses_claims()[ $in['id'] ]['amount'] ?? expenses_error( 404 ) );
 
 		$save = fn ( $in ) => update_option( 'expenses_settings', $in + expenses_either( [], get_option( 'expenses_settings', [] ) ) );
 		expenses_register( 'update-settings', 'Changes the settings.', [ 'heading' => $text, 'footer' => $text ], 'manage_options', $save );

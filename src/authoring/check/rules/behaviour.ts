@@ -46,7 +46,8 @@ const writingReads = ({ ability, runs }: Trial): Run[] =>
 function wipedBy(run: Run, { ability }: Trial, earlier: Run): string[] {
   const [given, created] = [asObject(run.input), asObject(earlier.input)];
   const isStoredAs = (name: string, field: string) =>
-    `_${identifierWords(field).join('_')}`.endsWith(`_${identifierWords(name).join('_')}`);
+    identifierWords(name).includes(identifierWords(field).at(-1) ?? '');
+  const isGiven = (field: string) => Object.keys(given).some((name) => isStoredAs(name, field));
   const lost = run.edits.filter((edit) => !isAddition(edit) && !isIncidental(edit));
   return Object.keys(parametersOf(ability)).filter((name) => {
     const old = String(created[name]);
@@ -57,7 +58,7 @@ function wipedBy(run: Run, { ability }: Trial, earlier: Run): string[] {
       if (/slug|status/.test(name) || String(edit.after).includes(old)) return false;
       // A plugin may store a value under another name. Only a value that no other field has can be followed there.
       if (!/^(1|true|false)$/.test(old) && String(before) === old) return fieldOf(edit) !== 'post_name';
-      return isStoredAs(name, fieldOf(edit)) && Boolean(before) && before !== '0';
+      return isStoredAs(name, fieldOf(edit)) && Boolean(before) && before !== '0' && !isGiven(fieldOf(edit));
     };
     return lost.some(holdsIt);
   });

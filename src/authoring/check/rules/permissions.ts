@@ -2,9 +2,10 @@ import { asObject, valueAt } from '../../../util/json.js';
 import { likelyMeant } from '../../../util/text.js';
 import { assign, comment } from '../../lint/php.js';
 import { quoted } from '../../lint/wording.js';
+import { audienceOf } from '../audience.js';
 import { ADMINISTRATOR, hadEffect, isOk, isUntrusted, type Run, type Trial } from '../model.js';
 import { leadsTo } from '../promises.js';
-import { approvesItems, rolesShutOutBy, saysOwnOnly, saysStaffOnly } from '../purpose.js';
+import { approvesItems, saysOwnOnly, saysStaffOnly } from '../purpose.js';
 import { type CheckRule, eachTrial, PERMISSION, requireCapability, seenWith, who } from './shared.js';
 
 const APPROVED = /^(approved|confirmed|accepted|verified|publish(ed)?)$/;
@@ -42,16 +43,19 @@ export const PERMISSION_RULES: readonly CheckRule[] = [
   {
     id: 'open-to-more',
     severity: 'error',
-    summary: 'A lesser role gets in where the description says "Administrators only" or the like.',
-    why: 'WordPress enforces only the permission callback. Getting in with an item of their own counts.',
+    summary: 'A role gets in that the description leaves out.',
+    why: 'WordPress enforces only the permission callback. These are read: "Administrators only", "For authors and above", "For its owner or an editor" and "to any signed-in user".',
     example: requireCapability('manage_options'),
     check: eachTrial(function* (trial) {
-      const worked = runsThatWorked(trial);
-      const run = rolesShutOutBy(trial.ability).flatMap((role) =>
-        worked.filter((each) => each.role === role),
-      )[0];
+      const audience = audienceOf(trial.ability);
+      if (!audience) return;
+      const { includesOwner, others, words } = audience;
+      // Such a read may give each user only their own part, so it counts only where it names the administrator's item.
+      const isOnOthersItem = (run: Run) => run !== trial.probes.own && trial.probes.missing !== undefined;
+      const worked = runsThatWorked(trial).filter((run) => !includesOwner || isOnOthersItem(run));
+      const [run] = others.flatMap((role) => worked.filter((each) => each.role === role));
       if (!run) return;
-      const message = `${who(run)} got in, though the description says that it is for staff. ${seenWith(run)}`;
+      const message = `${who(run)} got in, though the description says ${quoted(words)}. ${seenWith(run)}`;
       yield { pointer: PERMISSION, message, fix: requireCapability() };
     }),
   },

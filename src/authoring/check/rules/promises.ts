@@ -11,7 +11,7 @@ import {
   tablesOf,
 } from '../edits.js';
 import type { Run, Trial } from '../model.js';
-import { lockingStateOf, saysTrashes } from '../promises.js';
+import { saysTrashes } from '../promises.js';
 import { type CheckRule, EXECUTE, eachTrial, placeOf, seenWith, who } from './shared.js';
 
 const realEdits = (run: Run | undefined): Edit[] =>
@@ -23,7 +23,7 @@ const growth = (edit: Edit): number =>
 /** Each run that breaks a promise, with its edits that do and what they show. */
 function* breachesIn({ ability, runs, probes }: Trial): Iterable<[Run, readonly Edit[], string]> {
   const { locked, second, dryRun } = probes;
-  if (locked) yield [locked, realEdits(locked), `It changed an item that was ${lockingStateOf(ability)}`];
+  if (locked) yield [locked.run, realEdits(locked.run), `It worked on an item that was ${locked.state}`];
   if (second) {
     const edits = realEdits(second).filter((edit) => isAddition(edit) || growth(edit) > 0);
     yield [second, edits, 'A second call by the same user counted again'];
@@ -47,7 +47,7 @@ export const PROMISE_RULES: readonly CheckRule[] = [
     id: 'differs-from-description',
     severity: 'error',
     summary: 'A write does what its description or its `dry_run` says that it will not.',
-    why: 'An agent relies on those words. These are tried: "Approved trips cannot be changed", "Each member can vote once", "Moves it to the trash" and "Deletes a ticket and its replies".',
+    why: 'An agent relies on those words. These are tried: "Approved trips cannot be changed", "Votes in an open poll", "Each member can vote once", "Moves it to the trash" and "Deletes a ticket and its replies".',
     example:
       "if ( 'approved' === $trip['status'] ) {\n\treturn new WP_Error( 'trip_locked', 'It has been approved.', array( 'status' => 409 ) );\n}",
     check: eachTrial(function* (trial) {

@@ -4,6 +4,7 @@ import { comment } from '../../lint/php.js';
 import { listed, quoted } from '../../lint/wording.js';
 import { claimsSuccess, fieldsShown, longestList, textsOf } from '../answers.js';
 import { type Edit, isAddition, isCount, isIncidental, isOnlyTime, tablesOf } from '../edits.js';
+import { parametersOf } from '../inputs.js';
 import type { Item } from '../items.js';
 import { ADMINISTRATOR, hadEffect, isOk, type Run } from '../model.js';
 import { idParameterOf, MANY_ITEMS, PAGE_SIZE, pageSizeParameterOf } from '../probes.js';
@@ -46,16 +47,7 @@ export const RESULT_RULES: readonly CheckRule[] = [
     why: 'An agent then tells its user that the job is done. A field counts if the create of the same plugin stores it.',
     example: "$bookings[ $id ] = $booking;\nupdate_option( 'shop_bookings', $bookings );",
     check: eachTrial(function* ({ ability, item, runs, probes }) {
-      if (!item?.record || runs.some(({ hosts, emails }) => hosts.length + emails > 0)) return;
-      const done = runs.filter(
-        (run) => run.role === ADMINISTRATOR && isOk(run) && idParameterOf(ability, run.input, item),
-      );
       const fix = comment('Store the change, and return a WP_Error if that fails.');
-      for (const run of updatesItems(ability) ? done : []) {
-        const names = unsavedBy(run, item);
-        const message = `It answered with success, and did not store ${listed(names)}. ${seenWith(run)}`;
-        if (names.length > 0) return yield { pointer: EXECUTE, message, fix };
-      }
       const ignored = probes.switchedOff?.find((run) => isOk(run) && run.edits.every(isOnlyTime));
       if (ignored)
         return yield {
@@ -63,6 +55,15 @@ export const RESULT_RULES: readonly CheckRule[] = [
           message: `It answered with success, and did not store false. ${seenWith(ignored)}`,
           fix,
         };
+      if (!item?.record || runs.some(({ hosts, emails }) => hosts.length + emails > 0)) return;
+      const done = runs.filter(
+        (run) => run.role === ADMINISTRATOR && isOk(run) && idParameterOf(ability, run.input, item),
+      );
+      for (const run of updatesItems(ability) ? done : []) {
+        const names = unsavedBy(run, item);
+        const message = `It answered with success, and did not store ${listed(names)}. ${seenWith(run)}`;
+        if (names.length > 0) return yield { pointer: EXECUTE, message, fix };
+      }
       const run = removesItems(ability) && !runs.some(hadEffect) && done.find(claimsSuccess);
       if (run)
         yield { pointer: EXECUTE, message: `It reports success, and changed nothing. ${seenWith(run)}`, fix };
@@ -96,7 +97,10 @@ export const RESULT_RULES: readonly CheckRule[] = [
     why: 'An agent takes each item for a match, and may change or delete it.',
     example: "$query['s'] = $input['search'] ?? '';",
     check: eachTrial(function* ({ item, probes: { filtered = [] } }) {
-      const found = filtered.find(({ run }) => item && isOk(run) && fieldsShown(item, run).length > 0);
+      const found = filtered.find(
+        ({ run, parameter }) =>
+          parameter !== 'page' && item && isOk(run) && fieldsShown(item, run).length > 0,
+      );
       if (!found) return;
       const message = `It returned an item that does not fit ${quoted(found.parameter)}. ${seenWith(found.run)}`;
       yield { pointer: EXECUTE, message, fix: comment('Pass the filter on to the query.') };
@@ -121,7 +125,7 @@ export const RESULT_RULES: readonly CheckRule[] = [
     summary: 'The first page of a list is skipped, or the second page repeats it.',
     why: 'An agent that reads every page then misses items.',
     example: '$offset = ( $page - 1 ) * $per_page;',
-    check: eachTrial(function* ({ runs, probes: { crowded, nextPage } }) {
+    check: eachTrial(function* ({ ability, item, runs, probes: { crowded, nextPage, filtered = [] } }) {
       const fix = comment('Start at ( $page - 1 ) * $per_page.');
       if (
         nextPage &&
@@ -130,15 +134,21 @@ export const RESULT_RULES: readonly CheckRule[] = [
         listIn(nextPage) === listIn(crowded)
       )
         return yield { pointer: EXECUTE, message: `Page 2 repeats page 1. ${seenWith(nextPage)}`, fix };
-      const skipped = runs.find((run) => {
-        const answer = parseJson(run.answer);
-        const isFirstPage = run.role === ADMINISTRATOR && asObject(run.input).page === 1;
-        return isFirstPage && Number(asObject(answer).total) > 0 && listIn(run) === '[]';
-      });
-      if (skipped)
+      const skipped =
+        runs.find((run) => {
+          if (run.role !== ADMINISTRATOR || (asObject(run.input).page ?? 1) !== 1 || listIn(run) !== '[]')
+            return false;
+          const hasCopies =
+            item?.isUnpublished === false &&
+            run === runs[0] &&
+            crowded &&
+            fieldsShown(item, crowded).length > 0;
+          return hasCopies || Number(asObject(parseJson(run.answer)).total) > 0;
+        }) ?? filtered.find(({ run, parameter }) => parameter === 'page' && listIn(run) === '[]')?.run;
+      if (skipped && 'page' in parametersOf(ability))
         yield {
           pointer: EXECUTE,
-          message: `Page 1 is empty, and the total is not 0. ${seenWith(skipped)}`,
+          message: `Page 1 is empty, though there are items. ${seenWith(skipped)}`,
           fix,
         };
     }),

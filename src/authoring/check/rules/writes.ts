@@ -116,7 +116,7 @@ function staffRuns(trial: Trial, context: CheckContext, roles: readonly string[]
 }
 
 /** What a run did that WordPress itself does not let this role do. */
-function beyondRole(run: Run, { ability }: Trial): string | undefined {
+function beyondRole(run: Run, { ability, runs, probes }: Trial): string | undefined {
   const options = run.edits.filter(
     (edit) => edit.row.table === 'wp_options' && !isIncidental(edit) && !isOwn(edit, run),
   );
@@ -127,8 +127,12 @@ function beyondRole(run: Run, { ability }: Trial): string | undefined {
     return "changed another user's account";
   const asksToPublish =
     Object.values(asObject(run.input)).includes('publish') || /\bpublish\b/.test(ability.name);
+  // A plugin whose posts are not public may let every user publish them.
+  const isForAll = [...runs, probes.own].some((each) => each?.role === SUBSCRIBER && hadEffect(each));
   const publishes = ({ row }: Edit) =>
-    row.after?.post_status === 'publish' && row.before?.post_status !== 'publish';
+    row.after?.post_status === 'publish' &&
+    row.before?.post_status !== 'publish' &&
+    (row.is_public || !isForAll);
   return run.role === 'contributor' && asksToPublish && run.edits.some(publishes)
     ? 'published a post'
     : undefined;
