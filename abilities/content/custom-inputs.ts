@@ -1,4 +1,5 @@
 import { type JsonObject, pickFields } from '../../src/util/json.js';
+import { BUILDERS } from '../documents/builder-data.js';
 import {
   type CustomFields,
   digestOf,
@@ -33,8 +34,14 @@ export function customInputs({ postTypes }: SiteModel): Record<'meta' | 'plugin_
 
 /** Themes register dozens of keys for their own settings. Past a few, the keys are only named. */
 function metaInput(properties: JsonObject = {}): JsonObject {
-  const description = 'Custom fields that are registered for the REST API, by key.';
   const keys = Object.keys(properties);
+  const builders = BUILDERS.flatMap(({ name, mark }) => {
+    const key = mark.field.replace('meta.', '');
+    return keys.includes(key)
+      ? ` With ${key}: "${mark.value}", a new page's text becomes ${name} widgets.`
+      : [];
+  });
+  const description = `Custom fields that are registered for the REST API, by key.${builders.join('')}`;
   if (keys.length > MOST_DESCRIBED) return map(`${description} The keys: ${keys.join(', ')}.`);
   return map(description, { properties: keys.length > 0 ? properties : undefined });
 }

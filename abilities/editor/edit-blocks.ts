@@ -33,7 +33,7 @@ const OPERATION = {
   markup: string('New blocks as block markup, for what Markdown lacks, such as buttons or columns.'),
   pattern: string('A name from wp/list-patterns.'),
   attributes: map(
-    'For set and copy: such as level, ordered, text, url or alt, or the names that the outline gives.',
+    'For set and copy: such as level, ordered, text, url or alt, or the names that the outline gives. An Elementor widget also takes color, font_size, align and padding.',
   ),
 };
 

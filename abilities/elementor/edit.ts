@@ -3,16 +3,9 @@ import { classicHtml, markdownToBlocks, markupToBlocks } from '../blocks/markdow
 import { type Block, serializeAll } from '../blocks/tree.js';
 import type { Operation } from '../documents/format.js';
 import { readJson } from '../documents/json-text.js';
-import {
-  anchorOf,
-  applyInOrder,
-  hasChanges,
-  type Place,
-  placeOf,
-  staleRef,
-} from '../documents/operations.js';
+import { anchorOf, applyInOrder, hasChanges, type Place, placeOf } from '../documents/operations.js';
 import { lookupsOf, requireWorkingAddresses } from '../editor/markdown-input.js';
-import { invalid, notApplicable } from '../support/refusal.js';
+import { invalid, notApplicable, refusal } from '../support/refusal.js';
 import {
   copyElement,
   copyItem,
@@ -85,7 +78,12 @@ class Edit {
 
   #find(ref: string): Part {
     const found = this.#parts.find((each) => each.ref === ref.trim());
-    if (!found) throw staleRef(`No element has the ref ${ref}: it has gone`);
+    if (!found)
+      throw refusal(
+        'stale_ref',
+        `No element of this page has the ref ${ref}`,
+        'wp/get-outline gives the refs. To bring an element from another page, read it there with markup: true, and insert that markup.',
+      );
     // An earlier operation may have moved an item to another widget.
     const present = found.item && walk(this.#page).find((each) => identityOf(each) === identityOf(found));
     if (!this.tree.holds(present ?? found)) throw invalid(`An earlier operation removed or replaced ${ref}`);

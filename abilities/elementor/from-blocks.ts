@@ -1,9 +1,18 @@
-import { attribute, childNodes, findElement, parseHtml, textOf, toHtml } from '../blocks/html.js';
+import type { JsonObject } from '../../src/util/json.js';
+import {
+  attribute,
+  childNodes,
+  findElement,
+  parseHtml,
+  textOf,
+  toHtml,
+  withoutBlanks,
+} from '../blocks/html.js';
 import { classicHtml } from '../blocks/markdown/to-blocks.js';
 import { attributesOf, type Block, childrenOf, ownHtml, shortName } from '../blocks/tree.js';
 import { notApplicable } from '../support/refusal.js';
 import { atomicImage, atomicLink, atomicText, typed } from './atomic.js';
-import { createElement, createWidget, type Element } from './elements.js';
+import { createElement, createWidget, type Element, newId } from './elements.js';
 
 /** What the part of the page that takes the widgets is built from. */
 export type Layout = 'sections' | 'containers' | 'atomic';
@@ -18,8 +27,8 @@ const VIDEO_HOSTS = /^(youtube|vimeo|dailymotion)$/;
 export function widgetsFor(blocks: readonly Block[], layout: Layout): Element[] {
   const widgets: Element[] = [];
   let text: { editor: string } | undefined;
-  for (const block of blocks) {
-    const own = widgetsOfBlock(block, layout);
+  for (const [index, block] of blocks.entries()) {
+    const own = itemsIn(block) ? accordionAt(blocks, index) : widgetsOfBlock(block, layout);
     if (own) widgets.push(...own);
     else if (text) text.editor += `\n${classicHtml(block)}`;
     else {
@@ -29,6 +38,26 @@ export function widgetsFor(blocks: readonly Block[], layout: Layout): Element[] 
     if (own) text = undefined;
   }
   return widgets;
+}
+
+/** An accordion's items, if the block is nothing but `<details>` elements. */
+function itemsIn(block: Block | undefined): JsonObject[] | undefined {
+  const html = block && /^core\/(details|html)$/.test(block.name) ? classicHtml(block) : '';
+  const nodes = withoutBlanks(parseHtml(html));
+  if (nodes.length === 0 || nodes.some(({ nodeName }) => nodeName !== 'details')) return undefined;
+  return nodes.map(childNodes).map((parts) => ({
+    _id: newId(),
+    tab_title: toHtml(findElement(parts, 'summary')?.childNodes ?? []),
+    tab_content: toHtml(parts.filter(({ nodeName }) => nodeName !== 'summary')).trim(),
+  }));
+}
+
+/** One accordion for a run of details, such as the questions of an FAQ. The first of the run gives it. */
+function accordionAt(blocks: readonly Block[], start: number): Element[] {
+  if (itemsIn(blocks[start - 1])) return [];
+  const end = blocks.findIndex((block, index) => index > start && !itemsIn(block));
+  const tabs = blocks.slice(start, end < 0 ? undefined : end).flatMap((block) => itemsIn(block) ?? []);
+  return [createWidget('accordion', { tabs })];
 }
 
 export const innerHtml = (block: Block): string =>

@@ -62,6 +62,8 @@ export function objects(
       if (next === undefined) delete values[setting.key ?? name];
       else values[setting.key ?? name] = next;
       if (next) changed.push([name, setting]);
+      for (const [key, needed] of Object.entries(setting.brings?.[next ?? ''] ?? {}))
+        values[key] ??= structuredClone(needed);
     }
     for (const [name, setting] of changed) requireUsed(name, setting, values);
   };

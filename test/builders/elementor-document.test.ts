@@ -171,10 +171,27 @@ describe('editing an Elementor page', () => {
     expect(types('a000001')).toMatch(/^e-heading,e-paragraph,e-heading/);
   });
 
+  it('makes one accordion of a run of details', async () => {
+    const markdown =
+      '<details><summary>Rye?</summary>\n\n**Yes.**\n\n</details>\n\n<!-- wp:details --><details class="wp-block-details"><summary>Oat?</summary><!-- wp:paragraph --><p>No.</p><!-- /wp:paragraph --></details><!-- /wp:details -->';
+    const { byId } = await edit([{ action: 'insert', after: 'ibox001', markdown }]);
+    expect(byId('col0001').elements.slice(1)).toMatchObject([
+      {
+        widgetType: 'accordion',
+        settings: {
+          tabs: [
+            { tab_title: 'Rye?', tab_content: '<p><strong>Yes.</strong></p>' },
+            { tab_title: 'Oat?', tab_content: '<p>No.</p>' },
+          ],
+        },
+      },
+    ]);
+  });
+
   it.each([
     [{ action: 'set', ref: 'head001', attributes: { headline: 'A' } }, 'has no headline'],
     [{ action: 'set', ref: 'head001', markdown: 'A\n\nB' }, 'one line'],
-    [{ action: 'set', ref: 'gone', markdown: 'A' }, 'No element has the ref'],
+    [{ action: 'set', ref: 'gone', markdown: 'A' }, 'No element of this page has the ref'],
     [{ action: 'insert', into: 's000001', markdown: 'A' }, 'holds columns'],
     [{ action: 'remove', ref: 'c000002' }, 'nested-accordion'],
     [{ action: 'move', ref: 'c000001', into: 'c000002' }, 'inside itself'],

@@ -45,6 +45,7 @@ it('leaves keys that only name something, and public ones', async () => {
   const settings = {
     form_key: 'contact_form',
     step_key: 'step-2',
+    display_key: '_reduced_stock',
     parent_key: 'group_5f3a1c9d2e4b7',
     order_key: 'wc_order_Ab3dEf6hIj9kL',
     publishable_key: 'pk_Ab3dEf6hIj9kL',

@@ -97,6 +97,13 @@ describePlugins(['tablepress', 'contact-form-7', 'wpforms-lite'], { companion: t
     ];
     await agents.admin.must('edit-blocks', { id, operations });
     expect(await page()).toMatch(/Your name.*Your phone.*Rye.*Spelt.*Order now/s);
+    const dropdown = [{ action: 'copy', ref: 'field.2', markdown: 'Size', attributes: { type: 'select' } }];
+    const [{ ref }] = (await agents.admin.must('edit-blocks', { id, operations: dropdown })).blocks;
+    await agents.admin.must('edit-blocks', {
+      id,
+      operations: [{ action: 'set', ref: `${ref}.choice.1`, markdown: 'Large' }],
+    });
+    expect(await page()).toMatch(/Size.*<select.*<option[^>]*>Large/s);
     const unused = [
       { action: 'set', ref: 'confirmation.1', attributes: { redirect: `${site.url}/thanks/` } },
     ];

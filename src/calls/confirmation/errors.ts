@@ -1,5 +1,4 @@
 import { AdapterError } from '../../util/errors.js';
-import { asStrings, isObject } from '../../util/json.js';
 import { holdsSecret } from '../../util/secrets/names.js';
 import { clip } from '../../util/text.js';
 import { type ChangeStep, describeTarget, fieldChangesOf } from '../../writes/change.js';
@@ -61,13 +60,14 @@ function summaryOf(preview: Preview | undefined): string {
   return [what, clip(cautionsOf(preview).join(' '), MAX_CAUTIONS_LENGTH)].filter(Boolean).join(' ');
 }
 
+const scalarsIn = (value: unknown): unknown[] =>
+  [value].flat().filter((each) => ['string', 'number', 'boolean'].includes(typeof each));
+
 /** Short new values, such as a role, are what the user must hear of. */
 function describeWithChanges(target: ChangeStep): string {
   const values = (target.action === 'trash' ? [] : fieldChangesOf(target))
-    .filter(
-      ({ field, after }) => !holdsSecret(field, after) && !isObject(after) && asStrings(after).length > 0,
-    )
-    .map(({ field, after }) => `${field}: ${asStrings(after).join(', ')}`)
+    .filter(({ field, after }) => !holdsSecret(field, after) && scalarsIn(after).length > 0)
+    .map(({ field, after }) => `${field}: ${scalarsIn(after).join(', ')}`)
     .filter(({ length }) => length <= MAX_VALUE_LENGTH);
   return `${describeTarget(target)}${values.length > 0 ? ` (${values.slice(0, VALUES_NAMED).join('; ')})` : ''}`;
 }

@@ -51,7 +51,11 @@ function describeLoss(inputs: readonly unknown[], { steps, notes, approvals }: P
     ...steps.flatMap((step) => step.notes?.filter((note) => note !== step.irreversible) ?? []),
   ];
   const has = (wanted: ChangeStep['action']) => steps.some(({ action }) => action === wanted);
-  const told = [...(has('delete') ? ['What it deletes does not go to the trash.'] : []), ...new Set(remarks)];
+  // A plugin's delete may use the trash, which its pack then says.
+  const isForGood = steps.some(
+    ({ action, irreversible = '' }) => action === 'delete' && !/goes to the trash/.test(irreversible),
+  );
+  const told = [...(isForGood ? ['What it deletes does not go to the trash.'] : []), ...new Set(remarks)];
   if (told.length > 0) return told.join(' ');
   if (has('run') || steps.length === 0) return 'The plugin does not say what else this changes or deletes.';
   if (has('trash')) return 'What goes to the trash is no longer shown to visitors.';

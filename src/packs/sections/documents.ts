@@ -14,6 +14,10 @@ const setting = z.strictObject({
       'A flag is stored as "1", or left out. Recipients are email addresses or tags, with commas between them.',
     ),
   choices: z.array(z.string()).optional(),
+  brings: z
+    .record(z.string(), z.record(z.string(), z.unknown()))
+    .optional()
+    .describe('By choice, the keys that an item then needs too. Those that it has already stay.'),
   only_if: z
     .record(z.string(), z.string())
     .optional()

@@ -68,7 +68,7 @@ function unseenEffects(known: KnownRoute, step: Update): Remarks {
 function trashByStatus({ site: { adminUrl, companion } }: AbilityContext): AdapterError {
   const toRestore = companion.includes('posts')
     ? 'To restore it, give wp/update-content its id and a status.'
-    : `A person can restore it at ${adminUrl}.`;
+    : `If its list in ${adminUrl} has a trash, a person can restore it there.`;
   return new AdapterError(
     'restore_needs_wp_admin',
     'An update cannot move an item into or out of the trash. Nothing was sent.',

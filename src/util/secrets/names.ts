@@ -17,7 +17,7 @@ const HANDLE =
   /page|paging|pagination|cursor|next|prev|continu|resum|scroll|sync|confirm|approv|preview|dry_run|undo|rollback|idempoten|claim|lock|version|revision|upload|job|batch|operation|design|style|colou?r|theme/;
 /** Services name their key after themselves, as in `stripe_key`, so there the value decides. */
 const OWN_KEY =
-  /(^|_)(meta|order|cache|idempotency|field|group|object|site|sort|primary|foreign|option|storage|file|cart|item|row|post)_keys?$/;
+  /(^|_)(meta|display|order|cache|idempotency|field|group|object|site|sort|primary|foreign|option|storage|file|cart|item|row|post)_keys?$/;
 /** A key that only names something, such as `contact_form`, `step-2` or `field_5f3a1c`, looks like this. */
 const IDENTIFIER =
   /^(.{0,7}|[a-z]+([_./:-][a-z]+)*([_-]?\d{1,4})?|(field|group|layout|taxonomy|post_type|ui_options_page)_\w+)$/;
