@@ -26,8 +26,12 @@ it("replaces a counter's figure, which is stored as a number, and a size as visi
   const page = await seedPage(site, [
     box('c0', 'container', [widget('w1', 'counter', { ending_number: 1987, title: 'Tins of 10x20' })]),
   ]);
-  await agents.admin.must('replace-text', { find: '1987', replace: '1988' });
-  await agents.admin.must('replace-text', { find: '10×20', replace: '10×25' });
+  const inputs = [
+    { find: '1987', replace: '1988' },
+    { find: '10×20', replace: '10×25' },
+  ];
+  const { notes } = await agents.admin.must('replace-text', undefined, { inputs });
+  expect(notes).toEqual([expect.stringMatching(/^inputs 0-1: not_searched: .*plugins' own data/)]);
   const { blocks } = await agents.admin.must('get-outline', { id: page, name: 'counter' });
   expect(blocks).toMatchObject([{ text: 'Tins of 10×25', attributes: { ending_number: '1988' } }]);
 });

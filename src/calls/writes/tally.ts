@@ -5,6 +5,8 @@ import type { CallItem } from '../call.js';
 
 const MAX_NOTES = 5;
 const MAX_TEXT_LENGTH = 300;
+/** The members of an item's result that say what it left undone, the most important first. */
+const REMARKS = ['failed', 'not_undone', 'note', 'left_alone', 'not_searched'];
 
 /** The result of a call with `inputs`. What went as planned is only counted. */
 export function tallyOf(items: readonly CallItem[], results: readonly ItemResult[]): JsonObject {
@@ -38,9 +40,12 @@ export function tallyOf(items: readonly CallItem[], results: readonly ItemResult
 
 function notesOf(results: readonly (ItemResult & { index: number })[]): string[] | undefined {
   const byNote = new Map<string, { index: number }[]>();
-  for (const result of results)
-    for (const note of asStrings(asObject(result.value).note))
-      byNote.set(note, [...(byNote.get(note) ?? []), result]);
+  for (const member of REMARKS)
+    for (const result of results) {
+      const text = asStrings(asObject(result.value)[member]).join(' ');
+      const note = member === 'note' ? text : `${member}: ${text}`;
+      if (text) byNote.set(note, [...(byNote.get(note) ?? []), result]);
+    }
   const notes = [...byNote].map(
     ([note, sharing]) => `inputs ${rangesOf(sharing)}: ${oneLine(note, MAX_TEXT_LENGTH)}`,
   );
