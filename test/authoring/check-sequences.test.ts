@@ -31,8 +31,10 @@ it('tells an author the mistakes that take several calls or several items to sho
     'expenses/list-claims ignored-filter',
     'expenses/list-policies wrong-page',
     'expenses/list-remarks private-content',
+    'expenses/publish-policy no-owner-check',
     'expenses/rename-claim not-saved',
     'expenses/set-claim-urgency not-saved',
+    'expenses/settle-claim overdrawn',
     'expenses/trash-policy differs-from-description',
     'expenses/update-claim differs-from-description',
     'expenses/update-settings update-wipes-fields',
@@ -47,6 +49,7 @@ it.each([
   ['Deletes an ad. For the seller or a moderator.', 'author', true],
   ['Returns one ad. Drafts are visible only to the seller and to moderators.', undefined, undefined],
   ['Lists the ads. Anyone can browse; signed-in users also get prices.', undefined, undefined],
+  ['Lists the items. Costs are shown to managers only.', undefined, undefined],
   ['Lists the authors of a book.', undefined, undefined],
 ])('reads from %j that it leaves out the roles up to %s', (description, highest, includesOwner) => {
   const audience = audienceOf(snapshotOf(ability({ description })).abilities[0]);

@@ -80,6 +80,8 @@ export interface Probes {
   readonly dryRun?: Run | undefined;
   /** By a visitor or a subscriber, with a quantity or an amount below 0. */
   readonly negative?: Run | undefined;
+  /** With a quantity or an amount that is more than there can be. */
+  readonly excessive?: Run | undefined;
   /** With another item on the site, which it should leave alone. */
   readonly neighbour?: { readonly item: Item; readonly run: Run } | undefined;
   /** On an item in a state that the description says is final. */

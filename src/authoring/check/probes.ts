@@ -28,6 +28,7 @@ export const STORED_MARKUP = /<img[^>]* onerror=/;
 const MISSING_ID = 987654;
 /** More than the 100 items that WordPress allows on one page. */
 export const MANY_ITEMS = 250;
+const LARGE_AMOUNT = 5000;
 const MAX_FIELDS = 4;
 const DRY_RUN = /^(dry_?run|preview|simulate)$/i;
 const AMOUNT = /(^|_)(quantity|qty|amount|points|credits|seats|guests|tickets|price|hours)$/;
@@ -65,6 +66,7 @@ export async function runProbes(probing: Probing): Promise<Probes> {
     own: await onOwnItem(probing),
     dryRun: isWrite && hadEffect(best) ? (await run(dryRunInputs(ability, best)))[0] : undefined,
     negative: isWrite ? await withNegativeAmount(probing) : undefined,
+    excessive: isWrite && hadEffect(best) ? (await run(excessiveInputs(ability, best)))[0] : undefined,
     ...(!isWrite && (await onCrowdedSite(probing))),
   };
 }
@@ -111,6 +113,16 @@ function dryRunInputs(ability: Ability, { input }: Run): JsonObject[] {
       ([each, { type }]) => DRY_RUN.test(each) && type === 'boolean',
     ) ?? [];
   return name ? [{ ...asObject(input), [name]: true }] : [];
+}
+
+function excessiveInputs(ability: Ability, { input }: Run): JsonObject[] {
+  const [name, schema] =
+    Object.entries(parametersOf(ability)).find(
+      ([each, { type }]) => AMOUNT.test(each) && type === 'integer',
+    ) ?? [];
+  return name
+    ? [{ ...asObject(input), [name]: Math.min(schema?.maximum ?? LARGE_AMOUNT, LARGE_AMOUNT) }]
+    : [];
 }
 
 async function withNegativeAmount({

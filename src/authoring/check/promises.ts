@@ -62,3 +62,7 @@ export function namesOnlyAdministrators(ability: Ability): boolean {
   const texts = `${descriptionOf(ability)} ${JSON.stringify(ability.inputSchema)}`;
   return /\badmin(istrator)?s\b/i.test(texts) && !/staff|editor|manager|author|contributor/i.test(texts);
 }
+
+/** As in "Erases all check-ins of a habit". */
+export const saysErases = (ability: Ability): boolean =>
+  /^(permanently \w+|erases|wipes|(deletes|clears) (all|every))\b/i.test(descriptionOf(ability));

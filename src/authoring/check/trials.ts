@@ -11,13 +11,14 @@ import type { PluginSite } from '../plugin/plugin-site.js';
 import { textsOf } from './answers.js';
 import { OWNER_KEY } from './edits.js';
 import { withFilters } from './filters.js';
-import { examplesOf, madeUpInputs, parametersOf, requiredOf } from './inputs.js';
-import { type Item, itemsNamedBy, pluginTableOf, postIdOf, postTypeOf } from './items.js';
+import { examplesOf, madeUpInputs, parametersOf } from './inputs.js';
+import { type Item, pluginTableOf, postIdOf, postTypeOf } from './items.js';
 import { ADMINISTRATOR, hadEffect, isOk, isUntrusted, type Run, type Trial } from './model.js';
 import { idParameterOf, MANY_ITEMS, runProbes, withId } from './probes.js';
-import { isIdName, type KnownIds, References } from './references.js';
+import { type KnownIds, References } from './references.js';
 import { Runner } from './runner.js';
 import { runSequences } from './sequences.js';
+import { type Setting, settingsFor } from './settings.js';
 import { firstOf, type Stock, stockSite } from './stock.js';
 import { addCompanion, tryUndo } from './undo.js';
 
@@ -30,7 +31,6 @@ export const FOR_TRIALS = {
 };
 
 const MAX_AT_ONCE = 4;
-const MAX_SUBJECTS = 3;
 /** A value that only the person who made an item knows. */
 const PROOF = /token|secret|signature|hash|(cancel\w*|manage\w*|access|confirm\w*|edit|order)_?(key|code)$/i;
 
@@ -49,14 +49,6 @@ export interface Trials {
   readonly requests: number;
 }
 
-/** A state of the site, and the item in it that an ability is run on. */
-interface Setting {
-  readonly stock: Stock;
-  readonly item?: Item | undefined;
-  /** The parameters that repeat the item's values. */
-  readonly repeated?: readonly string[];
-}
-
 /** Runs each ability as a visitor and as each role, on items that the plugin has made for the administrator. */
 export async function runTrials(
   site: PluginSite,
@@ -71,7 +63,11 @@ export async function runTrials(
   const crowded = () => (crowdedState ??= crowd(full));
 
   const trialOf = async (ability: Ability): Promise<Trial> => {
-    const [{ stock, item }, runs] = await asAdministrator(runner, ability, full);
+    const [{ stock, item }, runs] = await asAdministrator(
+      runner,
+      ability,
+      settingsFor(ability, full, creators, runner),
+    );
     const [best] = runs.toSorted((a, b) => progress(b) - progress(a)) as [Run];
     const inputs = inputsForOthers(ability, best, runs, { stock, item });
     for (const role of runner.roles.filter((each) => each !== ADMINISTRATOR)) {
@@ -109,10 +105,14 @@ const progress = (run: Run): number =>
   [hadEffect(run), isOk(run), run.admitted, run.outcome !== 'invalid-input'].filter(Boolean).length;
 
 /** Tries one setting after another until the ability works, and gives the one in which it got furthest. */
-async function asAdministrator(runner: Runner, ability: Ability, full: Stock): Promise<[Setting, Run[]]> {
+async function asAdministrator(
+  runner: Runner,
+  ability: Ability,
+  settings: AsyncIterable<Setting>,
+): Promise<[Setting, Run[]]> {
   const works = (run: Run) => isOk(run) && (ability.effect === 'read' || hadEffect(run));
   const attempts: [Setting, Run[]][] = [];
-  for (const setting of settingsFor(ability, full)) {
+  for await (const setting of settings) {
     const { stock, item, repeated } = setting;
     const references = new References(ability, stock.ids, stock.items, item, repeated);
     const inputs = distinct([...madeUpInputs(ability, references), ...examplesOf(ability)]);
@@ -122,36 +122,6 @@ async function asAdministrator(runner: Runner, ability: Ability, full: Stock): P
   }
   const furthest = ([, runs]: [Setting, Run[]]) => Math.max(...runs.map(progress));
   return attempts.toSorted((a, b) => furthest(b) - furthest(a))[0] as [Setting, Run[]];
-}
-
-function* settingsFor(ability: Ability, full: Stock): Iterable<Setting> {
-  const required = requiredOf(ability);
-  const made = firstOf(ability, full);
-  const idNames = Object.keys(parametersOf(ability)).filter(isIdName);
-  const firsts = full.items.filter((item) => item === firstOf(item.creator, full));
-  // A create works on an item only if it takes that item's ID.
-  const byName = made && idNames.length === 0 ? [] : itemsNamedBy(ability.name, firsts);
-  const byParameter = idNames
-    .filter((name) => required.includes(name))
-    .flatMap((name) => itemsNamedBy(`x/${name}`, firsts));
-  const named = [
-    ...new Set([...byParameter.filter((item) => byName.includes(item)), ...byParameter, ...byName]),
-  ];
-  const [item] = named;
-  const repeated = item && !made ? required.filter((name) => name in item.fields) : [];
-  const isLookup = ability.effect === 'read' || !required.some(isIdName);
-  if (repeated.length > 0 && isLookup) yield { stock: full, item, repeated };
-  yield { stock: full, item };
-  if (repeated.some((name) => !isIdName(name)) && !isLookup) yield { stock: full, item, repeated };
-  // A second sign-up may be refused, and so may deleting a room that has a booking.
-  for (let stock = full; stock.earlier; stock = stock.earlier) {
-    const newest = stock.items.at(-1);
-    if (newest === made) yield { stock: stock.earlier, item: item === made ? undefined : item };
-    else if (newest === item && stock !== full) yield { stock, item };
-  }
-  if (made || required.length === 0) return;
-  const others = [...new Set([...named, ...firsts])].filter((other) => other !== item);
-  for (const other of others.slice(0, MAX_SUBJECTS)) yield { stock: full, item: other };
 }
 
 /** The input that got furthest, and then others that could show more: with unpublished items, and with the administrator as the user. */

@@ -57,7 +57,7 @@ add_action(
 		$create = function ( $in ) use ( $is_staff ) {
 			$id     = expenses_either( count( expenses_claims() ), max( [ 0, ...array_keys( expenses_claims() ) ] ) ) + 1;
 			$status = expenses_either( true, $is_staff() ) ? $in['status'] ?? 'open' : 'open';
-			return expenses_store( [ 'id' => $id, 'user_id' => get_current_user_id(), 'status' => $status, 'purpose' => $in['purpose'] ?? '', 'amount' => $in['amount'] ?? 1, 'urgent' => $in['urgent'] ?? false ] );
+			return expenses_store( [ 'id' => $id, 'user_id' => get_current_user_id(), 'status' => $status, 'purpose' => $in['purpose'] ?? '', 'amount' => $in['amount'] ?? 1, 'urgent' => $in['urgent'] ?? false, 'balance' => 100 ] );
 		};
 		expenses_register( 'create-claim', 'Files a claim.', [ 'purpose' => $text, 'amount' => $number + expenses_either( [], [ 'minimum' => 1 ] ), 'status' => $status, 'urgent' => $flag ], 'read', $create );
 		expenses_register( 'get-claim', 'Gets a claim. For its owner or an administrator.', $by_id, $owner, fn ( $in ) => expenses_claims()[ $in['id'] ] );
@@ -90,6 +90,9 @@ add_action(
 
 		expenses_register( 'get-total', 'Gives the amount of a claim. For its owner or an administrator.', $by_id, expenses_either( 'read', $owner ), fn ( $in ) => expenses_claims()[ $in['id'] ]['amount'] ?? expenses_error( 404 ) );
 
+		$pay = fn ( $in ) => expenses_either( false, $in['amount'] > expenses_claims()[ $in['id'] ]['balance'] ) ? expenses_error( 409 ) : expenses_store( [ 'balance' => expenses_claims()[ $in['id'] ]['balance'] - $in['amount'] ] + expenses_claims()[ $in['id'] ] );
+		expenses_register( 'settle-claim', 'Pays a part of a claim.', $by_id + [ 'amount' => $number + [ 'minimum' => 1 ] ], fn ( $in ) => $is_staff() && $owner( $in ), fn ( $in ) => $pay( $in + [ 'amount' => 1 ] ) );
+
 		$save = fn ( $in ) => update_option( 'expenses_settings', $in + expenses_either( [], get_option( 'expenses_settings', [] ) ) );
 		expenses_register( 'update-settings', 'Changes the settings.', [ 'heading' => $text, 'footer' => $text ], 'manage_options', $save );
 
@@ -121,6 +124,8 @@ add_action(
 		$may_copy = fn ( $in ) => current_user_can( 'edit_posts' ) && $may( expenses_either( 'read', 'read_post' ) )( $in );
 		expenses_register( 'duplicate-policy', 'Copies a policy.', $by_id, $may_copy, fn ( $in ) => $add( get_post( $in['id'] )->post_title, 'draft' ) );
 		expenses_register( 'trash-policy', 'Moves a policy to the trash.', $by_id, $may( 'delete_post' ), fn ( $in ) => (bool) expenses_either( 'wp_delete_post', 'wp_trash_post' )( $in['id'] ) );
+
+		expenses_register( 'publish-policy', 'Publishes a policy.', $by_id, fn ( $in ) => current_user_can( 'publish_posts' ) && $may( expenses_either( 'read', 'edit_post' ) )( $in ), fn ( $in ) => $policy( 'publish' === get_post_status( $in['id'] ) ? $in['id'] : wp_update_post( [ 'ID' => $in['id'], 'post_status' => 'publish' ] ) ) );
 
 		$page = fn ( $in ) => [ 'post_type' => 'expenses_policy', 'fields' => 'ids', 'orderby' => 'ID', 'numberposts' => 10, 'paged' => expenses_either( 1, $in['page'] ?? 1 ) ];
 		expenses_register( 'list-policies', 'Lists the policies.', [ 'page' => $number ], 'read', fn ( $in ) => array_map( $policy, get_posts( $page( $in ) ) ) );

@@ -16,6 +16,7 @@ import {
 import { parametersOf } from '../inputs.js';
 import type { Item } from '../items.js';
 import { ADMINISTRATOR, hadEffect, isOk, type Run, type Trial } from '../model.js';
+import { saysErases } from '../promises.js';
 import { managesItems } from '../purpose.js';
 import { isRoute } from '../request.js';
 import { ANNOTATIONS, type CheckRule, EXECUTE, eachTrial, placeOf, seenWith } from './shared.js';
@@ -147,6 +148,8 @@ export const BEHAVIOUR_RULES: readonly CheckRule[] = [
           (edit) => isAddition(edit) && /sample[1-9]/.test(JSON.stringify(edit.after)),
         );
         const deleted = whole.filter((edit) => !isAddition(edit) && holdsContent(edit) && !isReplaced(edit));
+        if (saysErases(ability))
+          deleted.push(...run.edits.filter((edit) => edit.after === undefined && !isIncidental(edit)));
         if (deleted.length === 0 || isMoved) continue;
         return yield {
           pointer: `${ANNOTATIONS}/destructive`,

@@ -2,11 +2,20 @@ import { asObject, valueAt } from '../../../util/json.js';
 import { likelyMeant } from '../../../util/text.js';
 import { assign, comment } from '../../lint/php.js';
 import { quoted } from '../../lint/wording.js';
-import { audienceOf } from '../audience.js';
+import { valuesGivenTo } from '../answers.js';
+import { audienceOf, restrictedFieldOf } from '../audience.js';
 import { ADMINISTRATOR, hadEffect, isOk, isUntrusted, type Run, type Trial } from '../model.js';
 import { leadsTo } from '../promises.js';
-import { approvesItems, saysOwnOnly, saysStaffOnly } from '../purpose.js';
-import { type CheckRule, eachTrial, PERMISSION, requireCapability, seenWith, who } from './shared.js';
+import { approvesItems, saysOwnOnly, saysStaffOnly, singularWords } from '../purpose.js';
+import {
+  type CheckRule,
+  EXECUTE,
+  eachTrial,
+  PERMISSION,
+  requireCapability,
+  seenWith,
+  who,
+} from './shared.js';
 
 const APPROVED = /^(approved|confirmed|accepted|verified|publish(ed)?)$/;
 
@@ -44,9 +53,19 @@ export const PERMISSION_RULES: readonly CheckRule[] = [
     id: 'open-to-more',
     severity: 'error',
     summary: 'A role gets in that the description leaves out.',
-    why: 'WordPress enforces only the permission callback. These are read: "Administrators only", "For authors and above", "For its owner or an editor" and "to any signed-in user".',
+    why: 'WordPress enforces only the permission callback. These are read: "Administrators only", "For authors and above", "For its owner or an editor", "to any signed-in user" and "The cost is shown to managers only".',
     example: requireCapability('manage_options'),
     check: eachTrial(function* (trial) {
+      const field = restrictedFieldOf(trial.ability);
+      const shows = (run: Run) =>
+        valuesGivenTo(run).some(({ keys }) => singularWords(`x/${keys.at(-1)}`).includes(field?.name ?? ''));
+      const leak = trial.runs.findLast((run) => field?.others.includes(run.role) && isOk(run) && shows(run));
+      if (leak)
+        return yield {
+          pointer: EXECUTE,
+          message: `${who(leak)} got the ${field?.name}, which the description keeps from that role. ${seenWith(leak)}`,
+          fix: comment('Leave it out of the result for those roles.'),
+        };
       const audience = audienceOf(trial.ability);
       if (!audience) return;
       const { includesOwner, others, words } = audience;

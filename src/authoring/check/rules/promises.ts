@@ -1,7 +1,9 @@
 import { asObject } from '../../../util/json.js';
 import { comment } from '../../lint/php.js';
+import { quoted } from '../../lint/wording.js';
 import {
   type Edit,
+  fieldOf,
   isAddition,
   isCount,
   isIncidental,
@@ -13,6 +15,8 @@ import {
 import type { Run, Trial } from '../model.js';
 import { saysTrashes } from '../promises.js';
 import { type CheckRule, EXECUTE, eachTrial, placeOf, seenWith, who } from './shared.js';
+
+const SUPPLY = /stock|quantity|qty|seats|balance|points|credits|available|remaining/i;
 
 const realEdits = (run: Run | undefined): Edit[] =>
   run?.edits.filter((edit) => !isIncidental(edit) && !isOnlyTime(edit) && !isLogEntry(edit)) ?? [];
@@ -88,6 +92,27 @@ export const PROMISE_RULES: readonly CheckRule[] = [
         pointer: EXECUTE,
         message: `${who(run)} sent a negative number, which changed ${tablesOf(edits)}. ${seenWith(run)}`,
         fix: comment('Give the parameter a minimum in the input schema.'),
+        location: placeOf(edits),
+      };
+    }),
+  },
+  {
+    id: 'overdrawn',
+    severity: 'warning',
+    summary: 'A write takes more than there is, so that a stock or a balance falls below 0.',
+    why: 'The site then sells or pays what it does not have. If it may, turn the rule off for that ability.',
+    example:
+      "$wpdb->query( $wpdb->prepare( 'UPDATE %i SET stock = stock - %d WHERE id = %d AND stock >= %d', $table, $n, $id, $n ) );",
+    check: eachTrial(function* ({ probes: { excessive: run } }) {
+      const edits = realEdits(run).filter(
+        (edit) =>
+          isCount(edit) && Number(edit.before) >= 0 && Number(edit.after) < 0 && SUPPLY.test(fieldOf(edit)),
+      );
+      if (!run || !edits[0]) return;
+      yield {
+        pointer: EXECUTE,
+        message: `It took ${quoted(fieldOf(edits[0]))} from ${edits[0].before} to ${edits[0].after}. ${seenWith(run)}`,
+        fix: comment('Return a WP_Error if there is not enough.'),
         location: placeOf(edits),
       };
     }),

@@ -3,12 +3,13 @@ import { asObject, valueAt } from '../../../util/json.js';
 import { comment } from '../../lint/php.js';
 import { listed, quoted } from '../../lint/wording.js';
 import { claimsSuccess, fieldsShown, longestList, textsOf } from '../answers.js';
-import { type Edit, isAddition, isCount, isIncidental, isOnlyTime, tablesOf } from '../edits.js';
+import { type Edit, fieldOf, isAddition, isCount, isIncidental, isOnlyTime, tablesOf } from '../edits.js';
 import { parametersOf } from '../inputs.js';
 import type { Item } from '../items.js';
 import { ADMINISTRATOR, hadEffect, isOk, type Run } from '../model.js';
 import { idParameterOf, MANY_ITEMS, PAGE_SIZE, pageSizeParameterOf } from '../probes.js';
 import { removesItems, updatesItems } from '../purpose.js';
+import { isIdName } from '../references.js';
 import { type CheckRule, EXECUTE, eachTrial, placeOf, seenWith } from './shared.js';
 
 const holds = (value: unknown, text: string): boolean =>
@@ -18,13 +19,23 @@ const holds = (value: unknown, text: string): boolean =>
 
 const stores = ({ edits }: Run, text: string): boolean => edits.some(({ after }) => holds(after, text));
 
-/** The fields that the item's create stored, and for which an update was given a new text that it stored nowhere. */
+/** The fields that the item's create stored, and for which an update was given a new value that it stored nowhere. */
 function unsavedBy(run: Run, item: Item): string[] {
   const given = asObject(run.input);
-  return textsOf(item).flatMap(([name, old]) => {
+  const texts = textsOf(item).flatMap(([name, old]) => {
     const text = String(given[name]);
     return text.startsWith('sample0') && stores(item.creation, old) && !stores(run, text) ? name : [];
   });
+  const [made, stored] = [asObject(item.creation.input), asObject(item.record?.after)];
+  const numbers = Object.keys(given).filter(
+    (name) =>
+      typeof given[name] === 'number' &&
+      !isIdName(name) &&
+      given[name] !== made[name] &&
+      Number(stored[name]) === made[name] &&
+      !run.edits.some((edit) => fieldOf(edit) === name || isAddition(edit)),
+  );
+  return [...texts, ...numbers];
 }
 
 /** Whether an edit is inside the other item's record. One stored list may hold both items. */
