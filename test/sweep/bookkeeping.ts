@@ -37,6 +37,8 @@ export function dataOf(table: string, row: Row): Row | undefined {
   if (row.option_name === 'active_plugins') data.option_value = withoutIndexes(String(row.option_value));
   if (row.option_name === 'tribe_events_calendar_options')
     data.option_value = withoutDateRange(String(row.option_value));
+  // Redirection takes flag_regex from the column regex unless match_data has it, so repeating it there says nothing.
+  if (row.regex === 0 && row.match_data === '{"source":{"flag_regex":false}}') data.match_data = null;
   if (row.post_type === 'wp_global_styles') data.post_content = withoutEmptyParts(String(row.post_content));
   return Object.fromEntries(
     Object.entries(data).filter(([column]) => !COLUMNS.test(column) && column !== floating),

@@ -20,7 +20,7 @@ export async function connectClient(site: Site, routes: string[], packs?: string
   let isAsSaved = false;
   const savedAnswers = new Map<string, Awaited<ReturnType<Exchange['forward']>>>();
   async function answerAsSaved({ request, response, target, forward }: Exchange) {
-    const key = `${request.method} ${target.replace(/&_uncached=[\w-]+/, '')}`;
+    const key = JSON.stringify([request.method, target.replace(/&_uncached=[\w-]+/, ''), request.headers]);
     const answer = savedAnswers.get(key) ?? (await forward());
     if (isAsSaved) savedAnswers.set(key, answer);
     response.writeHead(answer.status, answer.headers).end(answer.body);
@@ -66,7 +66,9 @@ export async function connectClient(site: Site, routes: string[], packs?: string
       const _confirm = answer.error?.confirm;
       if (_confirm) answer = await agent.call(tool, { name, ...args, _confirm });
       nextFault = undefined;
-      if (answer.error?.message.startsWith('There is no ability')) throw new Error(answer.text);
+      // These would mean that the sweep is broken, and would pass for writes that changed nothing.
+      if (/^There is no ability|could not be read just now/.test(answer.error?.message))
+        throw new Error(answer.text);
       return { answer, wasConfirmed: Boolean(_confirm), wasSent: writesSent > 0 };
     },
 
@@ -78,8 +80,13 @@ export async function connectClient(site: Site, routes: string[], packs?: string
         if (page.isError) throw new Error(page.text);
         const names = page.results.map(({ name }) => name);
         const { abilities } = await agent.call('describe_abilities', { names });
-        for (const { name, effect, input_schema = {} } of abilities)
-          offered.push({ name, effect, schema: input_schema });
+        for (const { name, effect, input_schema = {} } of abilities) {
+          // Of an input with several forms, the first is swept.
+          const [schema] = input_schema.properties
+            ? [input_schema]
+            : (input_schema.oneOf ?? input_schema.anyOf ?? [{}]);
+          offered.push({ name, effect, schema });
+        }
         cursor = page.next_cursor;
       } while (cursor);
       return offered.sort((a, b) => (a.name < b.name ? -1 : 1));

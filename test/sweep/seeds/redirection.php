@@ -1,6 +1,6 @@
 <?php
 /**
- * Finishes the plugin's set-up, and makes a plain redirect and one with a pattern and a title.
+ * Finishes the plugin's set-up, and makes a plain redirect, one with a pattern and a title, and one that is switched off.
  */
 
 require_once dirname( REDIRECTION_FILE ) . '/database/database.php';
@@ -12,7 +12,7 @@ $pattern = array(
 	'regex' => true,
 	'title' => 'Old shop',
 );
-foreach ( array( array( 'url' => '/old-menu' ), $pattern ) as $fields ) {
+foreach ( array( array( 'url' => '/old-menu' ), $pattern, array( 'url' => '/old-jobs' ) ) as $fields ) {
 	Red_Item::create(
 		$fields + array(
 			'group_id'    => 1,
@@ -23,3 +23,4 @@ foreach ( array( array( 'url' => '/old-menu' ), $pattern ) as $fields ) {
 		)
 	);
 }
+Red_Item::get_by_id( 3 )->disable();

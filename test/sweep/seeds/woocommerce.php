@@ -96,3 +96,13 @@ wp_insert_term( 'Seeded', $attribute['slug'] );
 $create( 'shipping/zones', array( 'name' => 'Home' ) );
 $create( 'shipping/zones/1/locations', array( array( 'code' => 'GB' ) ) );
 $create( 'shipping/zones/1/methods', array( 'method_id' => 'flat_rate' ) );
+
+// The site has four users before this one, so woocommerce.json names it as 5.
+$create(
+	'customers',
+	array(
+		'email'    => 'regular@example.com',
+		'password' => wp_generate_password(),
+		'billing'  => array( 'city' => 'Leeds' ),
+	)
+);
