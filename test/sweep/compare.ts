@@ -11,6 +11,8 @@ export interface Difference {
 }
 
 const MADE_AGAIN = /^(nav_menu_item|wp_template|wp_template_part)$/;
+/** A password, and the key in a link to reset it. */
+const PASSWORD = /^user_(pass|activation_key)$/;
 const SHOWN_LENGTH = 70;
 
 export function differences(before: Tables, after: Tables): Difference[] {
@@ -88,7 +90,7 @@ function withOldIds(before: Tables, after: Tables): Tables {
 
 export function isOnlyPassword({ before, after }: Difference): boolean {
   if (!before || !after) return false;
-  return Object.keys(before).every((column) => column === 'user_pass' || before[column] === after[column]);
+  return Object.keys(before).every((column) => PASSWORD.test(column) || before[column] === after[column]);
 }
 
 /** Whether the row was deleted, or one of its values was emptied. */

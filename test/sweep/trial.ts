@@ -56,8 +56,8 @@ export async function runTrial(
     const undo = await client.write(UNDO, { input: { change } }, fault);
     const previous = now;
     if (undo.wasSent) now = await database.read();
-    // By design a deleted user's password is never brought back. That counts as undone only if the answer says so.
-    const isTold = undo.answer.text.includes('random password');
+    // By design a password or a link to reset it is never brought back. That counts as undone only if the answer says so.
+    const isTold = /random password|Passwords and keys stay/.test(undo.answer.text);
     left = leftAfterUndo(before, now).filter((row) => !(isTold && isOnlyPassword(row)));
     undoAnswer = undo.answer.text;
     if (saysNothingChanged(undo.answer)) check('nothing was undone', undo.answer, differences(previous, now));
