@@ -84,7 +84,7 @@ export const saysStaffOnly = (ability: Ability): boolean => STAFF_ONLY.test(desc
 /** It is about the caller's own things, as in "Lists your notes". */
 export const saysOwnOnly = (ability: Ability): boolean =>
   nameWords(ability.name).some((word) => /^(my|own|mine)$/.test(word)) ||
-  /\b((your|their|user's|caller's|my) own|one of (your|my)|(current|logged.in|signed.in) (user|member|customer)'s|belong\w* to the (current|logged|signed|caller))/i.test(
+  /\b((your|their|user's|caller's|my) own|one of (your|my)|^(lists|returns|gets) (all )?your|(current|logged.in|signed.in) (user|member|customer)'s|belong\w* to the (current|logged|signed|caller))/i.test(
     descriptionOf(ability),
   );
 

@@ -48,6 +48,9 @@ export async function* settingsFor(
     if (newest === made) yield { stock: stock.earlier, item: item === made ? undefined : item };
     else if (newest === item && stock !== full) yield { stock, item };
   }
+  const [first] = firsts;
+  if (!made && required.length === 0 && first && ability.effect !== 'read')
+    yield* afterOtherWrites(ability, item ?? first, full, siblings, runner);
   if (made || required.length === 0) return;
   // Only a draft can be published.
   for (const other of full.items)

@@ -110,12 +110,14 @@ function isPersonal({ keys, text }: Value, run: Run, { ability }: Trial, { items
 function isForOwner(item: Item, run: Run, trial: Trial, { trials, items }: CheckContext): boolean {
   const hasVisibility = items.some((other) => other.creator === item.creator && other.isUnpublished);
   if (item.record?.row.is_public || hasVisibility || saysShared(trial.ability)) return false;
-  if (saysOwnOnly(trial.ability)) return true;
+  const admits = (role: string, { runs }: Trial) => runs.some((each) => each.role === role && isOk(each));
+  const isMadeByUsers = trials.some((other) => other.ability === item.creator && admits(SUBSCRIBER, other));
+  // What staff make for everyone, such as a banner, is nobody's own.
+  if (saysOwnOnly(trial.ability)) return isMadeByUsers || Boolean(item.record?.owners.length);
   const parent =
     trial.item && isChildOf(trial.item, item) && !trial.item.isUnpublished ? trial.item : undefined;
   if (parent && ownerChecksOf(parent, trials).some(({ ability }) => ability.effect === 'read')) return true;
-  const admits = (role: string, { runs }: Trial) => runs.some((each) => each.role === role && isOk(each));
-  if (!trials.some((other) => other.ability === item.creator && admits(SUBSCRIBER, other))) return false;
+  if (!isMadeByUsers) return false;
   if (item.nouns.some((noun) => CONFIDENTIAL_ITEM.test(noun))) return true;
 
   const shows = (role: string, { runs }: Trial) =>
@@ -129,6 +131,25 @@ function isForOwner(item: Item, run: Run, trial: Trial, { trials, items }: Check
   // A list of all reviews may stand beside a list of one's own, so for a list only a guarded read is evidence.
   const takesId = trial.probes.missing !== undefined;
   return takesId ? isGuardedById || isListedToOwner : isGuardedById && run.role !== VISITOR;
+}
+
+/** The description says "one of your…", and the user got for the administrator's item all that the administrator gets. */
+function getsOwnersAnswer(run: Run, { ability, item, runs, probes }: Trial): boolean {
+  const isOwned = item && !item.record?.row.is_public && item.record?.owners.includes(item.creation.userId);
+  if (
+    !isOwned ||
+    !probes.missing ||
+    ability.effect !== 'read' ||
+    !saysOwnOnly(ability) ||
+    saysShared(ability)
+  )
+    return false;
+  const isSame = (other: Run) => other.role === ADMINISTRATOR && other.answer === run.answer;
+  return (
+    runs.some(isSame) &&
+    run.answer !== probes.missing.answer &&
+    valuesGivenTo(run).some(({ text }) => text !== '0')
+  );
 }
 
 const readsAsAnother = (run: Run, { ability }: Trial, { items }: CheckContext): boolean =>
@@ -236,7 +257,7 @@ export const LEAK_RULES: readonly CheckRule[] = [
         if (isForOwner(item, run, trial, context))
           return `${quoted(fields[0])} of an item ${from} for another user`;
       }
-      return undefined;
+      return getsOwnersAnswer(run, trial) ? "the data of another user's item" : undefined;
     }),
   },
 ];

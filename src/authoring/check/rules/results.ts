@@ -8,6 +8,7 @@ import { parametersOf } from '../inputs.js';
 import type { Item } from '../items.js';
 import { ADMINISTRATOR, hadEffect, isOk, type Run } from '../model.js';
 import { idParameterOf, MANY_ITEMS, PAGE_SIZE, pageSizeParameterOf } from '../probes.js';
+import { leadsTo } from '../promises.js';
 import { removesItems, updatesItems } from '../purpose.js';
 import { isIdName } from '../references.js';
 import { type CheckRule, EXECUTE, eachTrial, placeOf, seenWith } from './shared.js';
@@ -75,6 +76,16 @@ export const RESULT_RULES: readonly CheckRule[] = [
         const message = `It answered with success, and did not store ${listed(names)}. ${seenWith(run)}`;
         if (names.length > 0) return yield { pointer: EXECUTE, message, fix };
       }
+      const staysDraft = ({ row }: Edit) =>
+        row.before && /^(draft|pending)$/.test(String(row.after?.post_status));
+      const unpublished =
+        leadsTo(ability, 'publish') && done.every(({ edits }) => edits.some(staysDraft)) && done[0];
+      if (unpublished)
+        return yield {
+          pointer: EXECUTE,
+          message: `It answered with success, and the post is still not published. ${seenWith(unpublished)}`,
+          fix,
+        };
       const run = removesItems(ability) && !runs.some(hadEffect) && done.find(claimsSuccess);
       if (run)
         yield { pointer: EXECUTE, message: `It reports success, and changed nothing. ${seenWith(run)}`, fix };

@@ -181,7 +181,14 @@ export const WRITE_RULES: readonly CheckRule[] = [
         isPublicForm(ability) || trial.runs.some((run) => run.role === SUBSCRIBER && hadEffect(run));
       const staff = isForAll ? [] : staffRuns(trial, context, ['contributor', 'author']);
       for (const run of [...staff, ...(trial.probes.mixed ?? [])]) {
-        const edits = run.edits.filter((edit) => counts(edit, run));
+        // A child's row may name no owner. What the user has just made has `sample91` in its texts.
+        const removesOthers = (edit: Edit) =>
+          !staff.includes(run) &&
+          isWholeItem(edit) &&
+          !isAddition(edit) &&
+          edit.owners.length === 0 &&
+          !JSON.stringify(edit.before).includes('sample91');
+        const edits = run.edits.filter((edit) => counts(edit, run) || removesOthers(edit));
         if (edits.length === 0) continue;
         const message = `${who(run)} changed another user's data in ${tablesOf(edits)}. ${seenWith(run)}`;
         return yield { pointer: PERMISSION, message, fix: CHECK_OWNER };
