@@ -56,7 +56,8 @@ export const uploadMedia = defineAbility<UploadInput>({
       { url: 'https://example.org/shop.jpg' },
     ],
     errors: {
-      rest_upload_sideload_error: 'The site does not allow this kind of file, or the extension is wrong.',
+      rest_upload_sideload_error:
+        'The site does not allow this kind of file, the extension is wrong, or its uploads folder cannot be written.',
     },
     keywords: ['image', 'photo', 'picture', 'attachment', 'file', 'add', 'import', 'disk'],
   },

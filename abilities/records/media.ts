@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { RestRequest } from '../../src/site/rest.js';
 import type { JsonObject } from '../../src/util/json.js';
 import type { WriteContext } from '../../src/writes/context.js';
@@ -71,7 +72,7 @@ export const MEDIA_FILES = restRecords(
   (plain) => ({
     write: (step, context) =>
       step.action === 'create'
-        ? upload(step, plain, context)
+        ? inTurn(context.site.homeUrl, () => upload(step, plain, context))
         : plain
             .write(step, context)
             .catch(
@@ -82,6 +83,15 @@ export const MEDIA_FILES = restRecords(
             ),
   }),
 );
+
+const uploadQueues = new Map<string, LimitFunction>();
+
+/** WordPress makes the month's folder and picks a free file name without a lock, so uploads to one site take turns. */
+async function inTurn<Result>(site: string, send: () => Promise<Result>): Promise<Result> {
+  const queue = uploadQueues.get(site) ?? pLimit(1);
+  uploadQueues.set(site, queue);
+  return queue(() => send().finally(() => queue.pendingCount === 0 && uploadQueues.delete(site)));
+}
 
 async function upload(
   step: PlannedStep<JsonObject>,

@@ -76,9 +76,27 @@ describe('a new address for a live page', () => {
 });
 
 describe('files', () => {
+  it('sends uploads to a site one at a time, since WordPress would race for their folder and their names', async () => {
+    let [running, most] = [0, 0];
+    const proxy = await proxyTo(site.url, async ({ request, pass }) => {
+      if (!request.headers['content-disposition']) return pass();
+      most = Math.max(most, ++running);
+      await pass();
+      running--;
+    });
+    const agent = await connectWriter({ site, url: proxy.url });
+    onTestFinished(agent.close);
+    const files = await Promise.all(
+      [1, 2, 3].map(() => agent.must('upload-media', { data: PIXEL, filename: 'twin.png' })),
+    );
+    await site.php(`foreach ( [ ${files.map(({ id }) => id)} ] as $id ) wp_delete_attachment( $id, true );`);
+    expect([most, new Set(files.map(({ source_url }) => source_url)).size]).toEqual([1, 3]);
+  });
+
   it('lists those that nothing uses, and names where one is used before it is deleted', async () => {
-    const [logo, shown] = [await upload('logo.png'), await upload('shown.png')];
-    const [featured, spare] = [await upload('featured.png'), await upload('spare.png')];
+    const [logo, shown, featured, spare] = await Promise.all(
+      ['logo', 'shown', 'featured', 'spare'].map((name) => upload(`${name}.png`)),
+    );
     await agents.admin.must('update-settings', { site_logo: logo.id });
     await seed({
       post_title: 'Ovens',
