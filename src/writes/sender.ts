@@ -60,9 +60,21 @@ export class Sender {
     const needsRows =
       recording?.changed && (step.type.undo?.hasHiddenEffects || recording.destroyed.length > 0);
     const { change, newContext } = this.#options;
-    if (needsRows && recording.step === number && (await takeBackRows(change, number, newContext().rest))) {
-      const nothing = { ...recording, changed: false, destroyed: [], effects: [] };
-      return { ...outcome, status: 'failed', after: before, changed: [], notes: [], recording: nothing };
+    const stayed =
+      needsRows && recording.step === number && (await takeBackRows(change, number, newContext().rest));
+    if (stayed) {
+      // A new password, for one, is never taken back. The step has then changed the site for good.
+      const cannotUndo = stayed.join(' ') || undefined;
+      const effects = cannotUndo ? [...stayed, 'The rest was taken back.'] : [];
+      return {
+        ...outcome,
+        step: cannotUndo ? { ...step, irreversible: cannotUndo } : step,
+        status: 'failed',
+        after: before,
+        changed: [],
+        notes: [],
+        recording: { ...recording, changed: stayed.length > 0, destroyed: [], effects, cannotUndo },
+      };
     }
     return takeBack(outcome, this.#recorded(this.#writeContext(), { step, number }, false), reset);
   }

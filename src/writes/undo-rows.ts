@@ -82,11 +82,11 @@ export function rowsStep(
   return { action: 'run', type, id: of.id, fields: { title: of.title }, effect: change.effect, irreversible };
 }
 
-/** Has the site put back one step of the change that is being made. Gives whether it did. */
-export function takeBackRows(change: string, step: number, rest: RestClient): Promise<boolean> {
+/** Has the site put back one step of the change that is being made. Gives what it says has stayed, or undefined if it did not. */
+export function takeBackRows(change: string, step: number, rest: RestClient): Promise<string[] | undefined> {
   return rest.request(undoRequest(change, [step])).then(
-    ({ body }) => obstaclesIn(body, [step]).size === 0,
-    () => false,
+    ({ body }) => (obstaclesIn(body, [step]).size === 0 ? asStrings(stepsIn(body)[0]?.stays) : undefined),
+    () => undefined,
   );
 }
 

@@ -84,7 +84,9 @@ export async function runTrial(
 
 function saysNothingChanged({ error, result }): boolean {
   if (error)
-    return /\bnothing (was|has been) (changed|sent|saved|stored|undone|uploaded)/i.test(error.message);
+    return /\bnothing (was|has been) (changed|sent|saved|stored|undone|uploaded)|no row of the database was changed/i.test(
+      error.message,
+    );
   return result?.total > 0 && result.done === 0 && !result.unknown;
 }
 

@@ -104,6 +104,7 @@ final class Restore {
 	private static function plan( array $changes, Draft $draft ): Result {
 		$result        = new Result( 'restored' );
 		$result->notes = array_values( ( new Reversal( $changes, $draft ) )->notes );
+		$result->stays = $result->notes;
 		( new Integrity( $draft ) )->check();
 		return $result;
 	}

@@ -20,6 +20,13 @@ final class Result {
 	/** @var string[] What a restored step does not put back. */
 	public array $notes = array();
 
+	/**
+	 * Those of the notes that name data which is not put back, such as a password.
+	 *
+	 * @var string[]
+	 */
+	public array $stays = array();
+
 	/** @var Row_Change[] The rows that were written. */
 	public array $writes = array();
 
@@ -45,6 +52,7 @@ final class Result {
 				'status' => $this->status,
 				'reason' => $this->reason,
 				'notes'  => $this->notes,
+				'stays'  => $this->stays,
 			)
 		);
 	}
