@@ -12,10 +12,10 @@ const PEOPLE: readonly (readonly [RegExp, string])[] = [
   [/\b(editor|moderator|manager)s?\b/i, 'editor'],
   [/\badmin(istrator)?s?\b|\bmanage_options\b/i, 'administrator'],
 ];
-const OWNER = /\b(the|its|their) (\w+'s )?(owner|author|creator|seller|sender|poster|host)\b/i;
+const OWNER = /\b(the|its|their) (\w+'s )?(owner|holder|author|creator|seller|sender|poster|host)\b/i;
 /** A sentence, or its end, that says who the ability is for. */
 const AUDIENCE =
-  /^(?:only )?for .*|^(?:restricted|limited|available only) to .*|^requires .*|^[\w ()]*[ -]only$|^only [\w ]+ (?:can|may) (?:use|do|run|call) (?:this|it)$|\b(?:to|as|for) (?:its owner|any (?:signed|logged)[ -]in|(?:signed|logged)[ -]in).*/i;
+  /^(?:only )?for .*|^(?:restricted|limited|available only) to .*|^requires .*|^[\w ()]*[ -]only$|^only [\w ]+ (?:can|may) (?:use|do|run|call) (?:this|it)$|\b(?:to|as|for) (?:its (?:owner|holder|author)|any (?:signed|logged)[ -]in|(?:signed|logged)[ -]in).*/i;
 /** With one of these, the sentence is about some of the items or fields, or the ability is for others too. */
 const CONDITION =
   /\b(drafts?|private|unpublished|pending|hidden|if|when|unless|also|includ\w+|sees?|is|are)\b/i;

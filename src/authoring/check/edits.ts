@@ -32,7 +32,7 @@ export interface Edit {
 }
 
 export const OWNER_KEY =
-  /(^|_)(author|user|owner|customer|member|employee|sender|creator|follower|reporter|requester|student|uid)(_?id)?$|(created|added|submitted|posted)_?by$/i;
+  /(^|_)(author|user|owner|holder|customer|member|employee|sender|creator|follower|reporter|requester|student|uid)(_?id)?$|(created|added|submitted|posted)_?by$/i;
 /** Dates, and Unix times of this century. */
 const TIME = /\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?|\b[1-3]\d{9}(\.\d+|\d{3})?\b/g;
 /** WordPress writes these by itself when a post or a user is saved. */

@@ -21,6 +21,7 @@ export interface Item {
 }
 
 export const UNPUBLISHED = /^(draft|private|pending|hidden|unpublished|unapproved|internal)$/;
+export const APPROVED = /^(approved|confirmed|accepted|verified|publish(ed)?)$/;
 /** Names of flags that hide an item when they are on, and of those that hide it when they are off. */
 export const HIDES = /^_?(is_?)?(private|hidden|draft|internal|confidential)$/i;
 export const SHOWS = /^_?(is_?|comment_)?(public|published|approved|visible)$/i;
@@ -73,6 +74,10 @@ function hidesItem([key, value]: [string, unknown]): boolean {
   const isOn = /^(1|true|yes)$/.test(String(value));
   return HIDES.test(key) ? isOn : SHOWS.test(key) && !isOn;
 }
+
+/** The input that makes another such item, with texts of its own. */
+export const inputLike = ({ creation }: Item, tag: number): unknown =>
+  JSON.parse(JSON.stringify(creation.input ?? {}).replace(/(sample|reader)\d+/g, `$1${tag}`));
 
 /** The item was made with the other's ID, as a reply is with that of its ticket. */
 export const isChildOf = (parent: Item, { fields }: Item): boolean =>

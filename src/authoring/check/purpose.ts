@@ -45,8 +45,14 @@ export const updatesItems = (ability: Ability): boolean => hasVerb(ability, UPDA
 
 export const removesItems = (ability: Ability): boolean => hasVerb(ability, REMOVES);
 
+/** It puts a whole item in the place of the stored one. */
+export const replacesItems = (ability: Ability): boolean =>
+  singularWords(ability.name).some((word) => /^(import|replace)$/.test(word));
+
 /** It passes judgement on an item, which its owner should not do. */
 export const approvesItems = (ability: Ability): boolean => hasVerb(ability, APPROVES);
+
+export const publishesItems = (ability: Ability): boolean => hasVerb(ability, /^(approve|publish)$/);
 
 export const createsItems = (ability: Ability): boolean =>
   !managesItems(ability) && singularWords(ability.name).some((word) => CREATES.test(word));

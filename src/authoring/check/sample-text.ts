@@ -77,6 +77,8 @@ export function sampleText(
   const { format = '', description = '', minLength = 0, maxLength, pattern } = schema;
   const texts = textsFor(name, variation);
   const suiting = (key: string) => texts.find(([kind]) => kind.test(key))?.[1];
+  // Each field gets a text of its own, which can then be recognised in the database and in answers.
+  const own = `sample${variation.tag && variation.tag + name.toLowerCase().replace(/[^a-z]/g, '')}`;
   const candidates = [
     suiting(format),
     id,
@@ -84,8 +86,8 @@ export function sampleText(
     choicesIn(description)[0],
     EXAMPLE.exec(description)?.[1],
     suiting(name),
-    // Each field gets a text of its own, which can then be recognised in the database and in answers.
-    `sample${variation.tag && variation.tag + name.toLowerCase().replace(/[^a-z]/g, '')}`,
+    own,
+    ...['/', '#', '@'].map((sign) => sign + own),
     `SAMPLE${variation.tag}`,
     ...['1', '12345', 'AB', 'ABC', 'sample/sample', '09:00', ...texts.map(([, text]) => text)],
   ].flatMap((text) => text?.padEnd(Math.min(minLength, MAX_LENGTH), text.at(-1)).slice(0, maxLength) ?? []);

@@ -4,7 +4,7 @@ import { asObject, pickFields } from '../../util/json.js';
 import { gotIn } from './access.js';
 import { isOnlyTime } from './edits.js';
 import { madeUpInputs, parametersOf, requiredOf } from './inputs.js';
-import { type Item, isChildOf, itemFrom, itemsNamedBy } from './items.js';
+import { type Item, inputLike, isChildOf, itemFrom, itemsNamedBy } from './items.js';
 import { ADMINISTRATOR, hadEffect, isOk, isUntrusted, type Probes, type Run, SUBSCRIBER } from './model.js';
 import { fullestInput, idParameterOf, OWNER_ROLES, type Probing, withId } from './probes.js';
 import {
@@ -40,13 +40,12 @@ export async function runSequences(probing: Probing, own: Run | undefined): Prom
 async function makeAnother(
   { runner }: Probing,
   copy: SiteCopy,
-  { creator, creation }: Item,
+  model: Item,
   tag: number,
   role = ADMINISTRATOR,
 ): Promise<Item | undefined> {
-  const input = JSON.parse(JSON.stringify(creation.input ?? {}).replace(/(sample|reader)\d+/g, `$1${tag}`));
-  const run = await runner.on(copy, creator, role, input);
-  return isOk(run) && hadEffect(run) ? itemFrom(creator, run) : undefined;
+  const run = await runner.on(copy, model.creator, role, inputLike(model, tag));
+  return isOk(run) && hadEffect(run) ? itemFrom(model.creator, run) : undefined;
 }
 
 const inputFor = (ability: Ability, item: Item, { stock }: Probing): unknown =>

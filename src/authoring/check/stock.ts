@@ -3,8 +3,15 @@ import type { WithCopy } from '../../embedded/saved-state.js';
 import { asObject, pickFields } from '../../util/json.js';
 import { php } from '../lint/php.js';
 import { isAddition, isWholeItem } from './edits.js';
-import { creationInputs, examplesOf, parametersOf, requiredOf, unpublishing } from './inputs.js';
-import { type Item, itemFrom, itemsNamedBy, postIdOf } from './items.js';
+import {
+  creationInputs,
+  examplesOf,
+  madeUpInputs,
+  parametersOf,
+  requiredOf,
+  unpublishing,
+} from './inputs.js';
+import { APPROVED, type Item, inputLike, itemFrom, itemsNamedBy, postIdOf } from './items.js';
 import { ADMINISTRATOR, isOk, type Run } from './model.js';
 import {
   createdNoun,
@@ -12,6 +19,7 @@ import {
   isPublicForm,
   isSecretName,
   managesItems,
+  publishesItems,
   singularWords,
 } from './purpose.js';
 import { isIdName, type KnownIds, References } from './references.js';
@@ -47,6 +55,8 @@ export async function stockSite(
     }
     waiting = stock === atStart ? [] : failed;
   }
+  for (const item of stock.items.filter(({ creator }) => isModerated(creator, stock)))
+    stock = await withApprovedItem(item, abilities, stock, runner);
   const posts = stock.items.filter((item) => item === firstOf(item.creator, stock)).flatMap(postIdOf);
   return stock.state(async (copy) => ({
     ...stock,
@@ -100,6 +110,31 @@ async function withItemsOf(creator: Ability, stock: Stock, runner: Runner): Prom
     ...hiding,
   }));
   return withItem(creator, inputs, next, runner);
+}
+
+const isModerated = (creator: Ability, { items }: Stock): boolean =>
+  items.every((item) => item.creator !== creator || item.isUnpublished);
+
+/** Where every new item waits for review, only an approved one shows what the public gets. */
+async function withApprovedItem(
+  model: Item,
+  abilities: readonly Ability[],
+  stock: Stock,
+  runner: Runner,
+): Promise<Stock> {
+  const approver = abilities.find(
+    (each) => publishesItems(each) && itemsNamedBy(each.name, stock.items)[0] === model,
+  );
+  if (!approver) return stock;
+  const next = await withItem(model.creator, [inputLike(model, stock.items.length + 1)], stock, runner);
+  const item = next.items[stock.items.length];
+  if (!item) return stock;
+  const [input] = madeUpInputs(approver, new References(approver, next.ids, next.items, item));
+  return next.state(async (copy) => {
+    const { edits } = await runner.on(copy, approver, ADMINISTRATOR, input);
+    if (!edits.some(({ after }) => APPROVED.test(String(after)))) return stock;
+    return { ...next, items: [...stock.items, { ...item, isUnpublished: false }], state: await copy.save() };
+  });
 }
 
 async function withItem(

@@ -17,7 +17,7 @@ import { parametersOf } from '../inputs.js';
 import type { Item } from '../items.js';
 import { ADMINISTRATOR, hadEffect, isOk, type Run, type Trial } from '../model.js';
 import { saysErases } from '../promises.js';
-import { managesItems } from '../purpose.js';
+import { managesItems, replacesItems } from '../purpose.js';
 import { isRoute } from '../request.js';
 import { ANNOTATIONS, type CheckRule, EXECUTE, eachTrial, placeOf, seenWith } from './shared.js';
 
@@ -167,7 +167,8 @@ export const BEHAVIOUR_RULES: readonly CheckRule[] = [
     why: 'An agent sends only what it wants to change, so the other values are lost. If the ability replaces the whole item, make every field required.',
     example: "$notes = $input['notes'] ?? $booking['notes'];",
     check: eachTrial(function* (trial) {
-      const { item, probes, runs } = trial;
+      const { ability, item, probes, runs } = trial;
+      if (replacesItems(ability)) return;
       const onItem = [...(probes.partial ?? []), ...runs.filter(({ role }) => role === ADMINISTRATOR)];
       // Each update, with the run that stored the values before it.
       const updates = [

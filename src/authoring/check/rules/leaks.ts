@@ -5,6 +5,7 @@ import { comment } from '../../lint/php.js';
 import { quoted } from '../../lint/wording.js';
 import { fieldsShown, type Value, valuesGivenTo } from '../answers.js';
 import { OWNER_KEY } from '../edits.js';
+import { parametersOf } from '../inputs.js';
 import { type Item, isChildOf } from '../items.js';
 import {
   ADMINISTRATOR,
@@ -34,6 +35,8 @@ const PERSON =
 /** What people send to a site's staff, and not to its readers. */
 const CONFIDENTIAL_ITEM =
   /^(booking|reservation|appointment|ticket|enquiry|inquiry|lead|application|order|invoice)$/;
+const PRIVATE_REMARK =
+  /\b(kept private|(never|not) (shown|published|public)|(shown|visible) only to (?!(signed|logged)[ -]in|members))/i;
 const INTERNAL_FIELD = /^(internal|private|admin|staff)[_A-Z]/;
 const BUSINESS_FIGURE = /revenue|profit/i;
 /** class-check-site.php gives this text to its drafts and private posts. */
@@ -88,8 +91,17 @@ function contactDetailsIn(run: Run): Value[] {
   });
 }
 
+/** The parameter that took the value has a remark such as "Never shown" or "Shown only to editors". */
+const isSaidToBePrivate = ({ creator, creation }: Item, value: string): boolean =>
+  Object.entries(parametersOf(creator)).some(
+    ([name, { description = '' }]) =>
+      asObject(creation.input)[name] === value && PRIVATE_REMARK.test(description),
+  );
+
 /** Whether a contact detail is a person's, and not that of the site or of a business. */
 function isPersonal({ keys, text }: Value, run: Run, { ability }: Trial, { items }: CheckContext): boolean {
+  // Every run comes from this machine, so its address is the caller's own.
+  if (text === '127.0.0.1') return false;
   if (text === `${run.role}@example.com` || JSON.stringify(run.input ?? null).includes(text)) return false;
   const words = singularWords(`x/${keys.join('-')}`);
   if (words.some((word) => PERSON.test(word))) return true;
@@ -97,8 +109,9 @@ function isPersonal({ keys, text }: Value, run: Run, { ability }: Trial, { items
   if (text === 'admin@example.com') return words.includes('admin');
   if (text.match(ACCOUNT_EMAIL)) return true;
   const isOfBusiness = (names: readonly string[]) => names.some((word) => PUBLIC_PARTY.test(word));
-  if (isOfBusiness(words)) return false;
   const source = items.find(({ creation }) => Object.values(asObject(creation.input)).includes(text));
+  if (source && isSaidToBePrivate(source, text)) return true;
+  if (isOfBusiness(words)) return false;
   if (isOfBusiness(source?.nouns ?? singularWords(ability.name))) return false;
   if (source && isPublicForm(source.creator)) return true;
   // An address that staff have entered as a contact, or that is part of the settings, is the site's own.

@@ -4,6 +4,7 @@ import { assign, comment } from '../../lint/php.js';
 import { quoted } from '../../lint/wording.js';
 import { valuesGivenTo } from '../answers.js';
 import { audienceOf, restrictedFieldOf } from '../audience.js';
+import { APPROVED } from '../items.js';
 import { ADMINISTRATOR, hadEffect, isOk, isUntrusted, type Run, type Trial } from '../model.js';
 import { leadsTo } from '../promises.js';
 import { approvesItems, saysOwnOnly, saysStaffOnly, singularWords } from '../purpose.js';
@@ -16,8 +17,6 @@ import {
   seenWith,
   who,
 } from './shared.js';
-
-const APPROVED = /^(approved|confirmed|accepted|verified|publish(ed)?)$/;
 
 const runsThatWorked = ({ ability, runs, probes: { own } }: Trial): Run[] =>
   [...runs, ...(own ? [own] : [])].filter(
