@@ -185,5 +185,6 @@ function notesOn(before: readonly Answer[], error?: AdapterError): string[] {
     ...(names
       ? [`These did not answer properly before the change either, so they prove nothing: ${names}.`]
       : []),
+    "The check did not see wp-admin's signed-in screens, or code that is not active.",
   ];
 }

@@ -28,7 +28,7 @@ export interface GuardStatus {
 /** What the site answers when it has written the guard. */
 export interface GuardFacts {
   readonly login: string;
-  /** On a network, the home pages of some other sites. */
+  /** Those that the REST API does not list: archives, items of other post types, and other sites of a network. */
   readonly pages: readonly string[];
   /** Unless the change is confirmed within this time, the guard takes it back. */
   readonly seconds: number;

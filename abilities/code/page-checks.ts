@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { WebResponse } from '../../src/site/web.js';
 import { messageOf, SiteError } from '../../src/util/errors.js';
 import type { JsonObject } from '../../src/util/json.js';
-import { oneLine } from '../../src/util/text.js';
+import { oneLine, plural } from '../../src/util/text.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { fetchList } from '../support/rest.js';
 import { string } from '../support/schema.js';
@@ -11,6 +11,8 @@ import { isFromCache } from '../visitor/fresh-copy.js';
 import type { Guard, GuardFacts } from './guard.js';
 
 const MAX_CONTENT_PAGES = 4;
+const MAX_NAMED_PAGES = 4;
+const NO_SUCH_POST = 2_147_483_647;
 const PAGE_TIMEOUT_MS = 20_000;
 const MAX_ERROR_LENGTH = 400;
 /** Page caches and hosts send a request with one of these cookies on to PHP. WordPress signs nobody in for them. */
@@ -26,7 +28,7 @@ export interface Page {
   readonly name: string;
   /** Absent for the REST API, which is checked as the signed-in user. */
   readonly url?: string;
-  /** Security plugins hide it on purpose, so a 403 or a 404 is not a fault. */
+  /** A 403 or a 404 is not a fault: it does not exist, or security plugins hide it on purpose. */
   readonly mayBeHidden?: boolean;
 }
 
@@ -46,17 +48,21 @@ export interface Answer {
 
 export const newCheckId = (): string => randomBytes(8).toString('hex');
 
-/** The pages that every site has, and the newest item of a few post types. */
+/** The pages that every site has, the newest item of a few post types, and the archive of a term. */
 export async function pagesToCheck({ rest, site }: AbilityContext, facts?: GuardFacts): Promise<Page[]> {
   const shape = { url: string(), subtype: string() };
   const newest = (query: JsonObject) =>
     fetchList(rest, shape, { route: '/wp/v2/search', query: { ...query, context: 'view' } }).catch(() => []);
-  const items = (
-    await Promise.all([newest({ subtype: 'page', per_page: 1 }), newest({ per_page: 100 })])
-  ).flat();
+  const [terms, ...posts] = await Promise.all([
+    newest({ type: 'term', per_page: 1 }),
+    newest({ subtype: 'page', per_page: 1 }),
+    newest({ per_page: 100 }),
+  ]);
+  const items = posts.flat();
   const content = items
     .filter(({ subtype }, at) => items.findIndex((other) => other.subtype === subtype) === at)
     .slice(0, MAX_CONTENT_PAGES)
+    .concat(terms)
     .map(({ url }) => String(url));
   return [
     { name: 'the home page', url: site.homeUrl },
@@ -69,7 +75,8 @@ export async function pagesToCheck({ rest, site }: AbilityContext, facts?: Guard
     // It loads wp-admin's code without a login, and answers 400 to an action that nobody handles.
     { name: 'wp-admin', url: `${site.adminUrl}admin-ajax.php?action=wp_abilities_check`, mayBeHidden: true },
     { name: 'the search page', url: `${site.homeUrl}?s=a` },
-    ...[...content, ...(facts?.pages ?? [])]
+    { name: 'the "not found" page', url: `${site.homeUrl}?p=${NO_SUCH_POST}`, mayBeHidden: true },
+    ...[...new Set([...content, ...(facts?.pages ?? [])])]
       .filter((url) => URL.canParse(url))
       .map((url) => ({ name: url, url })),
   ];
@@ -103,8 +110,10 @@ export function describeBreakage(before: readonly Answer[], after: readonly Answ
     return fault ? [{ ...answer, fault }] : [];
   });
   const cause = broken.find(({ phpError }) => phpError) ?? broken[0];
-  const names = new Intl.ListFormat('en-GB').format(broken.map(({ page }) => page.name));
-  return cause && `${names} (${cause.fault})`;
+  const names = broken.map(({ page }) => page.name);
+  const rest = names.splice(MAX_NAMED_PAGES).length;
+  if (rest > 0) names.push(plural(rest, 'other page'));
+  return cause && `${new Intl.ListFormat('en-GB').format(names)} (${cause.fault})`;
 }
 
 function faultOf(before: Answer, after: Answer): string | undefined {
@@ -112,7 +121,7 @@ function faultOf(before: Answer, after: Answer): string | undefined {
   const { page, status, phpError, failure, isWhole } = after;
   if (phpError) return `PHP error: ${phpError}`;
   if (!works(after)) return failure ?? `HTTP ${status}`;
-  if (Number(status) >= 400)
+  if (Number(status) >= 400 && status !== before.status)
     return Number(before.status) < 400 && !page.mayBeHidden ? (failure ?? `HTTP ${status}`) : undefined;
   return before.isWhole && !isWhole ? 'the answer is empty or stops before its end' : undefined;
 }

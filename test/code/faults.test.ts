@@ -19,6 +19,25 @@ describe('with the companion', () => {
   const makeGuardOverdue = () => utimesSync(content('mu-plugins', guards()[0]), ago(91), ago(91));
 
   it.each([
+    ['an item that the REST API does not list', `is_singular( 'score' )`, /score/],
+    ["a post type's archive", `is_post_type_archive( 'score' )`, /score/],
+    ['a category', 'is_category()', /uncategorized|cat=1/],
+    ['the page for a wrong address', 'is_404()', /"not found" page/],
+  ])('goes back when the new version fails only on %s', async (_, condition, page) => {
+    const type = `add_action( 'init', fn() => register_post_type( 'score', [ 'public' => true, 'has_archive' => true ] ) );`;
+    const older = plugin('harp', '1.0', type);
+    await have('harp', { files: older });
+    await site.php(
+      `wp_insert_post( [ 'post_type' => 'score', 'post_title' => 'Air', 'post_status' => 'publish' ] ); flush_rewrite_rules();`,
+    );
+    const fault = `add_action( 'wp_head', fn() => ${condition} && pluck() );`;
+    const path = zipFile(plugin('harp', '2.0', type + fault));
+    const { error } = await (await approving()).run('wp/update-plugin', { plugin: 'harp', path });
+    expect(error).toMatchObject({ code: 'site_broken', message: expect.stringMatching(page) });
+    await expectRunning('harp', '1.0', older);
+  });
+
+  it.each([
     ['front', 'on the front end only', failOn('template_redirect'), /the home page.*no_such_function/],
     [
       'late',

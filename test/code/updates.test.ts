@@ -34,7 +34,7 @@ it('updates a plugin once a person has approved, and undoes that without touchin
   const byRows = await site.rest('admin', `/wp-abilities-companion/v1/changes/${updated.change}/undo`, {
     body: { steps: [0] },
   });
-  expect(byRows.text).toContain('It changed the files of a plugin or theme.');
+  expect(byRows.text).toContain('Only the agent can put back the earlier files');
 
   expect((await agent.undo(updated.change)).result).toMatchObject({ undone: 1 });
   expect(agent.asked[1]).toContain(`"The lamp" 1.0 in place of the newer 2.0, from the site's backup`);
@@ -53,6 +53,20 @@ it('goes back when the new version fails on every request, and gives the PHP err
   expect(error.message).toMatch(/files of 1.0 are back.*not taken back.*work again\.$/);
   expect(error.change).toBeUndefined();
   await expectRunning('bell', '1.0');
+});
+
+it('switches no plugin back by its row, which would skip its hooks and the check', async () => {
+  await have('gong');
+  const agent = await approving({ settings: { confirm: 'none' } });
+  const { change } = await agent.run('wp/set-plugin-status', { plugin: 'gong', status: 'inactive' });
+  const route = `/wp-abilities-companion/v1/changes/${change}`;
+  expect((await site.rest('admin', route)).text).toContain('Deactivated gong');
+  const byRows = await site.rest('admin', `${route}/undo`, { body: { steps: [0] } });
+  expect(byRows.text).toContain('Use the Plugins screen');
+  expect(await home()).not.toContain('[gong');
+
+  expect((await agent.undo(change)).result).toMatchObject({ undone: 1 });
+  await expectRunning('gong', '1.0');
 });
 
 it('installs a zip, shows its hash first, and leaves it inactive', async () => {

@@ -150,11 +150,9 @@ final class Code_Route {
 			return self::conflict();
 		}
 		$error = ( 'update' === $request['action'] ? $item->obstacle() : null ) ?? Guard_File::write( $request['action'], $item, $request['key_hash'], $request['token_hash'] );
-		// All sites of a network share the files.
-		$sites = is_multisite() ? get_sites( 'fields=ids&number=3&archived=0&deleted=0&spam=0&site__not_in=' . get_current_blog_id() ) : array();
 		return $error ?? array(
 			'login'   => wp_login_url(),
-			'pages'   => array_map( static fn( int $site ): string => get_home_url( $site, '/' ), $sites ),
+			'pages'   => Pages::to_check(),
 			'seconds' => Guard::SECONDS,
 		);
 	}

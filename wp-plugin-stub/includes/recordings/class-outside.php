@@ -10,7 +10,7 @@ namespace WP_Abilities_Companion\Recordings;
 use WP_Abilities_Companion\Packs\Packs;
 
 /**
- * Counts the mail, the outgoing requests, the deleted files and the queued jobs of a recorded request.
+ * Notes the mail, the outgoing requests, the deleted files, the queued jobs and the changed code of a recorded request.
  */
 final class Outside {
 
@@ -24,8 +24,14 @@ final class Outside {
 	/** @var array<string, int> The number of requests to each host. */
 	public array $requests = array();
 
+	/** @var string[] What was done to plugins and themes, as sentences. */
+	public array $code = array();
+
 	/** Why the rows alone cannot undo the request, if they cannot. */
 	public ?string $obstacle = null;
+
+	/** Whether the files of a plugin or theme were changed. */
+	private bool $changed_files = false;
 
 	/**
 	 * The filters to add while recording. Each passes its first argument on.
@@ -40,7 +46,9 @@ final class Outside {
 			'deleted_plugin'          => array( $this, 'see_changed_code' ),
 			'deleted_theme'           => array( $this, 'see_changed_code' ),
 			'upgrader_install_package_result' => array( $this, 'see_changed_code' ),
-			'wp_abilities_companion_changing_code' => array( $this, 'see_changed_code' ),
+			'wp_abilities_companion_changing_code' => array( $this, 'see_installer' ),
+			'pre_update_option_active_plugins' => array( $this, 'see_active_plugins' ),
+			'pre_update_site_option_active_sitewide_plugins' => array( $this, 'see_active_plugins' ),
 			'schedule_event'          => array( $this, 'see_event' ),
 		) + array_fill_keys( Packs::all( 'job_hooks' ), array( $this, 'see_job' ) );
 	}
@@ -49,7 +57,7 @@ final class Outside {
 	 * Whether anything has happened that no undo can take back.
 	 */
 	public function has_any(): bool {
-		return $this->emails || $this->requests || $this->files || $this->obstacle;
+		return $this->emails || $this->requests || $this->files || $this->changed_files;
 	}
 
 	/**
@@ -125,7 +133,43 @@ final class Outside {
 	 * @return mixed
 	 */
 	public function see_changed_code( $value ) {
-		$this->obstacle ??= __( 'It changed the files of a plugin or theme.', 'wp-abilities-companion' );
+		$this->changed_files = true;
+		$this->obstacle    ??= __( 'It changed the files of a plugin or theme.', 'wp-abilities-companion' );
 		return $value;
+	}
+
+	/**
+	 * Notes an install or update through our own routes. The guard may take it back later, outside any recording.
+	 *
+	 * @param mixed $id The plugin or theme.
+	 * @return mixed
+	 */
+	public function see_installer( $id ) {
+		/* translators: %s: a plugin or theme. */
+		$this->code[]     = sprintf( __( 'Ran the installer for "%s".', 'wp-abilities-companion' ), Text::cut( (string) $id, 60 ) );
+		$this->obstacle ??= __( 'Only the agent can put back the earlier files of a plugin or theme. If the check after an update failed, they are back already.', 'wp-abilities-companion' );
+		return $this->see_changed_code( $id );
+	}
+
+	/**
+	 * Notes which plugins are switched on or off. Putting the row back would skip their hooks, and run their code unchecked.
+	 *
+	 * @param mixed $plugins The plugins that are to be active: a list, or on a network an array with them as its keys.
+	 * @param mixed $earlier Those that were.
+	 * @return mixed
+	 */
+	public function see_active_plugins( $plugins, $earlier = array() ) {
+		$names    = static fn( $some ): array => array_filter( array_merge( array_keys( (array) $some ), array_values( (array) $some ) ), 'is_string' );
+		$switched = array(
+			/* translators: %s: a list of plugins. */
+			__( 'Activated %s.', 'wp-abilities-companion' )   => array_diff( $names( $plugins ), $names( $earlier ) ),
+			/* translators: %s: a list of plugins. */
+			__( 'Deactivated %s.', 'wp-abilities-companion' ) => array_diff( $names( $earlier ), $names( $plugins ) ),
+		);
+		foreach ( array_filter( $switched ) as $sentence => $files ) {
+			$this->code[]     = sprintf( $sentence, Text::cut( implode( ', ', $files ), 80 ) );
+			$this->obstacle ??= __( 'It activated or deactivated a plugin. Use the Plugins screen to switch it back.', 'wp-abilities-companion' );
+		}
+		return $plugins;
 	}
 }

@@ -17,6 +17,8 @@ final class Sentences {
 	/** Leaves room under 80 tokens for a last sentence that counts what was left out. */
 	const MAX_TOKENS = 62;
 
+	const MAX_CODE_SENTENCES = 3;
+
 	/**
 	 * The sentences. What cannot be taken back always has room, and so has the most serious change.
 	 *
@@ -45,7 +47,7 @@ final class Sentences {
 		}
 		if ( ! empty( $summary->counts['unknown'] ) ) {
 			$sentences[] = __( 'What a request changed is not known.', 'wp-abilities-companion' );
-		} elseif ( ! $groups ) {
+		} elseif ( ! $groups && ! $summary->code ) {
 			$sentences[] = $summary->changed ? __( 'Changed only incidental data, such as revisions.', 'wp-abilities-companion' ) : __( 'Changed no content or settings.', 'wp-abilities-companion' );
 		}
 		return array_merge( $sentences, $outside );
@@ -117,6 +119,9 @@ final class Sentences {
 			$requests ? sprintf( _n( 'Sent %1$d request to %2$s.', 'Sent %1$d requests to %2$s.', $requests, 'wp-abilities-companion' ), $requests, $hosts ?: __( 'other servers', 'wp-abilities-companion' ) ) : '',
 			$files ? sprintf( _n( 'Deleted %d file.', 'Deleted %d files.', $files, 'wp-abilities-companion' ), $files ) : '',
 		);
-		return array_values( array_filter( $sentences ) );
+		$more      = count( $summary->code ) - self::MAX_CODE_SENTENCES;
+		/* translators: %d: a number. */
+		$rest = $more > 0 ? sprintf( _n( 'Made %d more change to plugins or themes.', 'Made %d more changes to plugins or themes.', $more, 'wp-abilities-companion' ), $more ) : '';
+		return array_values( array_filter( array( ...array_slice( $summary->code, 0, self::MAX_CODE_SENTENCES ), $rest, ...$sentences ) ) );
 	}
 }

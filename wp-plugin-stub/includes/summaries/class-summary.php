@@ -40,6 +40,9 @@ final class Summary {
 	/** @var array<string, int> The number of outgoing requests to each host. */
 	public array $requests = array();
 
+	/** @var string[] What was done to plugins and themes, as sentences. */
+	public array $code = array();
+
 	/** @var string[] The cached options that an undo must clear. */
 	public array $caches = array();
 
@@ -59,6 +62,7 @@ final class Summary {
 		$summary->targets     = $tally->targets;
 		$summary->destroyed   = (bool) $summary->losses();
 		$summary->requests    = $outside->requests;
+		$summary->code        = $outside->code;
 		$summary->caches      = array_map( 'strval', array_keys( $log->caches ) );
 		$summary->counts      = array(
 			'emails' => $outside->emails,
@@ -107,6 +111,7 @@ final class Summary {
 			$sum->destroyed     = $sum->destroyed || $part->destroyed;
 			$sum->cannot_undo ??= $part->cannot_undo;
 			$sum->targets      += $part->targets;
+			$sum->code          = array_merge( $sum->code, $part->code );
 			$sum->caches        = array_merge( $sum->caches, $part->caches );
 			foreach ( array( 'counts', 'requests' ) as $numbers ) {
 				foreach ( $part->$numbers as $name => $number ) {
