@@ -7,9 +7,9 @@ import type { Row } from './database.js';
  * of categories, from which WooCommerce itself never removes a deleted category.
  */
 const TABLES = /actionscheduler_|_(logs?|sessions|cache)$|abilities_companion|wc_category_lookup/;
-/** Transients, locks, job queues, the times at which caches expire, and what WordPress computes again when it is missing. */
+/** Transients, locks, job queues, notices that wp-admin shows once, the times at which caches expire, and what WordPress computes again when it is missing. */
 const OPTIONS =
-  /^_(site_)?transient_|(^|[_.-])lock([_.-]|$)|^(cron|rewrite_rules|recently_activated)$|_children$|^action_scheduler_|^wp_calendar_block_has_published_posts$|^tribe_last_/;
+  /^_(site_)?transient_|(^|[_.-])lock([_.-]|$)|^(cron|rewrite_rules|recently_activated)$|_children$|^action_scheduler_|^wp_calendar_block_has_published_posts$|^tribe_last_|^rank_math_notifications$/;
 /** Edit locks, queued pings, redirects from earlier addresses, the trash's notes, and the times of the last use or edit. */
 const META =
   /^(_edit_(lock|last)|_pingme|_encloseme|_wp_old_(slug|date)|_wp_trash_meta_\w+|_wp_desired_post_slug|_application_passwords|session_tokens)$|last_(active|update)$|^product_count_|^_tribe_modified_fields$/;
