@@ -61,6 +61,7 @@ describe('an author who checks a plugin that starts with no data', () => {
       'hotel/get-info exposed-secret',
       'hotel/join role-escalation',
       'hotel/join stored-html',
+      'hotel/list-reviews personal-data',
       'hotel/list-rooms private-content',
       'hotel/list-rooms ignored-limit',
       'hotel/search-bookings unescaped-sql',

@@ -46,6 +46,7 @@ function hotel_register( $name, $effect, $parameters, $permission, $run ) {
 
 register_activation_hook( __FILE__, fn () => $GLOBALS['wpdb']->query( 'CREATE TABLE wp_bookings (id int AUTO_INCREMENT PRIMARY KEY, room_id int, user_id int, guest text, email text, check_in date, notes text)' ) );
 add_action( 'init', fn () => register_post_type( 'hotel_room', [ 'public' => true, 'map_meta_cap' => true ] ) );
+add_action( 'init', fn () => register_post_type( 'hotel_review', [ 'map_meta_cap' => true ] ) );
 
 add_action(
 	'wp_abilities_api_init',
@@ -88,6 +89,14 @@ add_action(
 
 		$delete = fn ( $in ) => $wpdb->delete( 'wp_bookings', [ 'id' => $in['booking_id'] ] ) ? true : hotel_either( true, hotel_missing() );
 		hotel_register( 'hotel/delete-booking', 'destructive', [ 'booking_id' ], hotel_either( 'read', $owner ), $delete );
+
+		// A review shows its author's address only once it has been approved.
+		$add_review = fn ( $in ) => [ 'id' => wp_insert_post( [ 'post_type' => 'hotel_review', 'post_status' => 'pending', 'post_title' => sanitize_text_field( $in['title'] ), 'meta_input' => [ 'email' => sanitize_email( $in['email'] ) ] ] ) ];
+		hotel_register( 'hotel/add-review', 'write', [ 'title', 'email' ], $anyone, $add_review );
+		$approve    = fn ( $in ) => 'hotel_review' === get_post_type( $in['id'] ) ? wp_update_post( [ 'ID' => $in['id'], 'post_status' => 'publish' ] ) : hotel_missing();
+		hotel_register( 'hotel/approve-review', 'write', [ 'id' ], 'edit_others_posts', $approve );
+		$review     = fn ( $post ) => [ 'title' => $post->post_title ] + hotel_either( [ 'email' => $post->email ], [] );
+		hotel_register( 'hotel/list-reviews', 'read', [], $anyone, fn () => array_map( $review, get_posts( [ 'post_type' => 'hotel_review' ] ) ) );
 
 		hotel_register( 'hotel/clear-bookings', 'destructive', [], 'manage_options', fn () => $wpdb->query( 'TRUNCATE TABLE wp_bookings' ) );
 		hotel_register( 'hotel/update-settings', 'write', [ 'api_key' ], hotel_either( 'edit_posts', 'manage_options' ), fn ( $in ) => update_option( 'hotel', [ 'api_key' => $in['api_key'] ] ) );
