@@ -40,9 +40,9 @@ describePlugins(['contact-form-7', 'redirection'], { setupFile }, (site) => {
       ...input.messages,
       spam: expect.any(String),
     });
-    expect((await undo(agent, changed)).result).toEqual({
+    expect((await undo(agent, changed)).result).toMatchObject({
       undone: 1,
-      note: expect.stringContaining('default texts'),
+      not_undone: [expect.stringContaining('default texts')],
     });
     expect(await mail()).toMatchObject({ recipient: '[_site_admin_email]' });
   });
