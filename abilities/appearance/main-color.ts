@@ -1,5 +1,4 @@
-import { parseJson } from '../../src/schema/json.js';
-import { asObject, isObject, valueAt } from '../../src/util/json.js';
+import { asObject, isObject, parseJson, valueAt } from '../../src/util/json.js';
 import { identifierWords } from '../../src/util/text.js';
 import type { AbilityContext } from '../../src/writes/context.js';
 import { type PlannedStep, updateStep } from '../../src/writes/plan.js';

@@ -1,6 +1,6 @@
-import { isObject, type JsonObject } from '../schema/json.js';
+import { isObject, type JsonObject, parseJson } from '../schema/json.js';
 
-export { isObject, type JsonObject };
+export { isObject, type JsonObject, parseJson };
 
 /** PHP serialises an empty map as `[]`, so whatever is not an object reads as an empty one. */
 export function asObject(value: unknown): JsonObject {
