@@ -12,11 +12,12 @@ const SPEAKS_OF_ABILITIES = /\b(abilit(y|ies)|tools?)\b/i;
  * each item of a batch.
  */
 export function isDispatcher(name: string, description: string, inputSchema: unknown): boolean {
-  const words = nameWords(name);
-  const runs = words.some((word) => RUNS.has(word));
-  const context = `${words.join(' ')} ${description}`;
-
   const dispatches = (schema: unknown): boolean => {
+    const keys = Object.keys(asObject(asObject(schema).properties));
+    if (!keys.some((key) => NAMES_A_TARGET.test(key) || HOLDS_ARGUMENTS.test(key))) return false;
+    const words = nameWords(name);
+    const runs = words.some((word) => RUNS.has(word));
+    const context = `${words.join(' ')} ${description}`;
     const properties = propertiesOf(schema);
     const takesArguments = properties.some(([key, value]) => HOLDS_ARGUMENTS.test(key) && isFreeForm(value));
     return properties.some(([key, value]) => {
@@ -26,7 +27,9 @@ export function isDispatcher(name: string, description: string, inputSchema: unk
       return asStrings([value.description, runs && context]).some((text) => SPEAKS_OF_ABILITIES.test(text));
     });
   };
-  return dispatches(inputSchema) || propertiesOf(inputSchema).some(([, value]) => dispatches(value.items));
+  return (
+    dispatches(inputSchema) || propertiesOf(inputSchema).some(([, { items }]) => items && dispatches(items))
+  );
 }
 
 function propertiesOf(schema: unknown): [string, JsonObject][] {

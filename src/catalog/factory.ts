@@ -3,7 +3,7 @@ import type { Pack } from '../packs/format.js';
 import { asObject, asStrings, type JsonObject } from '../util/json.js';
 import { oneLine } from '../util/text.js';
 import { WeakCache } from '../util/weak-cache.js';
-import { type Ability, type AbilityDefinition, EFFECT_BASES, type Effect } from './ability.js';
+import { type Ability, type AbilityDefinition, type Card, EFFECT_BASES, type Effect } from './ability.js';
 import { buildCard } from './card.js';
 import { isDispatcher } from './dispatcher.js';
 import { effectOf, readAnnotations } from './effect.js';
@@ -113,7 +113,8 @@ function derive(
     effectBasis: 'config',
     effectReason: EFFECT_BASES.config,
   };
-  // The risk rules are slow to compile, and a client's handshake seldom needs an effect.
+  // The risk rules are slow to compile, and a client's handshake seldom needs an effect or a card.
+  let card: Card | undefined;
   const judge = () => {
     judged ??= effectOf(definition, origin, override.destructive);
     return judged;
@@ -138,7 +139,10 @@ function derive(
     },
     dispatcher: isDispatcher(name, description, inputSchema),
     capabilities: asStrings(override.capability ?? meta.capability ?? CORE_CAPABILITIES.get(name)),
-    card: buildCard(description, inputSchema, meta, { ...override }),
+    get card() {
+      card ??= buildCard(description, inputSchema, meta, { ...override });
+      return card;
+    },
     inputSchema,
     outputSchema,
     fixedArguments: override.fixed ?? {},
