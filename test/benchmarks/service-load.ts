@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
@@ -44,7 +44,8 @@ function compileInto(outdir: string): string {
   const root = fileURLToPath(new URL('../..', import.meta.url));
   const entryPoints = ['src/**/*.ts', 'abilities/**/*.ts', 'test/benchmarks/service-server.ts'];
   buildSync({ absWorkingDir: root, entryPoints, outdir, outbase: '.', target: 'es2023' });
-  copyFileSync(join(root, 'package.json'), join(outdir, 'package.json'));
+  for (const path of ['package.json', 'abilities/packs'])
+    cpSync(join(root, path), join(outdir, path), { recursive: true });
   symlinkSync(join(root, 'node_modules'), join(outdir, 'node_modules'), 'junction');
   return join(outdir, 'test/benchmarks/service-server.js');
 }
@@ -61,6 +62,9 @@ export async function startServer(what: object | 'echo' | 'low-level-echo') {
   );
   const execArgv = [...process.execArgv.filter((flag) => flag.startsWith('--cpu-prof')), '--expose-gc'];
   const child = fork(compileInto(stateDir), [kind, configFile], { execArgv });
+  child.on('exit', (code) => {
+    if (code) throw new Error(`The server exited with ${code}.`);
+  });
   const pool = new Pool((await once(child, 'message'))[0]);
 
   async function search(args: object) {
