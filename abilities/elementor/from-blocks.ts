@@ -27,8 +27,9 @@ const VIDEO_HOSTS = /^(youtube|vimeo|dailymotion)$/;
 export function widgetsFor(blocks: readonly Block[], layout: Layout): Element[] {
   const widgets: Element[] = [];
   let text: { editor: string } | undefined;
+  const items = blocks.map(itemsIn);
   for (const [index, block] of blocks.entries()) {
-    const own = itemsIn(block) ? accordionAt(blocks, index) : widgetsOfBlock(block, layout);
+    const own = items[index] ? accordionAt(items, index) : widgetsOfBlock(block, layout);
     if (own) widgets.push(...own);
     else if (text) text.editor += `\n${classicHtml(block)}`;
     else {
@@ -41,8 +42,8 @@ export function widgetsFor(blocks: readonly Block[], layout: Layout): Element[] 
 }
 
 /** An accordion's items, if the block is nothing but `<details>` elements. */
-function itemsIn(block: Block | undefined): JsonObject[] | undefined {
-  const html = block && /^core\/(details|html)$/.test(block.name) ? classicHtml(block) : '';
+function itemsIn(block: Block): JsonObject[] | undefined {
+  const html = /^core\/(details|html)$/.test(block.name) ? classicHtml(block) : '';
   const nodes = withoutBlanks(parseHtml(html));
   if (nodes.length === 0 || nodes.some(({ nodeName }) => nodeName !== 'details')) return undefined;
   return nodes.map(childNodes).map((parts) => ({
@@ -53,10 +54,10 @@ function itemsIn(block: Block | undefined): JsonObject[] | undefined {
 }
 
 /** One accordion for a run of details, such as the questions of an FAQ. The first of the run gives it. */
-function accordionAt(blocks: readonly Block[], start: number): Element[] {
-  if (itemsIn(blocks[start - 1])) return [];
-  const end = blocks.findIndex((block, index) => index > start && !itemsIn(block));
-  const tabs = blocks.slice(start, end < 0 ? undefined : end).flatMap((block) => itemsIn(block) ?? []);
+function accordionAt(itemsByBlock: readonly (JsonObject[] | undefined)[], start: number): Element[] {
+  if (itemsByBlock[start - 1]) return [];
+  const end = itemsByBlock.findIndex((items, index) => index > start && !items);
+  const tabs = itemsByBlock.slice(start, end < 0 ? undefined : end).flatMap((items) => items ?? []);
   return [createWidget('accordion', { tabs })];
 }
 
