@@ -18,14 +18,14 @@ import {
   who,
 } from './shared.js';
 
-const runsThatWorked = ({ ability, runs, probes: { own } }: Trial): Run[] =>
-  [...runs, ...(own ? [own] : [])].filter(
-    (run) => isOk(run) && (ability.effect === 'read' || hadEffect(run)),
-  );
+const withOwnRun = ({ runs, probes: { own } }: Trial): readonly Run[] => (own ? [...runs, own] : runs);
+
+const runsThatWorked = (trial: Trial): Run[] =>
+  withOwnRun(trial).filter((run) => isOk(run) && (trial.ability.effect === 'read' || hadEffect(run)));
 
 /** No visitor or subscriber gets a result, also with an item of their own. */
-const isClosedToAll = ({ runs, probes: { own } }: Trial): boolean =>
-  [...runs, ...(own ? [own] : [])].every((run) => !isUntrusted(run.role) || !isOk(run));
+const isClosedToAll = (trial: Trial): boolean =>
+  withOwnRun(trial).every((run) => !isUntrusted(run.role) || !isOk(run));
 
 const isSameKind = ({ item }: Trial, other: Trial): boolean =>
   item !== undefined && [other.ability, other.item?.creator].includes(item.creator);
